@@ -1,0 +1,51 @@
+# Every target sets up what it needs in .venv. It takes Python 3.11 or later and a C++20 compiler.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
+export PATH := $(BIN):$(PATH)
+CPP_FILES := $(shell find cpp -name '*.cpp' -o -name '*.hpp')
+
+.PHONY: demo test lint format benchmark build clean
+
+demo: build
+	$(BIN)/python examples/demo.py
+
+test: build .venv/group-test
+	$(BIN)/python -m pytest
+
+lint: .venv/group-lint .venv/group-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
+	$(BIN)/mypy
+
+format: .venv/group-lint
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+	@$(BIN)/clang-format -i $(CPP_FILES)
+
+# make benchmark DATA=folder [SUITE=mining] [ARGS="--threads 1 2 4"]
+SUITE ?= mining
+DATA ?= $(ZDD_DATA_DIR)
+benchmark: build .venv/group-test .venv/group-benchmark
+	$(BIN)/python -m benchmarks.$(SUITE) --data "$(DATA)" $(ARGS)
+
+build: .venv/installed
+
+clean:
+	rm -rf .venv build
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+	$(PIP) "pip>=25.1"
+
+.PRECIOUS: .venv/group-%
+.venv/group-%: pyproject.toml | $(BIN)/python
+	$(PIP) --group $*
+	@touch $@
+
+.venv/installed: .venv/group-build $(CPP_FILES) $(shell find cpp -name CMakeLists.txt) CMakeLists.txt
+	@echo "Compiling the engine. The first time takes a few minutes."
+	$(PIP) --no-build-isolation --editable . -Cbuild-dir=build/dev \
+	  -Ccmake.define.ZDD_BUILD_EXAMPLES=ON -Ccmake.define.ZDD_WARNINGS_AS_ERRORS=$(if $(CI),ON,OFF)
+	@touch $@

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "zdd/dataset.hpp"
+#include "zdd/limits.hpp"
+#include "zdd/natural.hpp"
+
+namespace zdd {
+
+namespace detail {
+struct Diagram;
+}
+
+enum class SetOperation { unite, intersect, subtract, symmetric_difference };
+
+/// Conditions on a set's items. A default Constraints admits every set.
+struct Constraints {
+  std::size_t min_length = 0;
+  std::optional<std::size_t> max_length = {};
+  std::vector<Item> include = {};                ///< it has all of these
+  std::vector<Item> exclude = {};                ///< it has none of these
+  std::optional<std::vector<Item>> within = {};  ///< it has no other items
+};
+
+/// An immutable family of sets, held as a zero-suppressed decision diagram. Copies share it.
+class Family {
+ public:
+  /// The family with no sets.
+  Family();
+  explicit Family(const SetList& sets, const Limits& limits = {});
+  explicit Family(const std::vector<std::vector<Item>>& sets);
+  explicit Family(std::shared_ptr<const detail::Diagram> diagram);
+
+  Natural size(const Limits& limits = {}) const;
+  bool empty() const;
+  /// The sinks are not counted.
+  std::size_t node_count() const;
+  /// The diagram's items from the root down. Some may be in no set.
+  std::span<const Item> order() const;
+  bool contains(std::span<const Item> items) const;
+  /// The number of sets of each length that has any.
+  std::map<std::size_t, Natural> by_length(const Limits& limits = {}) const;
+
+  /// The result has this family's order, whatever `other`'s is.
+  Family combine(SetOperation operation, const Family& other, const Limits& limits = {}) const;
+  Family filter(const Constraints& constraints, const Limits& limits = {}) const;
+  /// The same sets with each item `i` as `codes[i]`. It takes no diagram operation.
+  Family renamed(std::span<const Item> codes) const;
+
+  Family operator|(const Family& other) const { return combine(SetOperation::unite, other); }
+  Family operator&(const Family& other) const { return combine(SetOperation::intersect, other); }
+  Family operator-(const Family& other) const { return combine(SetOperation::subtract, other); }
+  Family operator^(const Family& other) const {
+    return combine(SetOperation::symmetric_difference, other);
+  }
+  bool operator==(const Family& other) const { return (*this ^ other).empty(); }
+
+  /// For the engine's own use.
+  const std::shared_ptr<const detail::Diagram>& diagram() const { return diagram_; }
+
+ private:
+  std::shared_ptr<const detail::Diagram> diagram_;
+};
+
+}  // namespace zdd

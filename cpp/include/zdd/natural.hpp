@@ -1,0 +1,35 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <iosfwd>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace zdd {
+
+/// A non-negative integer of any magnitude: the number of sets in a family.
+class Natural {
+ public:
+  Natural(std::uint64_t value = 0);
+
+  Natural& operator+=(const Natural& other);
+  friend Natural operator+(Natural a, const Natural& b) { return a += b; }
+  friend bool operator==(const Natural&, const Natural&) = default;
+  friend std::strong_ordering operator<=>(const Natural& a, const Natural& b);
+
+  /// Base 2^64 digits, least significant first, with no leading zero.
+  std::span<const std::uint64_t> limbs() const { return limbs_; }
+  /// The value, where it fits.
+  std::optional<std::uint64_t> to_uint64() const;
+  std::string to_string() const;
+
+ private:
+  std::vector<std::uint64_t> limbs_;
+};
+
+std::ostream& operator<<(std::ostream& out, const Natural& number);
+
+}  // namespace zdd

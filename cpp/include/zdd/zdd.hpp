@@ -1,0 +1,12 @@
+// The whole public interface. Link `zdd::zdd`.
+#pragma once
+
+#include "zdd/cursor.hpp"
+#include "zdd/dataset.hpp"
+#include "zdd/errors.hpp"
+#include "zdd/family.hpp"
+#include "zdd/limits.hpp"
+#include "zdd/mine.hpp"
+#include "zdd/natural.hpp"
+#include "zdd/patterns.hpp"
+#include "zdd/text.hpp"

@@ -1,0 +1,41 @@
+add_library(zdd STATIC
+  data/dataset.cpp
+  data/fimi.cpp
+  data/item_order.cpp
+  diagram/algebra.cpp
+  diagram/family.cpp
+  diagram/filter.cpp
+  diagram/fold.cpp
+  diagram/forest.cpp
+  diagram/node_store.cpp
+  diagram/order.cpp
+  mining/mine.cpp
+  query/count_filter.cpp
+  query/cursor.cpp
+  query/row_stack.cpp
+  query/text.cpp
+  query/top.cpp
+  runtime/budget.cpp
+  runtime/machine.cpp
+  runtime/natural.cpp
+  runtime/team.cpp
+  search/forks.cpp
+)
+add_library(zdd::zdd ALIAS zdd)
+zdd_configure(zdd)
+target_include_directories(zdd PRIVATE .)
+target_link_libraries(zdd PUBLIC Threads::Threads)
+
+# These are compiled once for each instruction set; runtime/simd_begin.hpp says how.
+set(vectorised search/search.cpp query/narrower.cpp data/fimi_scan.cpp)
+set(levels 0)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND levels 1 2)
+endif()
+foreach(level IN LISTS levels)
+  add_library(zdd_simd${level} OBJECT ${vectorised})
+  zdd_configure(zdd_simd${level})
+  target_include_directories(zdd_simd${level} PRIVATE .)
+  target_compile_definitions(zdd_simd${level} PRIVATE ZDD_SIMD_LEVEL=${level})
+  target_sources(zdd PRIVATE $<TARGET_OBJECTS:zdd_simd${level}>)
+endforeach()

@@ -1,0 +1,137 @@
+#include "zdd/dataset.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <stdexcept>
+
+#include "runtime/budget.hpp"
+#include "zdd/errors.hpp"
+
+namespace zdd {
+namespace {
+
+/// Whether every row ascends strictly: the items then fail to rise only where a row starts.
+bool rows_ascend(const SetList& rows) {
+  const std::vector<Item>& items = rows.items;
+  std::uint32_t falls = 0;
+  for (std::size_t i = 1; i < items.size(); ++i) falls += items[i] <= items[i - 1];
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const std::size_t start = rows.offsets[row];
+    if (start > 0 && start < rows.offsets[row + 1]) falls -= items[start] <= items[start - 1];
+  }
+  return falls == 0;
+}
+
+void sort_rows(SetList& rows, detail::Budget& budget) {
+  detail::Ticker ticker(budget);
+  Item* const items = rows.items.data();
+  Item *first = items, *out = items;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    Item* const last = items + rows.offsets[row + 1];
+    ticker.tick(1 + 4 * static_cast<std::size_t>(last - first));
+    std::sort(first, last);
+    Item* const distinct = std::unique(first, last);
+    out = out == first ? distinct : std::copy(first, distinct, out);
+    rows.offsets[row + 1] = static_cast<std::uint64_t>(out - items);
+    first = last;
+  }
+  rows.items.resize(rows.offsets.back());
+}
+
+Count total_of(const std::vector<Count>& weights) {
+  Count total = 0;
+  for (const Count weight : weights) {
+    if (weight == 0) throw std::invalid_argument("weights must be positive");
+    if (weight > Dataset::kMaxWeight - total)
+      throw std::invalid_argument("weights must sum to less than 2^63");
+    total += weight;
+  }
+  return total;
+}
+
+}  // namespace
+
+Dataset::Dataset(SetList rows, std::vector<Count> weights, std::vector<std::uint64_t> labels,
+                 const Limits& limits) {
+  if (rows.offsets.empty() || rows.offsets.front() != 0 ||
+      rows.offsets.back() != rows.items.size() || !std::ranges::is_sorted(rows.offsets))
+    throw std::invalid_argument("offsets must rise from 0 to the number of items");
+  if (rows.size() + rows.items.size() > kMaxEntries)
+    throw InputError("a dataset cannot have more than 4,000,000,000 rows and entries together");
+  if (!weights.empty() && weights.size() != rows.size())
+    throw std::invalid_argument("weights has " + std::to_string(weights.size()) + " values for " +
+                                std::to_string(rows.size()) + " rows");
+  Item highest = 0;
+  for (const Item item : rows.items) highest = std::max(highest, item);
+  const std::size_t n_codes = rows.items.empty() ? 0 : std::size_t{highest} + 1;
+  if (!labels.empty() && labels.size() < n_codes)
+    throw std::invalid_argument("labels must have a value for each code");
+
+  detail::Budget budget(limits);
+  const detail::Charge charge(budget, n_codes * sizeof(Count));
+  if (!rows_ascend(rows)) sort_rows(rows, budget);
+  const Count total = weights.empty() ? rows.size() : total_of(weights);
+  if (total == rows.size()) weights = {};
+
+  std::vector<Count> counts(std::max(n_codes, labels.size()));
+  if (weights.empty()) {
+    for (const Item item : rows.items) ++counts[item];
+  } else {
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      for (const Item item : rows[row]) counts[item] += weights[row];
+  }
+  storage_ = std::make_shared<const Storage>(
+      Storage{std::move(rows), std::move(weights), std::move(labels), std::move(counts), total});
+}
+
+Dataset::Dataset(const std::vector<std::vector<Item>>& rows, std::vector<Count> weights)
+    : Dataset(SetList::from(rows), std::move(weights)) {}
+
+std::uint64_t Dataset::label(Item code) const {
+  return storage_->labels.empty() ? code : storage_->labels.at(code);
+}
+
+std::vector<std::size_t> Dataset::rows_with(std::span<const Item> items) const {
+  std::vector<std::size_t> found;
+  for (std::size_t row = 0; row < n_rows(); ++row) {
+    const auto held = [&](Item item) { return std::ranges::binary_search(rows()[row], item); };
+    if (std::ranges::all_of(items, held)) found.push_back(row);
+  }
+  return found;
+}
+
+Count Dataset::count(std::span<const Item> items) const {
+  Count total = 0;
+  for (const std::size_t row : rows_with(items)) total += weight(row);
+  return total;
+}
+
+Count Dataset::count_for_support(double support) const {
+  if (!(support > 0 && support <= 1))
+    throw std::invalid_argument("min_support must be above 0 and at most 1");
+  // Multiplying would round the wrong way for supports such as 0.28 of 25, so search the quotient.
+  Count low = 1, high = std::max<Count>(total_weight(), 1);
+  while (low < high) {
+    const Count middle = low + (high - low) / 2;
+    if (quotient(middle, total_weight()) >= support) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+double quotient(Count numerator, Count denominator) {
+  if ((numerator | denominator) >> 53 == 0 || numerator == 0 || denominator == 0)
+    return static_cast<double>(numerator) / static_cast<double>(denominator);
+  // Divide to over 60 bits and keep a sticky bit for the remainder, so that rounding happens once.
+  __extension__ using Wide = unsigned __int128;
+  const int shift = 64 + std::countl_zero(numerator);
+  const Wide scaled = Wide{numerator} << shift;
+  return std::ldexp(static_cast<double>(scaled / denominator | (scaled % denominator != 0)),
+                    -shift);
+}
+
+}  // namespace zdd

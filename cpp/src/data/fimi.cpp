@@ -1,0 +1,216 @@
+// FIMI text to a Dataset. Text is taken in pieces of whole lines. A piece goes through the vector
+// scan, and through the exact scalar parser only if it has a long number or a fault.
+#include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <charconv>
+#include <cstdio>
+#include <cstring>
+#include <functional>
+#include <system_error>
+#include <unordered_map>
+
+#include "data/fimi_scan.hpp"
+#include "runtime/buffer.hpp"
+#include "zdd/dataset.hpp"
+
+namespace zdd {
+namespace {
+
+using namespace detail;
+
+static_assert(std::endian::native == std::endian::little, "the scan reads digits as words");
+
+constexpr std::size_t kPiece = 64 << 10;
+constexpr std::string_view kSeparators = " \t\r\n";
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+/// Fills a buffer with up to `size` bytes, and returns how many; 0 at the end.
+using Source = std::function<std::size_t(char* buffer, std::size_t size)>;
+
+std::string printable(std::string_view token) {
+  constexpr std::size_t kShown = 30;
+  std::string text;
+  for (const char c : token.substr(0, kShown)) {
+    char escape[5];
+    std::snprintf(escape, sizeof escape, "\\x%02x", static_cast<unsigned char>(c));
+    text += c >= ' ' && c <= '~' ? std::string(1, c) : escape;
+  }
+  return token.size() > kShown ? text + "..." : text;
+}
+
+class Parser {
+ public:
+  Parser(std::string name, std::size_t expected_bytes, const Limits& limits)
+      : name_(std::move(name)),
+        expected_bytes_(expected_bytes),
+        limits_(limits),
+        budget_(limits),
+        charge_(budget_),
+        numbers_(budget_),
+        line_ends_(budget_) {}
+
+  Dataset parse(const Source& source) {
+    constexpr std::size_t kLead = 8;
+    Buffer<char> buffer(budget_, kLead, ' ');
+    std::string unfinished;  // the token that the last piece cut
+    for (bool at_end = false; !at_end; budget_.check()) {
+      const std::size_t wanted = std::min(kPiece, expected_bytes_ ? expected_bytes_ + 3 : kPiece);
+      buffer.ensure(kLead + unfinished.size() + wanted + 2 * kScanBlock);
+      char* const text = buffer.data() + kLead;
+      const std::size_t added = source(std::ranges::copy(unfinished, text).out, wanted);
+      std::string_view piece(text, unfinished.size() + added);
+      if (bytes_read_ == 0 && piece.starts_with(kByteOrderMark)) std::memset(text, ' ', 3);
+      bytes_read_ += added;
+      at_end = added == 0;
+      if (!at_end) {
+        // A CR waits for the next piece, where its LF may be.
+        const std::size_t end = piece.size() - piece.ends_with('\r');
+        const std::size_t whole = piece.substr(0, end).find_last_of(kSeparators) + 1;
+        if (piece.size() - whole > kPiece) parse_exactly(piece);
+        unfinished = piece.substr(whole);
+        piece = piece.substr(0, whole);
+      }
+      std::memset(text + piece.size(), ' ', kScanBlock);
+      take(piece);
+    }
+    end_row(rows_.items.size());
+    std::vector<std::uint64_t> labels = assign_codes();
+    return Dataset(std::move(rows_), {}, std::move(labels), limits_);
+  }
+
+ private:
+  // Numbers from here up are stored as this plus their position in large_numbers_.
+  static constexpr Item kFirstLarge = 10'000'000;
+
+  void take(std::string_view piece) {
+    const std::size_t blocks = piece.size() / kScanBlock + 1;
+    numbers_.ensure((blocks + 2) * kScanBlock / 2);
+    line_ends_.ensure(blocks * kScanBlock);
+    ScanOutput found = {numbers_.data(), 0, line_ends_.data(), 0};
+    if (!ZDD_DISPATCH(scan_fimi)(piece.data(), blocks, found)) return parse_exactly(piece);
+    const std::size_t before = rows_.items.size();
+    make_room(found.n_numbers);
+    rows_.items.insert(rows_.items.end(), found.numbers, found.numbers + found.n_numbers);
+    for (std::size_t i = 0; i < found.n_line_ends; ++i) end_row(before + found.line_ends[i]);
+    lines_ += found.n_line_ends;
+    for (std::size_t at = 0; (at = piece.find('\r', at)) != piece.npos;)
+      lines_ -= piece.substr(++at).starts_with('\n');
+  }
+
+  void parse_exactly(std::string_view piece) {
+    make_room(piece.size() / 2 + 1);
+    for (std::size_t at = 0; at < piece.size();) {
+      if (kSeparators.find(piece[at]) == kSeparators.npos) {
+        const std::string_view token = piece.substr(at, piece.find_first_of(kSeparators, at) - at);
+        rows_.items.push_back(stored_form(token));
+        at += token.size();
+        continue;
+      }
+      if (piece[at] == '\n' || piece[at] == '\r') {
+        end_row(rows_.items.size());
+        lines_ += !piece.substr(at).starts_with("\r\n");
+      }
+      ++at;
+    }
+  }
+
+  Item stored_form(std::string_view token) {
+    std::uint64_t number = 0;
+    const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), number);
+    if (end != token.data() + token.size() || error != std::errc{} || token.size() > kPiece)
+      throw InputError(name_ + ", line " + std::to_string(lines_ + 1) + ": '" + printable(token) +
+                       "' is not an item: FIMI items are whole numbers from 0 to 2^64 - 1, " +
+                       "with spaces between them");
+    if (number < kFirstLarge) return static_cast<Item>(number);
+    return kFirstLarge +
+           large_numbers_.try_emplace(number, static_cast<Item>(large_numbers_.size()))
+               .first->second;
+  }
+
+  /// A line with no items is not a row.
+  void end_row(std::size_t offset) {
+    if (offset > rows_.offsets.back()) rows_.offsets.push_back(offset);
+  }
+
+  void make_room(std::size_t more) {
+    const std::size_t needed = rows_.items.size() + more;
+    if (needed + rows_.size() > Dataset::kMaxEntries)
+      throw InputError(name_ + " has more than 4,000,000,000 rows and entries together");
+    std::size_t capacity = rows_.items.capacity();
+    if (needed > capacity) {
+      // Expect the rest of the text to be like what has been read.
+      const double growth =
+          static_cast<double>(expected_bytes_) / static_cast<double>(bytes_read_ + 1);
+      capacity =
+          static_cast<std::size_t>(static_cast<double>(needed) * std::max(1.5, 1.1 * growth));
+    }
+    charge_.set(capacity * sizeof(Item) + rows_.offsets.capacity() * 8 +
+                large_numbers_.size() * 64);
+    if (capacity == rows_.items.capacity()) return;
+    rows_.items.reserve(capacity);
+    prefer_huge_pages(rows_.items.data(), capacity * sizeof(Item));
+  }
+
+  /// Replaces stored numbers by codes in ascending order of number, and returns the numbers.
+  std::vector<std::uint64_t> assign_codes() {
+    Item highest = 0;
+    for (const Item stored : rows_.items) highest = std::max(highest, stored);
+    Buffer<Item> code_of(budget_, std::size_t{highest} + 1, 0);
+    for (const Item stored : rows_.items) code_of[stored] = 1;
+    std::vector<std::uint64_t> labels;
+    const auto assign = [&](Item stored, std::uint64_t number) {
+      code_of[stored] = static_cast<Item>(labels.size());
+      labels.push_back(number);
+    };
+    for (Item number = 0; number <= highest && number < kFirstLarge; ++number)
+      if (code_of[number]) assign(number, number);
+    std::vector<std::pair<std::uint64_t, Item>> large(large_numbers_.begin(), large_numbers_.end());
+    std::ranges::sort(large);
+    for (const auto& [number, position] : large) assign(kFirstLarge + position, number);
+    budget_.check();
+    if (labels.size() <= highest || !large.empty())
+      for (Item& item : rows_.items) item = code_of[item];
+    return labels;
+  }
+
+  std::string name_;
+  std::size_t expected_bytes_, bytes_read_ = 0, lines_ = 0;
+  const Limits& limits_;
+  Budget budget_;
+  Charge charge_;
+  Buffer<Item> numbers_;
+  Buffer<std::uint64_t> line_ends_;
+  SetList rows_;
+  std::unordered_map<std::uint64_t, Item> large_numbers_;
+};
+
+}  // namespace
+
+Dataset parse_fimi(std::string_view text, const std::string& name, const Limits& limits) {
+  return Parser(name, text.size(), limits).parse([&](char* buffer, std::size_t size) {
+    const std::size_t copied = text.copy(buffer, size);
+    text.remove_prefix(copied);
+    return copied;
+  });
+}
+
+Dataset read_fimi(const std::filesystem::path& path, const Limits& limits) {
+  const auto fail = [&] {
+    const std::string cause = std::generic_category().message(errno);
+    throw InputError("cannot read " + path.string() + ": " + cause);
+  };
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
+  if (!file) fail();
+  std::error_code unknown;  // a pipe has no size
+  const std::uintmax_t bytes = std::filesystem::file_size(path, unknown);
+  return Parser(path.string(), unknown ? 0 : bytes, limits)
+      .parse([&](char* buffer, std::size_t size) {
+        const std::size_t got = std::fread(buffer, 1, size, file.get());
+        if (std::ferror(file.get())) fail();
+        return got;
+      });
+}
+
+}  // namespace zdd

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <optional>
+
+#include "diagram/node.hpp"
+#include "runtime/buffer.hpp"
+
+namespace zdd::detail {
+
+/// A lossy, direct-mapped map to nodes that compares whole keys. It starts with no memory and
+/// grows with use. A key is `words` 64-bit words and a non-zero 32-bit tag.
+template <std::size_t words>
+class Cache {
+ public:
+  struct Key {
+    std::array<std::uint64_t, words> wide;
+    std::uint32_t tag;
+  };
+
+  Cache(Budget& budget, std::size_t max_entries)
+      : budget_(&budget), entries_(budget), max_entries_(max_entries) {}
+
+  std::optional<NodeId> find(const Key& key) {
+    if (entries_.size() == 0) return std::nullopt;
+    const Entry& entry = entries_[slot(key)];
+    std::uint64_t difference = entry.tag ^ key.tag;
+    for (std::size_t i = 0; i < words; ++i) difference |= entry.wide[i] ^ key.wide[i];
+    if (difference) return std::nullopt;
+    ++hits_;
+    return entry.value;
+  }
+
+  /// Returns `value`.
+  NodeId remember(const Key& key, NodeId value) {
+    if (++stored_since_growth_ > entries_.size()) [[unlikely]]
+      grow();
+    entries_[slot(key)] = {key.wide, key.tag, value};
+    return value;
+  }
+
+  void allow(std::size_t max_entries) { max_entries_ = max_entries; }
+  std::uint64_t hits() const { return hits_; }
+
+ private:
+  struct Entry {
+    std::array<std::uint64_t, words> wide;
+    std::uint32_t tag;
+    NodeId value;
+  };
+
+  std::size_t slot(const Key& key) const {
+    std::uint64_t hash = key.tag;
+    for (const std::uint64_t word : key.wide) hash = mix(word, hash);
+    return hash >> shift_;
+  }
+
+  [[gnu::noinline]] void grow() {
+    stored_since_growth_ = 0;
+    const std::size_t size = std::max<std::size_t>(64, 4 * entries_.size());
+    if (entries_.size() > 0 && (size > max_entries_ || !budget_->can_spare(size * sizeof(Entry))))
+      return;
+    Buffer<Entry> larger(*budget_, size);
+    Ticker ticker(*budget_);
+    for (std::size_t at = 0; at < size; at += 64, ticker.tick(64))
+      std::fill_n(larger.data() + at, 64, Entry{});
+    const Buffer<Entry> old = std::exchange(entries_, std::move(larger));
+    shift_ = 64 - std::countr_zero(size);
+    for (std::size_t i = 0; i < old.size(); ++i)
+      if (old[i].tag) entries_[slot({old[i].wide, old[i].tag})] = old[i];
+  }
+
+  Budget* budget_;
+  Buffer<Entry> entries_;
+  std::size_t max_entries_, stored_since_growth_ = 0;
+  unsigned shift_ = 0;
+  std::uint64_t hits_ = 0;
+};
+
+}  // namespace zdd::detail

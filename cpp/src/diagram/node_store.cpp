@@ -1,0 +1,48 @@
+#include "diagram/node_store.hpp"
+
+namespace zdd::detail {
+namespace {
+
+constexpr unsigned kFirstTableBits = 6;
+constexpr std::size_t kMaxNodes = (std::size_t{1} << 31) - 1;
+
+}  // namespace
+
+NodeStore::NodeStore(Budget& budget)
+    : budget_(&budget),
+      slots_(budget, 64),
+      table_(budget, std::size_t{1} << kFirstTableBits, Entry{}),
+      shift_(32 - kFirstTableBits),
+      free_entries_(table_.size() / 2) {
+  append({0, kEmpty, kEmpty});
+  append({0, kEmpty, kEmpty});
+}
+
+void NodeStore::grow_slots() {
+  if (size_ == kMaxNodes) throw MemoryLimitError("a diagram cannot have more than 2^31 nodes");
+  const bool doubles = budget_->can_spare(size_ * sizeof(Slot));
+  slots_.grow_to(std::min(kMaxNodes, size_ + (doubles ? size_ : size_ / 8)));
+}
+
+void NodeStore::grow_table() {
+  // Small tables grow fourfold, because rehashing costs more than their memory.
+  const unsigned added_bits = table_.size() < (1 << 18) ? 2 : 1;
+  const unsigned shift = shift_ - added_bits;
+  Buffer<Entry> larger(*budget_, table_.size() << added_bits);
+  Ticker ticker(*budget_);
+  // Entries keep their order, so the new table is cleared and filled front to back.
+  constexpr std::size_t kPart = 1 << kFirstTableBits;
+  for (std::size_t at = 0; at < larger.size(); at += kPart, ticker.tick(kPart))
+    std::fill_n(larger.data() + at, kPart, Entry{});
+  for (std::size_t old = 0; old < table_.size(); ++old, ticker.tick()) {
+    if (table_[old].id == kEmpty) continue;
+    std::size_t at = table_[old].hash >> shift;
+    while (larger[at].id != kEmpty) at = (at + 1) & (larger.size() - 1);
+    larger[at] = table_[old];
+  }
+  free_entries_ = (larger.size() - table_.size()) / 2;
+  table_ = std::move(larger);
+  shift_ = shift;
+}
+
+}  // namespace zdd::detail

@@ -1,0 +1,68 @@
+#include "zdd/mine.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "data/item_order.hpp"
+#include "diagram/filter.hpp"
+#include "search/search.hpp"
+
+namespace zdd {
+namespace {
+
+using namespace detail;
+
+/// Names the rows that are far longer than the rest: at a low count, a few such rows can need more
+/// nodes than all the others together.
+std::string long_rows_hint(const Dataset& data, Count min_count) {
+  constexpr std::size_t kNamed = 5, kLeastLength = 30, kTimesMedian = 5;
+  std::vector<std::pair<std::size_t, std::size_t>> lengths;  // with the row
+  for (std::size_t row = 0; row < data.n_rows(); ++row) {
+    const auto is_frequent = [&](Item item) { return data.item_counts()[item] >= min_count; };
+    lengths.emplace_back(std::ranges::count_if(data.rows()[row], is_frequent), row);
+  }
+  if (lengths.empty()) return "";
+  const auto median = lengths.begin() + std::ssize(lengths) / 2;
+  std::ranges::nth_element(lengths, median);
+  const std::size_t usual = median->first, least = std::max(kLeastLength, kTimesMedian * usual);
+  std::erase_if(lengths, [&](const auto& entry) { return entry.first < least; });
+  if (lengths.empty()) return "";
+  std::ranges::stable_sort(lengths, std::greater{});
+  std::string hint = ", or drop the longest rows. A typical row has " + std::to_string(usual) +
+                     " frequent items, but " + std::to_string(lengths.size()) + " have " +
+                     std::to_string(least) + " or more:";
+  lengths.resize(std::min(lengths.size(), kNamed));
+  for (const auto& [length, row] : lengths)
+    hint += " row " + std::to_string(row) + " (" + std::to_string(length) + "),";
+  return hint + " counting from 0";
+}
+
+}  // namespace
+
+Patterns mine(const Dataset& data, const MineOptions& options, const Limits& limits) {
+  if (options.min_count == 0) throw std::invalid_argument("min_count must be at least 1");
+  Budget budget(limits);
+  Stats stats;
+  const auto run = [&](Forest& forest) {
+    if (options.min_count > data.total_weight()) return kEmpty;
+    SearchEffort effort;
+    const NodeId found =
+        ZDD_DISPATCH(search)({data, options.target, options.min_count}, forest, effort);
+    const NodeId sets = constrain(forest, found, options.constraints);
+    stats.total_nodes = effort.nodes + forest.size() - 2;
+    stats.cache_hits = effort.cache_hits + forest.cache_hits();
+    return sets;
+  };
+  try {
+    const Family family(derive(std::make_shared<const Order>(rarest_first(data)), budget, run));
+    stats.output_nodes = family.node_count();
+    stats.bytes = budget.peak_bytes();
+    stats.seconds = budget.seconds();
+    return Patterns(family, data, options.min_count, stats);
+  } catch (const MemoryLimitError& error) {
+    throw MemoryLimitError("mining " + std::string(error.what()) + "; raise the threshold" +
+                           long_rows_hint(data, options.min_count));
+  }
+}
+
+}  // namespace zdd

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "diagram/walk.hpp"
+#include "query/row_stack.hpp"
+#include "zdd/cursor.hpp"
+
+namespace zdd::detail {
+
+/// The engine's cursor: a walk over the diagram with the rows following it, or a stored listing.
+/// After an exception it can go on from the same set.
+class Lister {
+ public:
+  Lister(const Family& family, Budget& budget)
+      : diagram_(family.diagram()), walk_(*diagram_), ticker_(budget) {}
+
+  Lister(const Patterns& patterns, Budget& budget) : Lister(patterns.family(), budget) {
+    listing_ = patterns.listing();
+    if (!listing_) rows_.emplace(patterns.data(), *diagram_, patterns.min_count(), budget);
+  }
+
+  std::optional<Pattern> next() {
+    ticker_.tick(work_);
+    Pattern pattern;
+    if (listing_) {
+      if (position_ == listing_->counts.size()) return std::nullopt;
+      pattern = {listing_->sets[position_], listing_->counts[position_]};
+      ++position_;
+    } else {
+      if (!(rows_ ? walk_.next(*rows_) : walk_.next())) return std::nullopt;
+      pattern = {walk_.sorted_items(), rows_ ? rows_->count() : 0};
+    }
+    work_ = 4 + pattern.items.size();
+    return pattern;
+  }
+
+ private:
+  SharedDiagram diagram_;
+  Walk walk_;
+  std::optional<RowStack> rows_;
+  std::shared_ptr<const Batch> listing_;
+  std::size_t position_ = 0, work_ = 0;
+  Ticker ticker_;
+};
+
+}  // namespace zdd::detail

@@ -1,0 +1,105 @@
+// Counts on demand: the rows that hold a growing and shrinking prefix, narrowed by the search's
+// own kernels.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "diagram/diagram.hpp"
+#include "runtime/arena.hpp"
+#include "runtime/dispatch.hpp"
+#include "search/database.hpp"
+#include "zdd/dataset.hpp"
+
+namespace zdd::detail {
+
+/// The kernels of one instruction set, for counting.
+class Narrower {
+ public:
+  virtual ~Narrower() = default;
+  virtual Database load_root(const Dataset& data, const Order& order, std::vector<Item> items) = 0;
+  /// Fills `child` with the rows of `db` that hold `item`, and the items below it.
+  virtual void narrow(const Database& db, std::uint32_t item, Database& child) = 0;
+  virtual Arena& arena() = 0;
+};
+
+ZDD_DECLARE_PER_LEVEL(std::unique_ptr<Narrower> make_narrower(Count min_count, Budget& budget))
+
+/// Follows paths of one diagram, all of whose sets reach `min_count`.
+class RowStack {
+ public:
+  RowStack(const Dataset& data, const Diagram& diagram, Count min_count, Budget& budget);
+
+  /// The count of the prefix.
+  Count count() const { return steps_.back().count; }
+
+  /// Adds an item below those of the prefix. Rows are narrowed only when a later item needs them,
+  /// so the last item of a set costs a look-up.
+  bool enter(Level level) {
+    if (steps_.back().item != kNarrowed) narrow();
+    const Frame& frame = frames_.back();
+    const Database& db = frame.db;
+    std::uint32_t item = frames_.back().next_item;
+    if (item >= db.open || db.levels[item] != level) item = find(db, level);
+    // The item is frequent here, so if the database lacks it, then it is in every row.
+    if (item == db.open || db.levels[item] != level) {
+      steps_.push_back({db.total, kNarrowed, false});
+    } else {
+      steps_.push_back({db.counts[item], item, false});
+      frames_.back().next_item = item + 1;
+    }
+    return true;
+  }
+
+  void leave() {
+    if (steps_.back().owns_frame) {
+      arena_.rewind(frames_.back().mark);
+      frames_.pop_back();
+    }
+    steps_.pop_back();
+  }
+
+  /// Whether every item at or below `level` that may follow the prefix is in all its rows.
+  bool is_settled(Level level) {
+    if (steps_.back().item != kNarrowed) narrow();
+    const Database& db = frames_.back().db;
+    return db.open == 0 || db.levels[0] > level;
+  }
+
+  /// Tells apart the row sets that prefixes have had, once `is_settled` has been asked.
+  std::uint64_t rows_id() const { return frames_.back().id; }
+
+ private:
+  static constexpr std::uint32_t kNarrowed = UINT32_MAX;
+
+  struct Step {
+    Count count;
+    std::uint32_t item;  // of the top frame, still to be narrowed by; or kNarrowed
+    bool owns_frame;
+  };
+  struct Frame {
+    Database db;
+    Arena::Mark mark;
+    std::uint64_t id;
+    std::uint32_t next_item;  // a guess: siblings mostly come in order
+  };
+
+  static std::uint32_t find(const Database& db, Level level) {
+    if (db.open == 0) return 0;
+    const Level* first = db.levels;
+    for (std::uint32_t n = db.open; n > 1; n -= n / 2)
+      first += first[n / 2 - 1] < level ? n / 2 : 0;
+    return static_cast<std::uint32_t>(first - db.levels) + (*first < level);
+  }
+
+  void narrow();
+
+  std::unique_ptr<Narrower> narrower_;
+  Arena& arena_;
+  std::vector<Frame> frames_;
+  std::vector<Step> steps_;
+  std::uint64_t frames_made_ = 0;
+};
+
+}  // namespace zdd::detail

@@ -1,0 +1,76 @@
+#include "zdd/text.hpp"
+
+#include <charconv>
+#include <cstring>
+
+#include "query/lister.hpp"
+
+namespace zdd {
+namespace {
+
+using namespace detail;
+
+/// Short strings that are copied a fixed 16 bytes at a time, with no call and rarely a loop.
+class Snippets {
+ public:
+  static constexpr std::size_t kChunk = 16;
+
+  std::size_t add(std::string_view text) {
+    pool_.insert(starts_.back(), text);
+    starts_.push_back(starts_.back() + text.size());
+    longest_ = std::max(longest_, text.size());
+    return starts_.size() - 2;
+  }
+
+  char* copy(std::size_t index, char* out) const {
+    const char* const from = pool_.data() + starts_[index];
+    const std::size_t length = starts_[index + 1] - starts_[index];
+    std::memcpy(out, from, kChunk);
+    for (std::size_t at = kChunk; at < length; at += kChunk)
+      std::memcpy(out + at, from + at, kChunk);
+    return out + length;
+  }
+
+  std::size_t longest() const { return longest_; }
+
+ private:
+  std::string pool_ = std::string(kChunk, ' ');
+  std::vector<std::size_t> starts_ = {0};
+  std::size_t longest_ = 0;
+};
+
+}  // namespace
+
+void write_lines(const Patterns& patterns, const std::function<void(std::string_view)>& sink,
+                 const LineFormat& format, const Limits& limits) {
+  constexpr std::size_t kBlock = 256 << 10, kCountDigits = 20;
+  const Dataset& data = patterns.data();
+  if (!format.names.empty() && format.names.size() < data.n_items())
+    throw std::invalid_argument("names must cover every item");
+  Snippets snippets;
+  for (Item item = 0; item < data.n_items(); ++item)
+    snippets.add((format.names.empty() ? std::to_string(data.label(item)) : format.names[item]) +
+                 format.between_items);
+  const std::size_t before = snippets.add(format.before_count);
+  const std::size_t before_alone =
+      snippets.add(format.before_count.substr(format.before_count.starts_with(' ')));
+  const std::size_t after = snippets.add(format.after_count);
+
+  Budget budget(limits);
+  Buffer<char> block(budget);
+  std::size_t used = 0;
+  for (Lister lister(patterns, budget); const auto pattern = lister.next();) {
+    const std::size_t length = pattern->items.size();
+    block.ensure(used + (length + 2) * snippets.longest() + kCountDigits + Snippets::kChunk);
+    char* out = block.data() + used;
+    for (const Item item : pattern->items) out = snippets.copy(item, out);
+    out = length ? snippets.copy(before, out - format.between_items.size())
+                 : snippets.copy(before_alone, out);
+    out = snippets.copy(after, std::to_chars(out, out + kCountDigits, pattern->count).ptr);
+    used = static_cast<std::size_t>(out - block.data());
+    if (used >= kBlock) sink({block.data(), std::exchange(used, 0)});
+  }
+  if (used > 0) sink({block.data(), used});
+}
+
+}  // namespace zdd

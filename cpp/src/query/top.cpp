@@ -1,0 +1,149 @@
+// The best k sets. Ties can be astronomically many, so they are settled on the diagram.
+#include <algorithm>
+#include <numeric>
+#include <queue>
+
+#include "diagram/algebra.hpp"
+#include "diagram/filter.hpp"
+#include "diagram/fold.hpp"
+#include "query/count_filter.hpp"
+#include "query/lister.hpp"
+
+namespace zdd {
+namespace {
+
+using namespace detail;
+
+/// The k-th highest count. The walk skips every path that cannot beat the k best so far.
+Count kth_count(const Diagram& diagram, RowStack& rows, std::uint64_t k, Budget& budget) {
+  struct Guide {
+    RowStack& rows;
+    Ticker ticker;
+    Count to_beat = 0;
+    bool enter(Level level) {
+      ticker.tick(4);
+      if (rows.count() <= to_beat) return false;
+      rows.enter(level);
+      return rows.count() > to_beat || (rows.leave(), false);
+    }
+    void leave() { rows.leave(); }
+  } guide = {rows, Ticker(budget)};
+
+  std::priority_queue<Count, std::vector<Count>, std::greater<>> best;
+  Walk walk(diagram);
+  while (walk.next(guide)) {
+    best.push(rows.count());
+    if (best.size() > k) best.pop();
+    if (best.size() == k) guide.to_beat = best.top();
+  }
+  for (std::size_t depth = walk.items().size(); depth > 0; --depth) rows.leave();
+  return best.top();
+}
+
+/// Whether `a` comes before `b` among sets of one count.
+bool precedes(std::span<const Item> a, std::span<const Item> b) {
+  return a.size() != b.size() ? a.size() < b.size() : std::ranges::lexicographical_compare(a, b);
+}
+
+std::uint64_t size_up_to(const Diagram& diagram, std::uint64_t cap, Budget& budget) {
+  return std::min(family_size(diagram, budget).to_uint64().value_or(cap), cap);
+}
+
+/// A subfamily of `f` that is small enough to list, and has the first `k` sets of `f` by length and
+/// item order.
+NodeId shortlist(Forest& forest, NodeId f, std::uint64_t k) {
+  Budget& budget = forest.budget();
+  Natural shorter;
+  for (const auto& [length, size] : sizes_by_length(*forest.freeze(f), budget)) {
+    if (shorter + size < Natural(k)) {
+      shorter += size;
+      continue;
+    }
+    f = at_most_length(forest, f, static_cast<std::uint32_t>(length));
+    NodeId undecided = at_least_length(forest, f, static_cast<std::uint32_t>(length));
+    NodeId taken = subtract(forest, f, undecided);
+    // Among sets of one length, those with the least item come first. Split on it while listing
+    // would cost more than that does.
+    std::uint64_t wanted = k - *shorter.to_uint64();
+    for (Item first_unsplit = 0;;) {
+      const SharedDiagram diagram = forest.freeze(undecided);
+      if (family_size(*diagram, budget) <= Natural(wanted + 4 * diagram->size())) break;
+      Item least = UINT32_MAX;
+      for (const Node& node : std::span(diagram->nodes).subspan(2))
+        if (const Item item = diagram->order->item(node.level); item >= first_unsplit)
+          least = std::min(least, item);
+      first_unsplit = least + 1;
+      const NodeId with =
+          supersets_of(forest, undecided, single_set(forest, {diagram->order->level(least)}));
+      const std::uint64_t size = size_up_to(*forest.freeze(with), wanted, budget);
+      if (size == wanted) {
+        undecided = with;
+      } else {
+        taken = unite(forest, taken, with);
+        undecided = subtract(forest, undecided, with);
+        wanted -= size;
+      }
+    }
+    return unite(forest, taken, undecided);
+  }
+  return f;
+}
+
+/// The first `k` of `patterns` in rank order.
+Batch ranked(const Patterns& patterns, std::uint64_t k, Budget& budget) {
+  Batch all, best;
+  Charge charge(budget);
+  for (Lister lister(patterns, budget); const auto pattern = lister.next();) {
+    all.sets.push_back(pattern->items);
+    all.counts.push_back(pattern->count);
+    charge.set(2 * all.sets.capacity_bytes() + 3 * all.counts.capacity() * sizeof(Count));
+  }
+  std::vector<std::size_t> ranks(all.counts.size());
+  std::iota(ranks.begin(), ranks.end(), 0);
+  Ticker ticker(budget);
+  const auto is_better = [&](std::size_t a, std::size_t b) {
+    ticker.tick(2);
+    return all.counts[a] != all.counts[b] ? all.counts[a] > all.counts[b]
+                                          : precedes(all.sets[a], all.sets[b]);
+  };
+  std::nth_element(ranks.begin(), ranks.begin() + static_cast<std::ptrdiff_t>(k), ranks.end(),
+                   is_better);
+  ranks.resize(k);
+  std::sort(ranks.begin(), ranks.end(), is_better);
+  for (const std::size_t index : ranks) {
+    best.sets.push_back(all.sets[index]);
+    best.counts.push_back(all.counts[index]);
+  }
+  return best;
+}
+
+}  // namespace
+
+Patterns Patterns::top(std::uint64_t k, const Limits& limits) const {
+  constexpr std::size_t kLeastBytesPerSet = 48;
+  Budget budget(limits);
+  const Diagram& diagram = *family_.diagram();
+  const bool takes_all = family_size(diagram, budget) <= Natural(k);
+  k = size_up_to(diagram, k, budget);
+  Charge(budget, std::min<std::uint64_t>(k, SIZE_MAX / 2 / kLeastBytesPerSet) * kLeastBytesPerSet)
+      .set(0);
+
+  Count least = min_count_;
+  Family candidates = k > 0 ? family_ : Family();
+  if (!takes_all && k > 0)
+    candidates = Family(derive(diagram.order, budget, [&](Forest& forest) {
+      RowStack rows(data_, diagram, min_count_, budget);
+      least = kth_count(diagram, rows, k, budget);
+      const NodeId reaching = with_count_at_least(forest, forest.thaw(diagram), rows, least);
+      const NodeId above = with_count_at_least(forest, reaching, rows, least + 1);
+      const std::uint64_t missing = k - size_up_to(*forest.freeze(above), k, budget);
+      return unite(forest, above, shortlist(forest, subtract(forest, reaching, above), missing));
+    }));
+  const auto best =
+      std::make_shared<const Batch>(ranked(Patterns(candidates, data_, least), k, budget));
+  const Family family(
+      derive(diagram.order, budget, [&](Forest& forest) { return forest.build(best->sets); }));
+  return Patterns(family, data_, min_count_, stats_, best);
+}
+
+}  // namespace zdd

@@ -1,0 +1,86 @@
+#include "runtime/budget.hpp"
+
+#include <limits>
+#include <sstream>
+#include <utility>
+
+#include "runtime/machine.hpp"
+#include "zdd/errors.hpp"
+
+namespace zdd {
+
+std::size_t memory_budget(const Limits& limits) {
+  return limits.max_memory ? *limits.max_memory : detail::free_memory() / 5 * 4;
+}
+
+namespace detail {
+namespace {
+
+constexpr double kPollSeconds = 0.05;
+// Asking the system what is free costs more than a small run, so small runs never ask.
+constexpr std::size_t kAlwaysAllowed = std::size_t{32} << 20;
+
+}  // namespace
+
+Budget::Budget(Limits limits) : limits_(std::move(limits)) {
+  if (limits_.timeout && !(*limits_.timeout > 0))
+    throw std::invalid_argument("timeout must be a positive number of seconds");
+  restart();
+}
+
+void Budget::restart() {
+  start_ = std::chrono::steady_clock::now();
+  caller_ = std::this_thread::get_id();
+  next_poll_ = kPollSeconds;
+  stopped_ = false;
+}
+
+double Budget::seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
+unsigned Budget::threads() const { return limits_.threads ? limits_.threads : usable_cores(); }
+
+void Budget::check() {
+  if (stopped_.load(std::memory_order_relaxed)) throw Stopped{};
+  const double now = seconds();
+  if (limits_.timeout && now > *limits_.timeout) {
+    std::ostringstream message;
+    message << "not finished within the timeout of " << *limits_.timeout << " s";
+    throw TimeLimitError(message.str());
+  }
+  if (limits_.poll && std::this_thread::get_id() == caller_ && now >= next_poll_) {
+    next_poll_ = now + kPollSeconds;
+    limits_.poll(progress_.load(std::memory_order_relaxed));
+  }
+}
+
+std::size_t Budget::allowance(std::size_t wanted) {
+  if (limits_.max_memory) return *limits_.max_memory;
+  if (wanted <= kAlwaysAllowed) return kAlwaysAllowed;
+  if (default_allowance_ == 0) default_allowance_ = kAlwaysAllowed + memory_budget();
+  return default_allowance_;
+}
+
+void Budget::charge(std::size_t bytes) {
+  const std::size_t wanted = used_.fetch_add(bytes, std::memory_order_relaxed) + bytes;
+  if (const std::size_t allowed = allowance(wanted); wanted > allowed) {
+    refund(bytes);
+    std::ostringstream message;
+    message.precision(6);
+    message << "needs more than the memory budget of " << static_cast<double>(allowed) / 1e6
+            << " MB (max_memory)";
+    throw MemoryLimitError(message.str());
+  }
+  std::size_t peak = peak_.load(std::memory_order_relaxed);
+  while (wanted > peak && !peak_.compare_exchange_weak(peak, wanted)) {
+  }
+}
+
+bool Budget::can_spare(std::size_t bytes) {
+  const std::size_t wanted = 2 * (used_.load(std::memory_order_relaxed) + bytes);
+  return wanted <= allowance(wanted);
+}
+
+}  // namespace detail
+}  // namespace zdd

@@ -1,0 +1,89 @@
+// The running account of one call against its Limits.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <thread>
+
+#include "zdd/limits.hpp"
+
+namespace zdd::detail {
+
+/// Unwinds a thread after another thread of the same call has failed.
+struct Stopped {};
+
+/// Shared by all threads of a call.
+class Budget {
+ public:
+  explicit Budget(Limits limits);
+
+  /// Starts the clock again, for work that a caller resumes.
+  void restart();
+  /// Throws if the call must end. On the calling thread it also runs `Limits::poll` when due.
+  void check();
+  void stop() { stopped_.store(true, std::memory_order_relaxed); }
+  void report_progress(double share) { progress_.store(share, std::memory_order_relaxed); }
+
+  /// Throws MemoryLimitError, and charges nothing, if `bytes` more do not fit.
+  void charge(std::size_t bytes);
+  void refund(std::size_t bytes) { used_.fetch_sub(bytes, std::memory_order_relaxed); }
+  /// Whether `bytes` more would leave half of the budget free: the test for optional memory.
+  bool can_spare(std::size_t bytes);
+
+  unsigned threads() const;
+  double seconds() const;
+  std::size_t peak_bytes() const { return peak_.load(std::memory_order_relaxed); }
+
+ private:
+  std::size_t allowance(std::size_t wanted);
+
+  Limits limits_;
+  std::chrono::steady_clock::time_point start_;
+  std::thread::id caller_;
+  double next_poll_ = 0;
+  std::atomic<bool> stopped_ = false;
+  std::atomic<double> progress_ = 0;
+  std::atomic<std::size_t> used_ = 0, peak_ = 0, default_allowance_ = 0;
+};
+
+/// Counts one thread's work, so that the clock is read only now and then.
+class Ticker {
+ public:
+  explicit Ticker(Budget& budget) : budget_(&budget) {}
+
+  /// A unit of `work` is a few nanoseconds. Returns whether the budget was checked.
+  bool tick(std::size_t work = 1) {
+    left_ -= static_cast<std::int64_t>(work);
+    if (left_ > 0) [[likely]]
+      return false;
+    left_ = kInterval;
+    budget_->check();
+    return true;
+  }
+
+ private:
+  static constexpr std::int64_t kInterval = 1 << 16;
+  Budget* budget_;
+  std::int64_t left_ = kInterval;
+};
+
+/// Holds a part of the budget for memory that standard containers own.
+class Charge {
+ public:
+  explicit Charge(Budget& budget, std::size_t bytes = 0) : budget_(budget) { set(bytes); }
+  Charge(const Charge&) = delete;
+  ~Charge() { budget_.refund(bytes_); }
+
+  void set(std::size_t bytes) {
+    bytes > bytes_ ? budget_.charge(bytes - bytes_) : budget_.refund(bytes_ - bytes);
+    bytes_ = bytes;
+  }
+
+ private:
+  Budget& budget_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace zdd::detail

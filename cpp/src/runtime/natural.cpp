@@ -1,0 +1,61 @@
+#include "zdd/natural.hpp"
+
+#include <algorithm>
+#include <ostream>
+
+namespace zdd {
+
+__extension__ using Wide = unsigned __int128;
+
+Natural::Natural(std::uint64_t value) {
+  if (value) limbs_.push_back(value);
+}
+
+Natural& Natural::operator+=(const Natural& other) {
+  const std::size_t shared = other.limbs_.size();
+  if (limbs_.size() < shared) limbs_.resize(shared);
+  std::uint64_t carry = 0;
+  for (std::size_t i = 0; i < shared; ++i) {
+    const Wide sum = Wide{limbs_[i]} + other.limbs_[i] + carry;
+    limbs_[i] = static_cast<std::uint64_t>(sum);
+    carry = static_cast<std::uint64_t>(sum >> 64);
+  }
+  for (std::size_t i = shared; carry && i < limbs_.size(); ++i) carry = ++limbs_[i] == 0;
+  if (carry) limbs_.push_back(1);
+  return *this;
+}
+
+std::strong_ordering operator<=>(const Natural& a, const Natural& b) {
+  if (a.limbs_.size() != b.limbs_.size()) return a.limbs_.size() <=> b.limbs_.size();
+  const auto [x, y] = std::mismatch(a.limbs_.rbegin(), a.limbs_.rend(), b.limbs_.rbegin());
+  return x == a.limbs_.rend() ? std::strong_ordering::equal : *x <=> *y;
+}
+
+std::optional<std::uint64_t> Natural::to_uint64() const {
+  if (limbs_.size() > 1) return std::nullopt;
+  return limbs_.empty() ? 0 : limbs_[0];
+}
+
+std::string Natural::to_string() const {
+  constexpr std::uint64_t kGroup = 10'000'000'000'000'000'000u;
+  constexpr int kGroupDigits = 19;
+  std::string digits;  // least significant first
+  for (std::vector<std::uint64_t> rest = limbs_; !rest.empty();) {
+    std::uint64_t group = 0;
+    for (auto limb = rest.rbegin(); limb != rest.rend(); ++limb) {
+      const Wide dividend = Wide{group} << 64 | *limb;
+      *limb = static_cast<std::uint64_t>(dividend / kGroup);
+      group = static_cast<std::uint64_t>(dividend % kGroup);
+    }
+    if (rest.back() == 0) rest.pop_back();
+    for (int i = 0; i < kGroupDigits && (group || !rest.empty()); ++i, group /= 10)
+      digits.push_back(static_cast<char>('0' + group % 10));
+  }
+  return digits.empty() ? "0" : std::string(digits.rbegin(), digits.rend());
+}
+
+std::ostream& operator<<(std::ostream& out, const Natural& number) {
+  return out << number.to_string();
+}
+
+}  // namespace zdd

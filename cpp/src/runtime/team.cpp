@@ -1,0 +1,92 @@
+#include "runtime/team.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <new>
+
+#include "zdd/errors.hpp"
+
+namespace zdd::detail {
+namespace {
+
+// For the frames that do not recur, and for whatever Limits::poll calls.
+constexpr std::size_t kStackReserve = std::size_t{256} << 10;
+
+}  // namespace
+
+void Team::guard(const std::function<void()>& work) noexcept {
+  std::exception_ptr failure;
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    failure = std::make_exception_ptr(MemoryLimitError("the system is out of memory"));
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  {
+    const std::lock_guard lock(mutex_);
+    if (!failure_) failure_ = failure;
+  }
+  budget_.stop();
+}
+
+bool Team::spawn(std::function<void()> work) {
+  const auto enter = [](void* argument) -> void* {
+    Member& member = *static_cast<Member*>(argument);
+    Team& team = *member.team;
+    team.guard(member.work);
+    const std::lock_guard lock(team.mutex_);
+    if (--team.running_ == 0) team.all_done_.notify_all();
+    return nullptr;
+  };
+  const std::lock_guard lock(mutex_);
+  Member& member = members_.emplace_back(Member{this, std::move(work)});
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, (stack_bytes_ / kStackReserve + 4) * kStackReserve);
+  const bool started = pthread_create(&member.thread, &attributes, enter, &member) == 0;
+  pthread_attr_destroy(&attributes);
+  if (started) {
+    ++running_;
+  } else {
+    members_.pop_back();
+  }
+  return started;
+}
+
+void Team::run(const std::function<void()>& lead) {
+  if (free_stack() >= stack_bytes_ + kStackReserve) {
+    guard(lead);
+  } else if (!spawn(lead)) {
+    throw MemoryLimitError("the system refused a thread with a stack of " +
+                           std::to_string(stack_bytes_) + " bytes");
+  }
+  std::unique_lock lock(mutex_);
+  while (running_ > 0) {
+    if (all_done_.wait_for(lock, std::chrono::milliseconds(10), [&] { return running_ == 0; }))
+      break;
+    lock.unlock();
+    guard([&] { budget_.check(); });
+    lock.lock();
+  }
+  lock.unlock();
+  for (Member& member : members_) pthread_join(member.thread, nullptr);
+  members_.clear();
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+void parallel_for(Budget& budget, std::size_t tasks, const std::function<void(std::size_t)>& work,
+                  std::size_t stack_bytes) {
+  std::atomic<std::size_t> next = 0;
+  const auto take_tasks = [&] {
+    for (std::size_t task; (task = next++) < tasks;) work(task);
+  };
+  const std::size_t threads = tasks > 1 ? std::min<std::size_t>(tasks, budget.threads()) : 1;
+  Team team(budget, stack_bytes);
+  team.run([&] {
+    for (std::size_t started = 1; started < threads && team.spawn(take_tasks);) ++started;
+    take_tasks();
+  });
+}
+
+}  // namespace zdd::detail

@@ -1,0 +1,60 @@
+// Threads that belong to one call. None outlives it, so a later fork() finds no pool to inherit.
+#pragma once
+
+#include <pthread.h>
+
+#include <condition_variable>
+#include <exception>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <optional>
+
+#include "runtime/budget.hpp"
+#include "runtime/machine.hpp"
+
+namespace zdd::detail {
+
+class Team {
+ public:
+  /// Each thread gets `stack_bytes` of stack beyond what library calls need.
+  Team(Budget& budget, std::size_t stack_bytes) : budget_(budget), stack_bytes_(stack_bytes) {}
+  Team(const Team&) = delete;
+
+  /// Runs `lead`, which may spawn helpers, and waits for them all. The first failure stops the
+  /// others and is rethrown. `lead` runs on the calling thread if its stack is large enough.
+  void run(const std::function<void()>& lead);
+  /// Starts a thread. Returns false if the system has none to give.
+  bool spawn(std::function<void()> work);
+
+ private:
+  struct Member {
+    Team* team;
+    std::function<void()> work;
+    pthread_t thread = {};
+  };
+  void guard(const std::function<void()>& work) noexcept;
+
+  Budget& budget_;
+  std::size_t stack_bytes_;
+  std::mutex mutex_;
+  std::condition_variable all_done_;
+  std::list<Member> members_;
+  std::size_t running_ = 0;
+  std::exception_ptr failure_;
+};
+
+/// Calls `work(0)` to `work(tasks - 1)`, each once, on as many threads as the budget allows.
+void parallel_for(Budget& budget, std::size_t tasks, const std::function<void(std::size_t)>& work,
+                  std::size_t stack_bytes = 0);
+
+/// Returns `work()`, run where `stack_bytes` of stack are free. A path can be as long as there are
+/// items, so this is what lets the recurrences be plain recursive functions.
+template <class Work>
+auto with_stack(Budget& budget, std::size_t stack_bytes, Work work) {
+  std::optional<decltype(work())> result;
+  Team(budget, stack_bytes).run([&] { result.emplace(work()); });
+  return *std::move(result);
+}
+
+}  // namespace zdd::detail

@@ -1,0 +1,196 @@
+// The kernels for items as bitsets of rows. Compiled for each instruction set; see kernels.hpp.
+#pragma once
+
+namespace ZDD_SIMD_NAMESPACE {
+
+template <Purpose purpose>
+class ColumnKernel {
+ public:
+  explicit ColumnKernel(Workspace<purpose>& space)
+      : space_(space), pivot_(space.budget), counts_(space.budget) {}
+
+  /// Any number of words. The child's rows are packed, so it has fewer.
+  bool project(const Database& db, u32 item, Database& child) {
+    const std::span<const PivotWord> pivot = find_pivot(db.columns, item);
+    const u32 range = space_.range_under(db, item);
+    space_.ticker.tick(16 + pivot.size() * (1 + range / 8));
+    counts_.ensure(range + kSpare);
+    db.columns.shifts ? count<true>(pivot, range) : count<false>(pivot, range);
+    const u32 frequent = space_.find_frequent(counts_.data(), range);
+    if (!space_.classify(db, item, counts_.data(), frequent, child)) return false;
+    if (!needs_rows(child)) return true;
+    fast_extract_ ? pack<NativeExtractor>(pivot, db.columns.shifts, child)
+                  : pack<ShiftExtractor>(pivot, db.columns.shifts, child);
+    return true;
+  }
+
+  /// One or two words, which stay in registers. Rows keep their numbers.
+  template <u32 words>
+  [[gnu::always_inline]] bool project_narrow(const Database& db, u32 item, Database& child) {
+    const u64* const bits = db.columns.bits;
+    const u32 stride = db.columns.stride, open = space_.open_under(db, item);
+    const u32 range = space_.range_under(db, item);
+    space_.ticker.tick(8 + range / 8);
+    Vec<u64> pivot[words];
+    for (u32 w = 0; w < words; ++w) pivot[w] = splat(bits[w * stride + item]);
+
+    // Most dead branches would cost a whole projection, so look for a covering item first.
+    if constexpr (Workspace<purpose>::kTracksPassed) {
+      for (u32 at = item + 1; at < range; at += kWidth) {
+        Vec<u64> missing = {};
+        for (u32 w = 0; w < words; ++w) missing |= pivot[w] & ~load(bits + w * stride + at);
+        if (equal<u64>(missing, Vec<u64>{}) & low_bits(range - at)) return false;
+      }
+    }
+
+    const u32 child_stride = round_up(range, kWidth) + kWidth;
+    u64* const child_bits = space_.arena.template allocate<u64>((words + 2) * size_t{child_stride});
+    Count* const counts = child_bits + words * child_stride;
+    Level* const levels = reinterpret_cast<Level*>(counts + child_stride);
+    Level* const certain = levels + child_stride;
+    const Vec<u64> least = splat(space_.min_count), total = splat(child.total);
+    u32 size = 0, n_certain = 0;
+    const auto take = [&]<bool are_open>(u32 first, u32 last) {
+      for (u32 at = first; at < last; at += kWidth) {
+        Vec<u64> rows[words], count = {};
+        for (u32 w = 0; w < words; ++w) {
+          rows[w] = load(bits + w * stride + at) & pivot[w];
+          count += popcount(rows[w]);
+        }
+        const u64 valid = low_bits(last - at);
+        u64 keep = at_least<u64>(count, least) & valid;
+        if constexpr (are_open) {
+          const u64 everywhere = equal<u64>(count, total) & valid;
+          keep ^= everywhere;
+          copy_chosen(levels + size, db.levels + at, keep);
+          copy_chosen(certain + n_certain, db.levels + at, everywhere);
+          n_certain += popcount(everywhere);
+        }
+        for (u32 w = 0; w < words; ++w)
+          store_chosen(child_bits + w * child_stride + size, rows[w], keep);
+        if constexpr (purpose == Purpose::counting) store_chosen(counts + size, count, keep);
+        size += popcount(keep);
+      }
+    };
+    take.template operator()<true>(0, open);
+    child.open = size;
+    if constexpr (Workspace<purpose>::kTracksPassed)
+      take.template operator()<false>(item + 1, range);
+    child.size = size;
+    child.layout = words == 1 ? Layout::word : Layout::word_pair;
+    child.levels = levels;
+    child.counts = counts;
+    child.certain = {certain, n_certain};
+    child.columns = {child_bits, words, child_stride, nullptr};
+    return true;
+  }
+
+  enum class Whole { infrequent, maximal, extensible };
+
+  /// Looks ahead to the set of all open items: is it frequent, and still so with a passed item?
+  template <u32 fixed_words = 0>
+  Whole look_ahead(const Database& db) {
+    const Columns& columns = db.columns;
+    const u32 words = fixed_words ? fixed_words : columns.words;
+    u64 fixed[2];
+    if (!fixed_words) counts_.ensure(words);
+    u64* const rows = fixed_words ? fixed : counts_.data();
+    const auto count_with = [&](u32 item, bool narrow) {
+      Count count = 0;
+      for (u32 w = 0; w < words; ++w) {
+        const u64 both = rows[w] & columns.bits[size_t{w} * columns.stride + item];
+        if (narrow) rows[w] = both;
+        count += Count{popcount(both)} << (!fixed_words && columns.shifts ? columns.shifts[w] : 0);
+      }
+      return count;
+    };
+    std::fill_n(rows, words, ~u64{0});
+    for (u32 item = db.open; item-- > 0;)
+      if (count_with(item, true) < space_.min_count) return Whole::infrequent;
+    for (u32 item = db.open; item < db.size; ++item)
+      if (count_with(item, false) >= space_.min_count) return Whole::extensible;
+    return Whole::maximal;
+  }
+
+ private:
+  static constexpr u32 kWidth = kLanes<u64>;
+
+  /// A word in which the item branched on has rows.
+  struct PivotWord {
+    const u64* bits;  // that word of every item
+    u64 rows;
+    u32 shift;
+  };
+
+  std::span<const PivotWord> find_pivot(const Columns& columns, u32 item) {
+    pivot_.ensure(columns.words + 1);
+    PivotWord* out = pivot_.data();
+    for (u32 w = 0; w < columns.words; ++w) {
+      const u64* const bits = columns.bits + size_t{w} * columns.stride;
+      *out = {bits, bits[item], columns.shifts ? columns.shifts[w] : 0u};
+      out += bits[item] != 0;
+    }
+    return {pivot_.data(), out};
+  }
+
+  template <bool weighted>
+  void count(std::span<const PivotWord> pivot, u32 range) {
+    const auto count_block = [&]<u32 vectors>(u32 at) {
+      Vec<u64> sums[vectors] = {};
+      for (const PivotWord& word : pivot)
+        for (u32 v = 0; v < vectors; ++v) {
+          const Vec<u64> rows = popcount(load(word.bits + at + v * kWidth) & word.rows);
+          sums[v] += weighted ? rows << word.shift : rows;
+        }
+      for (u32 v = 0; v < vectors; ++v) store(counts_.data() + at + v * kWidth, sums[v]);
+    };
+    u32 at = 0;
+    for (; at + 3 * kWidth < range; at += 4 * kWidth) count_block.template operator()<4>(at);
+    for (; at < range; at += kWidth) count_block.template operator()<1>(at);
+  }
+
+  /// Fills the child's columns with the pivot's rows alone. Rows of unlike weight share no word.
+  template <class Extractor>
+  void pack(std::span<const PivotWord> pivot, bool weighted, Database& child) {
+    const auto start_of = [&](size_t i, size_t bit) {
+      return weighted && i > 0 && pivot[i].shift != pivot[i - 1].shift ? (bit + 63) / 64 * 64 : bit;
+    };
+    size_t n_bits = child.total;
+    if (weighted) {
+      n_bits = 0;
+      for (size_t i = 0; i < pivot.size(); ++i)
+        n_bits = start_of(i, n_bits) + popcount(pivot[i].rows);
+    }
+    const u32 words = ceil_div(n_bits, 64), size = child.size;
+    u8* const shifts = weighted ? space_.arena.template allocate<u8>(words) : nullptr;
+    u64* const bits = start_columns(space_, child, words, shifts);
+    const u32* const kept = space_.kept.data();
+    const size_t stride = child.columns.stride;
+    size_t bit = 0;
+    for (size_t i = 0; i < pivot.size(); ++i) {
+      const PivotWord word = pivot[i];
+      bit = start_of(i, bit);
+      const Extractor extract{word.rows};
+      const u32 offset = bit % 64, added = popcount(word.rows);
+      u64* const out = bits + bit / 64 * stride;
+      if (offset + added <= 64) {
+        for (u32 k = 0; k < size; ++k) out[k] |= extract(word.bits[kept[k]]) << offset;
+      } else {
+        for (u32 k = 0; k < size; ++k) {
+          const u64 rows = extract(word.bits[kept[k]]);
+          out[k] |= rows << offset;
+          out[stride + k] = rows >> (64 - offset);
+        }
+      }
+      if (weighted) shifts[bit / 64] = shifts[(bit + added - 1) / 64] = static_cast<u8>(word.shift);
+      bit += added;
+    }
+  }
+
+  Workspace<purpose>& space_;
+  Buffer<PivotWord> pivot_;
+  Buffer<Count> counts_;
+  bool fast_extract_ = has_fast_bit_extract();
+};
+
+}  // namespace ZDD_SIMD_NAMESPACE

@@ -1,0 +1,335 @@
+// The kernel for sparse rows. Compiled for each instruction set; see kernels.hpp.
+//
+// Rows are short, so a loop for each row would spend its time on mispredicted branches. Instead a
+// projection copies its rows into one stream, whole vectors at a time, and every later pass is a
+// flat loop in which the end of a row is just another entry.
+#pragma once
+
+namespace ZDD_SIMD_NAMESPACE {
+
+template <Purpose purpose, class Entry>
+class ListKernel {
+ public:
+  static constexpr Entry kDropped = std::numeric_limits<Entry>::max();
+
+  explicit ListKernel(Workspace<purpose>& space)
+      : space_(space),
+        stream_(space.budget),
+        counts_(space.budget),
+        weighted_counts_(space.budget),
+        renamed_(space.budget) {}
+
+  /// Lays out all of `data`. `items` are the items of `root`, whose other fields are set.
+  void load_root(const Dataset& data, std::span<const Item> items, Database& root) {
+    Buffer<Entry> index_of(space_.budget, data.n_items(), kDropped);
+    for (u32 i = 0; i < root.size; ++i) index_of[items[i]] = static_cast<Entry>(i);
+    const SetList& rows = data.rows();
+    const bool weighted = !data.weights().empty();
+    Count* const weights = weighted ? space_.arena.template allocate<Count>(rows.size()) : nullptr;
+    const size_t most = weighted ? rows.items.size() : sum_of_counts(root);
+    Entry* const stream = space_.arena.template allocate<Entry>(most + rows.size() + kSpare);
+    Entry* out = stream;
+    u32 n_rows = 0;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      Entry* const start = out;
+      for (const Item item : rows[row]) {
+        const Entry index = index_of[item];
+        *out = index;
+        out += index != kDropped;
+      }
+      if (weighted) weights[n_rows] = data.weight(row);
+      const bool has_items = out != start;
+      *out = static_cast<Entry>(root.size);
+      out += has_items;
+      n_rows += has_items;
+      space_.ticker.tick(1 + rows[row].size());
+    }
+    const std::span<Entry> entries(stream, out);
+    if (prefers_columns(root, n_rows, entries.size()))
+      return to_columns(entries, n_rows, weights, root);
+    if (!kTracksPassed) sort_rows(entries, static_cast<Entry>(root.size));
+    index_lists(entries, n_rows, weights, root);
+  }
+
+  bool project(const Database& db, u32 item, Database& child) {
+    const u32 first = db.lists.item_starts[item], n_rows = db.lists.item_starts[item + 1] - first;
+    const Count* const weights = db.lists.weights ? db.lists.weights + first : nullptr;
+    std::span<Entry> stream = gather(db, {db.lists.occurrences + first, n_rows});
+    space_.ticker.tick(16 + stream.size());
+    const bool alive = weights ? select(db, item, stream, weights, weighted_counts_, child)
+                               : select(db, item, stream, weights, counts_, child);
+    if (!alive || !needs_rows(child)) return alive;
+
+    stream = rename(db, stream, child);
+    const u32 rows = weights || n_rows <= 64 ? n_rows : drop_empty_rows(stream, child.size);
+    if (prefers_columns(child, rows, stream.size())) {
+      to_columns(stream, rows, weights, child);
+    } else {
+      Entry* const entries = space_.arena.template allocate<Entry>(stream.size() + kSpare);
+      std::ranges::copy(stream, entries);
+      index_lists({entries, stream.size()}, rows, weights, child);
+    }
+    return true;
+  }
+
+ private:
+  static constexpr bool kTracksPassed = Workspace<purpose>::kTracksPassed;
+  static constexpr u32 kWidth = kLanes<Entry>;
+
+  static size_t sum_of_counts(const Database& db) {
+    return std::accumulate(db.counts, db.counts + db.size, Count{0});
+  }
+
+  /// Compares the cycles that an average projection takes in the two layouts, as measured.
+  static bool prefers_columns(const Database& db, u32 rows, size_t entries) {
+    if (rows <= 128) return true;
+    const double words = rows / 64.0, items = db.size, share = kTracksPassed ? 1.0 : 0.5;
+    const double rows_of_item = static_cast<double>(entries - rows) / items;
+    const double row_length = static_cast<double>(entries) / rows;
+    const double columns = words * (3 + share * items * 2.4 / kLanes<u64>);
+    const double lists = rows_of_item * (10 + share * row_length * 3);
+    return columns < lists && words < 2 * rows_of_item;
+  }
+
+  std::span<Entry> gather(const Database& db, std::span<const u32> occurrences) {
+    constexpr size_t kAhead = 12;
+    constexpr u32 kStep = std::max<u32>(kWidth, 16);
+    const auto* const entries = static_cast<const Entry*>(db.lists.entries);
+    const Vec<Entry> row_end = splat(static_cast<Entry>(db.size));
+    const size_t room = db.lists.longest_row + kSpare;
+    size_t length = 0;
+    for (size_t i = 0; i < occurrences.size(); ++i) {
+      stream_.ensure(length + room);
+      __builtin_prefetch(entries + occurrences.data()[i + kAhead]);
+      Entry* to = stream_.data() + length;
+      for (const Entry* from = entries + occurrences[i];; from += kStep, to += kStep) {
+        u64 ends = 0;
+        for (u32 lane = 0; lane < kStep; lane += kWidth) {
+          const Vec<Entry> part = load(from + lane);
+          store(to + lane, part);
+          ends |= equal<Entry>(part, row_end) << lane;
+        }
+        if (!ends) continue;
+        length = static_cast<size_t>(to - stream_.data()) + lowest_bit(ends) + 1;
+        break;
+      }
+    }
+    return {stream_.data(), length};
+  }
+
+  /// Counts the stream and chooses the child's items. `tally` is all zeros before and after.
+  template <class Number>
+  bool select(const Database& db, u32 item, std::span<const Entry> stream, const Count* weights,
+              Buffer<Number>& tally, Database& child) {
+    if (tally.size() <= db.size + kSpare) tally = {space_.budget, db.size + kSpare + 1, 0};
+    // A cursor goes on after an exception, which may have come before the tally was cleared.
+    if (std::exchange(tally_in_use_, true)) std::fill_n(tally.data(), tally.size(), 0);
+    Number* const counts = tally.data();
+    if constexpr (std::is_same_v<Number, Count>) {
+      for (const Entry entry : stream) {
+        counts[entry] += *weights;
+        weights += entry == db.size;
+      }
+    } else {
+#pragma GCC unroll 4
+      for (const Entry entry : stream) ++counts[entry];
+    }
+    counts[db.size] = 0;
+
+    const u32 range = space_.range_under(db, item);
+    const bool sweep = range < 8 * kLanes<Number> * stream.size();
+    const u32 frequent = sweep ? space_.find_frequent(counts, range) : frequent_in(stream, counts);
+    const bool alive = space_.classify(db, item, counts, frequent, child);
+    if (range < 2 * kLanes<Number> * stream.size()) {
+      std::fill_n(counts, range, 0);
+    } else {
+      for (const Entry entry : stream) counts[entry] = 0;
+    }
+    tally_in_use_ = false;
+    return alive;
+  }
+
+  /// Like Workspace::find_frequent, for a stream much shorter than the range of items.
+  template <class Number>
+  u32 frequent_in(std::span<const Entry> stream, const Number* counts) {
+    space_.kept.ensure(stream.size() + kSpare);
+    u32 *const first = space_.kept.data(), *last = first;
+    for (const Entry entry : stream) {
+      *last = entry;
+      last += counts[entry] >= space_.min_count;
+    }
+    std::sort(first, last);
+    return static_cast<u32>(std::unique(first, last) - first);
+  }
+
+  /// Rewrites the stream in the child's indices, without the items that it dropped.
+  std::span<Entry> rename(const Database& db, std::span<Entry> stream, const Database& child) {
+    if (renamed_.size() <= db.size) renamed_ = {space_.budget, db.size + size_t{1}, kDropped};
+    Entry* const renamed = renamed_.data();
+    const u32* const kept = space_.kept.data();
+    for (u32 i = 0; i < child.size; ++i) renamed[kept[i]] = static_cast<Entry>(i);
+    renamed[db.size] = static_cast<Entry>(child.size);
+    Entry* out = stream.data();
+#pragma GCC unroll 4
+    for (const Entry entry : stream) {
+      const Entry index = renamed[entry];
+      *out = index;
+      out += index != kDropped;
+    }
+    for (u32 i = 0; i < child.size; ++i) renamed[kept[i]] = kDropped;
+    renamed[db.size] = kDropped;
+    return {stream.data(), out};
+  }
+
+  /// Returns the number of rows left.
+  static u32 drop_empty_rows(std::span<Entry>& stream, u32 row_end) {
+    Entry* out = stream.data();
+    u32 rows = 0;
+    u64 follows_end = 1;
+    for (size_t at = 0; at < stream.size(); at += kWidth) {
+      const Vec<Entry> part = load(stream.data() + at);
+      const u64 ends = equal<Entry>(part, splat(static_cast<Entry>(row_end)));
+      const u64 valid = low_bits(std::min<size_t>(kWidth, stream.size() - at));
+      const u64 keep = ~(ends & (ends << 1 | follows_end)) & valid;
+      follows_end = ends >> (kWidth - 1);
+      store_chosen(out, part, keep);
+      out += popcount(keep);
+      rows += popcount(keep & ends);
+    }
+    stream = {stream.data(), out};
+    return rows;
+  }
+
+  /// Sorts each row descending. In a short row, an entry's place is the number of greater ones.
+  void sort_rows(std::span<Entry> stream, Entry row_end) {
+    constexpr u32 kShort = 64;
+    for (Entry *row = stream.data(), *const end = row + stream.size(); row != end;) {
+      u32 length = 0;
+      u64 ends = 0;
+      for (; !(ends = equal<Entry>(load(row + length), splat(row_end))); length += kWidth) {
+      }
+      length += lowest_bit(ends);
+      space_.ticker.tick(2 * length);
+      if (length <= kWidth) {
+        const Vec<Entry> all = load(row);
+        Entry copy[kWidth];
+        store(copy, all);
+        for (u32 i = 0; i < length; ++i)
+          row[popcount(at_least<Entry>(all, splat(copy[i])) & low_bits(length)) - 1] = copy[i];
+      } else if (length <= kShort) {
+        Entry copy[kShort];
+        std::memcpy(copy, row, sizeof copy);
+        for (u32 i = 0; i < length; ++i) {
+          u64 not_less = 0;
+          for (u32 lane = 0; lane < length; lane += kWidth)
+            not_less |= at_least<Entry>(load(copy + lane), splat(copy[i])) << lane;
+          row[popcount(not_less & low_bits(length)) - 1] = copy[i];
+        }
+      } else {
+        std::sort(row, row + length, std::greater<Entry>());
+      }
+      row += length + 1;
+    }
+  }
+
+  /// Calls `visit(first, last)` on the stream a part at a time, and minds the budget in between.
+  template <class Visit>
+  void in_parts(size_t size, Visit visit) {
+    constexpr size_t kPart = 1 << 16;
+    for (size_t first = 0; first < size; first += kPart) {
+      visit(static_cast<u32>(first), static_cast<u32>(std::min(size, first + kPart)));
+      space_.ticker.tick(std::min(size - first, kPart));
+    }
+  }
+
+  /// Makes `db` a list database over `entries`: one pass delivers every item's occurrences.
+  void index_lists(std::span<const Entry> entries, u32 rows, const Count* row_weights,
+                   Database& db) {
+    const u32 row_end = db.size;
+    // Filling moves each item's cursor to the next item's start, so they are kept one place up.
+    u32* const starts = space_.arena.template allocate_zeroed<u32>(db.size + size_t{3});
+    u32* const cursors = starts + 1;
+    if (row_weights) {
+      for (const Entry entry : entries) ++cursors[entry + 1];
+    } else {
+      std::copy_n(db.counts, db.size, cursors + 1);
+    }
+    std::partial_sum(cursors, cursors + db.size + 1, cursors);
+    const size_t n_occurrences = entries.size() - rows + 1;
+    u32* const occurrences = space_.arena.template allocate<u32>(n_occurrences);
+    Count* const weights =
+        row_weights ? space_.arena.template allocate<Count>(n_occurrences) : nullptr;
+    u32 row_start = 0, longest = 0;
+    in_parts(entries.size(), [&](u32 first, u32 last) {
+      u32 start = row_start, length = longest;
+      for (u32 at = first; at < last; ++at) {
+        const u32 entry = entries[at], slot = cursors[entry];
+        const bool ends_row = entry == row_end;
+        cursors[entry] = slot + !ends_row;
+        occurrences[slot] = kTracksPassed ? start : at + 1;
+        length = std::max(length, at - start);
+        start = std::max(start, -u32{ends_row} & (at + 1));
+        if (weights) {
+          weights[slot] = *row_weights;
+          row_weights += ends_row;
+        }
+      }
+      row_start = start;
+      longest = length;
+    });
+    db.layout = sizeof(Entry) == 2 ? Layout::lists : Layout::wide_lists;
+    db.lists = {entries.data(), starts, occurrences, weights, longest};
+  }
+
+  void to_columns(std::span<const Entry> stream, u32 rows, const Count* weights, Database& db) {
+    if (weights) return to_weighted_columns(stream, {weights, rows}, db);
+    u64* const bits = start_columns(space_, db, ceil_div(rows, 64), nullptr);
+    const size_t stride = db.columns.stride;
+    const u32 row_end = db.size;
+    u32 next_row = 0;
+    in_parts(stream.size(), [&](u32 first, u32 last) {
+      u32 row = next_row;
+      for (const Entry entry : stream.subspan(first, last - first)) {
+        bits[row / 64 * stride + entry] |= u64{1} << row % 64;
+        row += entry == row_end;
+      }
+      next_row = row;
+    });
+  }
+
+  void to_weighted_columns(std::span<const Entry> stream, std::span<const Count> weights,
+                           Database& db) {
+    size_t next_bit[64] = {};  // for the rows of each power of two
+    for (const Count weight : weights)
+      for (u64 left = weight; left; left &= left - 1) ++next_bit[lowest_bit(left)];
+    u32 words = 0;
+    for (const size_t rows : next_bit) words += ceil_div(rows, 64);
+    u8* const shifts = space_.arena.template allocate<u8>(words);
+    for (u32 shift = 0, word = 0; shift < 64; ++shift) {
+      const u32 used = ceil_div(std::exchange(next_bit[shift], size_t{word} * 64), 64);
+      std::fill_n(shifts + word, used, static_cast<u8>(shift));
+      word += used;
+    }
+    u64* const bits = start_columns(space_, db, words, shifts);
+    auto row = stream.begin();
+    for (const Count weight : weights) {
+      const auto end = std::find(row, stream.end(), static_cast<Entry>(db.size));
+      for (u64 left = weight; left; left &= left - 1) {
+        const size_t bit = next_bit[lowest_bit(left)]++;
+        for (const Entry entry : std::span(row, end))
+          bits[bit / 64 * db.columns.stride + entry] |= u64{1} << bit % 64;
+        space_.ticker.tick(static_cast<size_t>(end - row));
+      }
+      row = end + 1;
+    }
+  }
+
+  Workspace<purpose>& space_;
+  Buffer<Entry> stream_;
+  Buffer<u32> counts_;
+  Buffer<Count> weighted_counts_;
+  bool tally_in_use_ = false;
+  Buffer<Entry> renamed_;  // all kDropped between calls
+};
+
+}  // namespace ZDD_SIMD_NAMESPACE

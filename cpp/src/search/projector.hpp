@@ -1,0 +1,83 @@
+// All kernels behind one operation. Compiled for each instruction set; see kernels.hpp.
+#pragma once
+
+namespace ZDD_SIMD_NAMESPACE {
+
+template <Purpose purpose>
+class Projector {
+ public:
+  Projector(Count min_count, Budget& budget)
+      : space(min_count, budget), columns(space), masks(space), lists_(space), wide_lists_(space) {}
+
+  /// The database of all rows over `items`, which are frequent and ascend by level.
+  Database load_root(const Dataset& data, const Order& order, std::vector<Item> items) {
+    Level* const levels = space.arena.template allocate<Level>(items.size());
+    Level* const certain = space.arena.template allocate<Level>(items.size());
+    Count* const counts = space.arena.template allocate<Count>(items.size());
+    u32 size = 0, n_certain = 0;
+    for (const Item item : items) {
+      counts[size] = data.item_counts()[item];
+      if (counts[size] == data.total_weight()) {
+        certain[n_certain++] = order.level(item);
+      } else {
+        levels[size] = order.level(item);
+        items[size++] = item;
+      }
+    }
+    Database root = {Layout::columns,      size, size, data.total_weight(), levels, counts,
+                     {certain, n_certain}, {}};
+    if (!needs_rows(root)) return root;
+    size < lists_.kDropped ? lists_.load_root(data, items, root)
+                           : wide_lists_.load_root(data, items, root);
+    return root;
+  }
+
+  /// The count of the prefix with `item`.
+  template <Layout layout>
+  static Count count(const Database& db, u32 item) {
+    if constexpr (layout == Layout::word) return popcount(db.columns.bits[item]);
+    if constexpr (layout == Layout::word_pair)
+      return popcount(db.columns.bits[item]) + popcount(db.columns.bits[db.columns.stride + item]);
+    return db.counts[item];
+  }
+
+  /// Makes `child` the database of the rows that hold `item`, with the items below it open. It
+  /// lives in the arena. Returns false if a passed item is in all those rows.
+  template <Layout layout>
+  [[gnu::always_inline]] bool project(const Database& db, u32 item, Database& child) {
+    child.total = count<layout>(db, item);
+    if constexpr (layout == Layout::lists) return lists_.project(db, item, child);
+    if constexpr (layout == Layout::wide_lists) return wide_lists_.project(db, item, child);
+    if constexpr (layout == Layout::columns) return columns.project(db, item, child);
+    if constexpr (layout == Layout::word)
+      return columns.template project_narrow<1>(db, item, child);
+    if constexpr (layout == Layout::word_pair)
+      return columns.template project_narrow<2>(db, item, child);
+    if constexpr (layout == Layout::masks) return masks.project(db, item, child);
+  }
+
+  bool masks_pay(const Database& db) const {
+    return needs_rows(db) && masks.pays(db, space.min_count);
+  }
+
+  Workspace<purpose> space;
+  ColumnKernel<purpose> columns;
+  MaskKernel<purpose> masks;
+
+ private:
+  ListKernel<purpose, u16> lists_;
+  ListKernel<purpose, u32> wide_lists_;
+};
+
+/// Calls `visit.operator()<layout>()`.
+template <class Visit>
+[[gnu::always_inline]] inline auto with_layout(Layout layout, Visit visit) {
+  if (layout == Layout::word) return visit.template operator()<Layout::word>();
+  if (layout == Layout::word_pair) return visit.template operator()<Layout::word_pair>();
+  if (layout == Layout::masks) return visit.template operator()<Layout::masks>();
+  if (layout == Layout::columns) return visit.template operator()<Layout::columns>();
+  if (layout == Layout::lists) return visit.template operator()<Layout::lists>();
+  return visit.template operator()<Layout::wide_lists>();
+}
+
+}  // namespace ZDD_SIMD_NAMESPACE

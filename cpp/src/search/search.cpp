@@ -1,0 +1,106 @@
+// Runs the miner on its threads. Compiled for each instruction set.
+#include "search/search.hpp"
+
+#include <list>
+#include <tuple>
+
+#include "data/item_order.hpp"
+#include "diagram/algebra.hpp"
+#include "search/forks.hpp"
+#include "search/truth_builder.hpp"
+
+// clang-format off: these come last, in this order
+#include "search/kernels.hpp"
+#include "search/miner.hpp"
+// clang-format on
+
+namespace ZDD_SIMD_NAMESPACE {
+namespace {
+
+constexpr size_t kSearchFrame = recursion_bytes(4);
+
+/// Each step down adds an item and loses a row.
+size_t search_depth(const Dataset& data, const Database& root) {
+  return std::min<size_t>(root.size, data.n_rows());
+}
+
+template <Target target>
+NodeId mine_on_threads(const Query& query, const Database& root, Forest& forest,
+                       SearchEffort& effort) {
+  Budget& budget = forest.budget();
+  const unsigned threads = budget.threads();
+  Forks forks(budget);
+  const auto help = [&](Miner<target>& miner, Forest& own, NodeId sets, bool was_working) {
+    for (; const auto fork = forks.find_work(was_working); was_working = true)
+      sets = unite(own, sets, miner.mine(root, fork.get()));
+    return sets;
+  };
+
+  struct alignas(128) Helper {
+    Forest forest;
+    NodeId sets = kEmpty;
+    u64 cache_hits = 0;
+  };
+  std::list<Helper> helpers;
+  NodeId sets = kEmpty;
+  Team team(budget, recursion_bytes(root.size + root.certain.size()) +
+                        search_depth(query.data, root) * kSearchFrame);
+  team.run([&] {
+    Miner<target> lead(query.min_count, forest, threads > 1 ? &forks : nullptr);
+    if (threads > 1)
+      lead.when_long = [&] {
+        for (unsigned started = 1; started < threads; ++started) {
+          Helper& helper = helpers.emplace_back(Helper{Forest(forest.order(), budget)});
+          const bool running = team.spawn([&] {
+            Miner<target> miner(query.min_count, helper.forest, &forks);
+            helper.sets = help(miner, helper.forest, kEmpty, false);
+            helper.cache_hits = miner.cache_hits();
+          });
+          if (!running) break;
+        }
+      };
+    sets = help(lead, forest, lead.mine(root), true);
+    effort.cache_hits += lead.cache_hits();
+  });
+  for (; !helpers.empty(); helpers.pop_front()) {
+    const Helper& helper = helpers.front();
+    sets = unite(forest, sets, forest.adopt(helper.forest, helper.sets));
+    effort.nodes += helper.forest.size();
+    effort.cache_hits += helper.cache_hits + helper.forest.cache_hits();
+  }
+  return sets;
+}
+
+template <Target target>
+NodeId search_for(const Query& query, Forest& forest, SearchEffort& effort) {
+  const Order& order = *forest.order();
+  Projector<Miner<target>::kPurpose> loader(query.min_count, forest.budget());
+  loader.space.keeps_word_pairs = target == Target::frequent;
+  Database root = loader.load_root(query.data, order,
+                                   frequent_items(query.data, order.from_root(), query.min_count));
+  if (loader.masks_pay(root)) {
+    loader.masks.convert(root);
+    if constexpr (target == Target::maximal)
+      return maximal_of_downset(forest,
+                                mine_on_threads<Target::frequent>(query, root, forest, effort));
+  }
+  return mine_on_threads<target>(query, root, forest, effort);
+}
+
+}  // namespace
+
+NodeId search(const Query& query, Forest& forest, SearchEffort& effort) {
+  switch (query.target) {
+    case Target::frequent:
+      return search_for<Target::frequent>(query, forest, effort);
+    case Target::closed:
+      return search_for<Target::closed>(query, forest, effort);
+    case Target::maximal:
+      return search_for<Target::maximal>(query, forest, effort);
+  }
+  throw std::invalid_argument("unknown target");
+}
+
+}  // namespace ZDD_SIMD_NAMESPACE
+
+#include "runtime/simd_end.hpp"

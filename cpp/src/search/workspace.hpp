@@ -1,0 +1,104 @@
+// What the kernels of one thread share. Compiled for each instruction set; see kernels.hpp.
+#pragma once
+
+namespace ZDD_SIMD_NAMESPACE {
+
+inline u32 ceil_div(u64 count, u32 unit) { return static_cast<u32>((count + unit - 1) / unit); }
+inline u32 round_up(u64 count, u32 unit) { return ceil_div(count, unit) * unit; }
+
+/// Room past the end of a scratch buffer for whole-vector reads and writes.
+inline constexpr u32 kSpare = 128;
+
+template <Purpose purpose>
+struct Workspace {
+  static constexpr bool kTracksPassed = purpose == Purpose::closure;
+
+  Workspace(Count min_count, Budget& budget)
+      : min_count(min_count), budget(budget), ticker(budget), arena(budget), kept(budget) {}
+
+  /// Branching on `item` leaves this many of the items open...
+  static u32 open_under(const Database& db, u32 item) { return std::min(item, db.open); }
+  /// ...and this many worth counting.
+  static u32 range_under(const Database& db, u32 item) {
+    return kTracksPassed ? db.size : open_under(db, item);
+  }
+
+  /// Puts in `kept` the indices below `range` whose counts are frequent, and returns how many.
+  template <class Number>
+  u32 find_frequent(const Number* counts, u32 range) {
+    kept.ensure(range + kSpare);
+    u32* out = kept.data();
+    const Vec<Number> least = splat(static_cast<Number>(min_count));
+    for (u32 base = 0; base < range; base += 64) {
+      u64 frequent = 0;
+      for (u32 lane = 0; lane < 64 && base + lane < range; lane += kLanes<Number>)
+        frequent |= at_least<Number>(load(counts + base + lane), least) << lane;
+      for (frequent &= low_bits(range - base); frequent; frequent &= frequent - 1)
+        *out++ = base + lowest_bit(frequent);
+    }
+    return static_cast<u32>(out - kept.data());
+  }
+
+  /// Sorts the first `frequent` indices of `kept` into the child's open, certain and passed items,
+  /// and leaves in `kept` those that stay in its rows. Returns false if the branch is dead: a
+  /// passed item is in every row.
+  template <class Number>
+  bool classify(const Database& db, u32 item, const Number* counts, u32 frequent, Database& child) {
+    Level* const levels = arena.allocate<Level>(2 * size_t{frequent});
+    Level* const certain = levels + frequent;
+    Count* const child_counts = arena.allocate<Count>(frequent);
+    const Count total = child.total;
+    const u32 open_limit = open_under(db, item);
+    u32* const indices = kept.data();
+    u32 at = 0, size = 0, n_certain = 0;
+    for (; at < frequent && indices[at] < open_limit; ++at) {
+      const u32 index = indices[at];
+      const bool everywhere = counts[index] == total;
+      levels[size] = certain[n_certain] = db.levels[index];
+      child_counts[size] = counts[index];
+      indices[size] = index;
+      size += !everywhere;
+      n_certain += everywhere;
+    }
+    child.open = size;
+    for (; at < frequent; ++at) {
+      const u32 index = indices[at];
+      if (counts[index] == total) {
+        if (index == item) continue;
+        return false;
+      }
+      child_counts[size] = counts[index];
+      indices[size++] = index;
+    }
+    child.size = size;
+    child.levels = levels;
+    child.counts = child_counts;
+    child.certain = {certain, n_certain};
+    return true;
+  }
+
+  const Count min_count;
+  Budget& budget;
+  Ticker ticker;
+  Arena arena;
+  Buffer<u32> kept;
+  /// Rows few enough for a word pair get that layout, whose row numbers never change below it.
+  bool keeps_word_pairs = false;
+};
+
+/// With one item or none, the counts say everything and the rows are never read.
+inline bool needs_rows(const Database& db) { return db.open > 0 && db.size > 1; }
+
+/// Makes `db` a column database of `words` zeroed words, with one spare column, and returns them.
+template <Purpose purpose>
+u64* start_columns(Workspace<purpose>& space, Database& db, u32 words, const u8* shifts) {
+  const u32 stride = round_up(db.size + 1, kLanes<u64>);
+  u64* const bits = space.arena.template allocate_zeroed<u64>(size_t{words} * stride);
+  db.columns = {bits, words, stride, shifts};
+  db.layout = Layout::columns;
+  if (!shifts && words == 1) db.layout = Layout::word;
+  if (!shifts && words == 2 && space.keeps_word_pairs) db.layout = Layout::word_pair;
+  return bits;
+}
+
+}  // namespace ZDD_SIMD_NAMESPACE
