@@ -1,0 +1,13 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+
+pybind11_add_module(_core NO_EXTRAS
+  cursor.cpp
+  dataset.cpp
+  family.cpp
+  module.cpp
+  patterns.cpp
+)
+zdd_configure(_core)
+target_link_libraries(_core PRIVATE zdd::zdd)
+install(TARGETS _core DESTINATION zdd COMPONENT python)

@@ -1,0 +1,62 @@
+// The private module zdd._core: the public C++ interface over item codes. Labels, argument checks
+// and messages belong to the Python package.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <zdd/zdd.hpp>
+
+namespace py = pybind11;
+
+namespace zdd::bindings {
+
+void bind_dataset(py::module_& module);
+void bind_family(py::module_& module);
+void bind_patterns(py::module_& module);
+void bind_cursor(py::module_& module);
+
+using WithoutGil = py::call_guard<py::gil_scoped_release>;
+
+/// Takes over a new reference from the C API, or raises its error.
+inline py::object owned(PyObject* object) {
+  if (!object) throw py::error_already_set();
+  return py::reinterpret_steal<py::object>(object);
+}
+
+template <class T>
+using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
+
+template <class T>
+std::vector<T> to_vector(const Array<T>& array) {
+  return {array.data(), array.data() + array.size()};
+}
+
+template <class T>
+std::vector<T> to_vector(std::span<const T> values) {
+  return {values.begin(), values.end()};
+}
+
+/// A NumPy array that takes over the vector's memory.
+template <class T>
+py::array_t<T> to_array(std::vector<T> values) {
+  auto* const kept = new std::vector<T>(std::move(values));
+  const py::capsule owner(kept, [](void* vector) { delete static_cast<std::vector<T>*>(vector); });
+  return py::array_t<T>(static_cast<py::ssize_t>(kept->size()), kept->data(), owner);
+}
+
+}  // namespace zdd::bindings
+
+/// A Natural is a Python int.
+template <>
+struct pybind11::detail::type_caster<zdd::Natural> {
+  PYBIND11_TYPE_CASTER(zdd::Natural, const_name("int"));
+
+  static handle cast(const zdd::Natural& number, return_value_policy, handle) {
+    if (const auto small = number.to_uint64()) return PyLong_FromUnsignedLongLong(*small);
+    const bytes digits(reinterpret_cast<const char*>(number.limbs().data()),
+                       number.limbs().size_bytes());
+    return type::of(int_(0)).attr("from_bytes")(digits, "little").release();
+  }
+};

@@ -1,0 +1,102 @@
+#include <pybind11/stl/filesystem.h>
+
+#include "bindings.hpp"
+
+namespace zdd::bindings {
+namespace {
+
+constexpr Item kMissing = UINT32_MAX;
+
+/// Reads an iterable of iterables once. Returns its sets, coded in order of first sight, and the
+/// labels. `check_basket` sees each basket that is not a plain list, tuple or set, and may raise.
+std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::function& check_basket) {
+  constexpr std::size_t kSignalInterval = 1 << 16;
+  SetList sets;
+  const py::dict codes;
+  const auto add = [&](py::handle label) {
+    if (sets.items.size() % kSignalInterval == 0 && PyErr_CheckSignals() != 0)
+      throw py::error_already_set();
+    if (PyObject* const known = PyDict_GetItemWithError(codes.ptr(), label.ptr()))
+      return sets.items.push_back(static_cast<Item>(PyLong_AsSize_t(known)));
+    if (PyErr_Occurred()) throw py::error_already_set();
+    sets.items.push_back(static_cast<Item>(codes.size()));
+    codes[label] = sets.items.back();
+  };
+  for (const py::handle basket : baskets) {
+    PyObject* const raw = basket.ptr();
+    if (PyList_CheckExact(raw) || PyTuple_CheckExact(raw)) {
+      // Hashing a label can run code that changes the list, so its size is read each time.
+      for (py::ssize_t i = 0; i < PySequence_Fast_GET_SIZE(raw); ++i)
+        add(py::reinterpret_borrow<py::object>(PySequence_Fast_GET_ITEM(raw, i)));
+    } else {
+      if (!PyAnySet_CheckExact(raw)) check_basket(basket, sets.size());
+      for (const py::handle label : basket) add(label);
+    }
+    sets.offsets.push_back(sets.items.size());
+  }
+  return {std::move(sets), py::list(codes)};
+}
+
+/// Replaces each code `c` by `codes[c]`, and drops those that become kMissing.
+void recode(SetList& sets, const std::vector<Item>& codes) {
+  std::size_t kept = 0, at = 0;
+  for (std::uint64_t& end : std::span(sets.offsets).subspan(1)) {
+    for (; at < end; ++at) {
+      sets.items[kept] = codes.at(sets.items[at]);
+      kept += sets.items[kept] != kMissing;
+    }
+    end = kept;
+  }
+  sets.items.resize(kept);
+}
+
+}  // namespace
+
+void bind_dataset(py::module_& module) {
+  module.attr("MISSING") = kMissing;
+  py::class_<SetList>(module, "SetList")
+      .def(py::init([](const Array<std::uint64_t>& offsets, const Array<Item>& items) {
+        return SetList{to_vector(offsets), to_vector(items)};
+      }))
+      .def("__len__", &SetList::size)
+      .def("recode", &recode, WithoutGil());
+  module.def("encode", &encode);
+
+  py::class_<Dataset>(module, "Dataset")
+      .def(py::init([](SetList& rows, std::vector<Count> weights, const Limits& limits) {
+        const py::gil_scoped_release released;
+        return Dataset(std::exchange(rows, {}), std::move(weights), {}, limits);
+      }))
+      .def_property_readonly("n_rows", &Dataset::n_rows)
+      .def_property_readonly("total_weight", &Dataset::total_weight)
+      .def("labels",
+           [](const Dataset& data) {
+             std::vector<std::uint64_t> labels;
+             for (Item code = 0; code < data.n_items(); ++code) labels.push_back(data.label(code));
+             return labels;
+           })
+      .def("item_counts", [](const Dataset& data) { return to_vector(data.item_counts()); })
+      .def("weights", [](const Dataset& data) { return to_vector(data.weights()); })
+      .def("arrays",
+           [](const Dataset& data) {
+             return std::pair(to_array(data.rows().offsets), to_array(data.rows().items));
+           })
+      .def("row",
+           [](const Dataset& data, std::size_t row) {
+             if (row >= data.n_rows()) throw py::index_error();
+             return to_vector(data.rows()[row]);
+           })
+      .def(
+          "rows_with",
+          [](const Dataset& data, const std::vector<Item>& items) { return data.rows_with(items); },
+          WithoutGil())
+      .def(
+          "count",
+          [](const Dataset& data, const std::vector<Item>& items) { return data.count(items); },
+          WithoutGil())
+      .def("count_for_support", &Dataset::count_for_support);
+  module.def("read_fimi", &read_fimi, WithoutGil());
+  module.def("parse_fimi", &parse_fimi, WithoutGil());
+}
+
+}  // namespace zdd::bindings

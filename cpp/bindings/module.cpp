@@ -1,0 +1,58 @@
+// The module itself: errors and limits.
+#include "bindings.hpp"
+
+namespace zdd::bindings {
+namespace {
+
+void raise(const char* name, const std::exception& error) {
+  // A message may hold a file name, which need not be UTF-8.
+  py::set_error(py::module_::import("zdd._errors").attr(name),
+                owned(PyUnicode_DecodeFSDefault(error.what())));
+}
+
+void translate(std::exception_ptr thrown) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const InputError& error) {
+    raise("InputError", error);
+  } catch (const MemoryLimitError& error) {
+    raise("MemoryLimitError", error);
+  } catch (const TimeLimitError& error) {
+    raise("TimeLimitError", error);
+  } catch (const Error& error) {
+    raise("ZddError", error);
+  } catch (const std::bad_alloc&) {
+    raise("MemoryLimitError", Error("the system is out of memory"));
+  }
+}
+
+/// Polls for Ctrl-C, and reports to `progress` unless it is None.
+Limits make_limits(std::optional<double> timeout, std::optional<std::size_t> max_memory,
+                   unsigned threads, py::object progress) {
+  // The engine copies and drops its Limits without the GIL.
+  const std::shared_ptr<py::object> report(new py::object(std::move(progress)),
+                                           [](py::object* held) {
+                                             const py::gil_scoped_acquire gil;
+                                             delete held;
+                                           });
+  return {timeout, max_memory, threads, [report](double share) {
+            const py::gil_scoped_acquire gil;
+            if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+            if (!report->is_none()) (*report)(share);
+          }};
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_core, module) {
+  py::register_local_exception_translator(translate);
+  py::class_<Limits>(module, "Limits").def(py::init(&make_limits));
+  module.def("memory_budget", &memory_budget);
+  module.def("simd_level", &simd_level);
+  bind_dataset(module);
+  bind_family(module);
+  bind_patterns(module);
+  bind_cursor(module);
+}
+
+}  // namespace zdd::bindings

@@ -1,0 +1,33 @@
+"""Mine frequent, closed and maximal itemsets into a decision diagram."""
+
+from zdd._core import simd_level
+from zdd._dataset import Dataset
+from zdd._errors import InputError, MemoryLimitError, TimeLimitError, ZddError
+from zdd._family import Family
+from zdd._limits import limits
+from zdd._mine import mine
+from zdd._patterns import Pattern, Patterns, Stats
+from zdd._read import read
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Dataset",
+    "Family",
+    "InputError",
+    "MemoryLimitError",
+    "Pattern",
+    "Patterns",
+    "Stats",
+    "TimeLimitError",
+    "ZddError",
+    "limits",
+    "mine",
+    "read",
+    "simd_level",
+]
+
+# Tracebacks, help() and pickles name the public place of a class, not the private module.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

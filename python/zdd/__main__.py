@@ -1,0 +1,5 @@
+import sys
+
+from zdd._cli import main
+
+sys.exit(main())

@@ -1,0 +1,71 @@
+"""The `zdd` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import zdd
+from zdd._cli import mine
+
+COMMANDS = {"mine": mine}
+BAD_INPUT, LIMIT_REACHED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(BAD_INPUT, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def build_parser() -> Parser:
+    parser = Parser(prog="zdd", description=zdd.__doc__)
+    parser.add_argument("--version", action="version", version=f"zdd {zdd.__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, module in COMMANDS.items():
+        module.add_arguments(
+            commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        )
+    return parser
+
+
+def _fail(error: BaseException, status: int) -> int:
+    message = str(error) or type(error).__name__
+    if isinstance(error, OSError) and error.strerror:
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    # The library's messages name keyword arguments; here they are flags.
+    message = re.sub(
+        r"(?<![\w/'.-])((?:min|max|top)_(?:support|count|length|memory|confidence|lift|k))\b(=?)(?![./])",
+        lambda found: f"--{found[1].replace('_', '-')}{' ' if found[2] else ''}",
+        message,
+    )
+    print(f"zdd: {message}", file=sys.stderr)
+    return status
+
+
+def _discard_output() -> None:
+    """Keeps the interpreter's last flush from failing again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    sys.set_int_max_str_digits(0)  # sizes are printed exactly
+    try:
+        COMMANDS[arguments.command].run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return PIPE_CLOSED
+    except (MemoryError, TimeoutError) as error:
+        return _fail(error, LIMIT_REACHED)
+    except (zdd.ZddError, ValueError, ImportError, OSError) as error:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard_output()
+        return _fail(error, BAD_INPUT)
+    return 0

@@ -1,0 +1,51 @@
+"""What the command prints about a result."""
+
+import json
+
+import zdd
+from zdd._wording import counted, itemset_text, number
+
+TOP = 10
+
+
+def print_json(sets: zdd.Patterns) -> None:
+    summary = {
+        "size": sets.size,
+        "node_count": sets.node_count,
+        "by_length": sets.by_length(),
+        "stats": sets.stats._asdict(),
+        "min_count": sets.min_count,
+        "simd": zdd.simd_level(),
+    }
+    print(json.dumps(summary))
+
+
+def print_table(
+    header: tuple[str, ...], rows: list[tuple[str, ...]], text_last: bool = False
+) -> None:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    if text_last:
+        widths[-1] = 0
+    print()
+    for row in (header, *rows):
+        print("  ".join(map(str.rjust, row, widths)))
+
+
+def print_text(sets: zdd.Patterns, noun: str) -> None:
+    data = sets._data
+    print(
+        f"{counted(sets.size, noun)} at count {sets.min_count:,} or more, "
+        f"from {counted(data.n_rows, 'row')} and {counted(len(data.items), 'item')}"
+    )
+    print(
+        f"{counted(sets.node_count, 'node')}, mined in {sets.stats.seconds:.3g} s ({zdd.simd_level()} kernels)",
+        flush=True,
+    )
+    if not sets:
+        return
+    print_table(("length", "sets"), [(str(k), number(n)) for k, n in sets.by_length().items()])
+    best = [
+        (f"{count:,}", f"{count / data.total_weight:.2%}", itemset_text(items))
+        for items, count in sets.top(TOP).tuples()
+    ]
+    print_table(("count", "support", f"top {len(best)}"), best, text_last=True)

@@ -1,0 +1,109 @@
+"""Rows of items."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self
+
+from zdd import _core
+from zdd._arguments import integer
+from zdd._labels import Baskets, Items, Labels, encode
+from zdd._limits import current_limits
+from zdd._wording import counted
+
+
+def _one_for_each_row(name: str, values: Iterable[Any], n_rows: int) -> list[Any]:
+    if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be a sequence with a value for each row, not {values!r:.60}")
+    listed = values.tolist() if hasattr(values, "tolist") else list(values)
+    if len(listed) != n_rows:
+        raise ValueError(f"{name} has {counted(len(listed), 'value')} for {counted(n_rows, 'row')}")
+    return listed
+
+
+class Dataset:
+    """Immutable rows, each a set of items with a positive whole weight.
+
+    `baskets` is an iterable of iterables and is read once, or a mapping from row id to basket. An
+    item is any hashable value. A repeated item counts once; None and NaN are no item.
+    """
+
+    _core: _core.Dataset
+    _labels: Labels
+    _row_ids: Sequence[Hashable] | None
+
+    def __init__(
+        self,
+        baskets: Baskets | Mapping[Any, Items],
+        *,
+        weights: Iterable[int] | None = None,
+        row_ids: Iterable[Hashable] | None = None,
+    ) -> None:
+        if isinstance(baskets, Mapping):
+            row_ids = list(baskets) if row_ids is None else row_ids
+            baskets = baskets.values()
+        self._fill(*encode(baskets), weights, row_ids)
+
+    def _fill(
+        self,
+        rows: _core.SetList,
+        labels: Labels,
+        weights: Iterable[Any] | None,
+        row_ids: Iterable[Hashable] | None,
+    ) -> Self:
+        """Takes over `rows`, in which every label occurs."""
+        checked = []
+        if weights is not None:
+            checked = _one_for_each_row("weights", weights, len(rows))
+            if set(map(type, checked)) != {int} or not 0 < min(checked) <= max(checked) < 2**63:
+                checked = [integer(f"weights[{row}]", w, 1) for row, w in enumerate(checked)]
+        self._row_ids = (
+            None if row_ids is None else _one_for_each_row("row_ids", row_ids, len(rows))
+        )
+        self._core = _core.Dataset(rows, checked, current_limits())
+        self._labels = labels
+        return self
+
+    @classmethod
+    def _wrap(
+        cls, core: _core.Dataset, labels: Labels, row_ids: Sequence[Hashable] | None = None
+    ) -> Self:
+        data = cls.__new__(cls)
+        data._core, data._labels, data._row_ids = core, labels, row_ids
+        return data
+
+    @property
+    def n_rows(self) -> int:
+        return self._core.n_rows
+
+    @property
+    def total_weight(self) -> int:
+        return self._core.total_weight
+
+    @property
+    def items(self) -> tuple[Any, ...]:
+        """The items that occur, in item order."""
+        return self._labels.items
+
+    def __len__(self) -> int:
+        return self.n_rows
+
+    def __iter__(self) -> Iterator[frozenset[Any]]:
+        for row in range(self.n_rows):
+            yield frozenset(self._labels.decode(self._core.row(row)))
+
+    def __repr__(self) -> str:
+        return f"<Dataset: {counted(self.n_rows, 'row')}, {counted(len(self.items), 'item')}>"
+
+    def count(self, items: Items) -> int:
+        """The total weight of the rows that hold all of `items`."""
+        return self._core.count(self._labels.codes("items", items))
+
+    def support(self, items: Items) -> float:
+        """`count(items) / total_weight`, and 0 where there are no rows."""
+        return self.count(items) / max(self.total_weight, 1)
+
+    def rows(self, items: Items) -> list[Any]:
+        """The ids of the rows that hold all of `items`; their positions if they have no ids."""
+        found = self._core.rows_with(self._labels.codes("items", items))
+        return found if self._row_ids is None else [self._row_ids[row] for row in found]

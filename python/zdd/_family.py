@@ -1,0 +1,88 @@
+"""Families of sets with no counts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+from zdd import _core
+from zdd._labels import Baskets, Items, Labels, encode
+from zdd._limits import current_limits
+from zdd._sets import Sets, listed
+
+
+class Family(Sets):
+    """An immutable set of sets, held as a zero-suppressed decision diagram.
+
+    `|`, `&`, `-`, `^` and the comparisons work as on Python sets, and go by label.
+    """
+
+    def __init__(self, sets: Baskets = ()) -> None:
+        codes, self._labels = encode(sets)
+        self._diagram = _core.Family(codes, current_limits())
+
+    @classmethod
+    def _wrap(cls, diagram: _core.Family, labels: Labels) -> Self:
+        family = cls.__new__(cls)
+        family._diagram, family._labels = diagram, labels
+        return family
+
+    def __iter__(self) -> Iterator[frozenset[Any]]:
+        return listed(self._diagram, lambda batch: batch.frozensets(self._labels.labeller))
+
+    def filter(
+        self,
+        *,
+        include: Items = (),
+        exclude: Items = (),
+        within: Items | None = None,
+        min_length: int | None = None,
+        max_length: int | None = None,
+    ) -> Family:
+        """The sets with all of `include`, none of `exclude`, and nothing outside `within`."""
+        constraints = self._labels.constraints(min_length, max_length, include, exclude, within)
+        return Family._wrap(self._diagram.filter(constraints, current_limits()), self._labels)
+
+    def _coded_as(self, labels: Labels) -> _core.Family:
+        if labels.items[: len(self._labels)] == self._labels.items:
+            return self._diagram
+        return self._diagram.renamed(labels.codes("items", self._labels.items))
+
+    def _combine(self, operation: _core.SetOperation, other: object) -> Family:
+        if not isinstance(other, Family):
+            return NotImplemented  # type: ignore[no-any-return]
+        labels = self._labels.merged(other._labels)
+        mine, theirs = self._coded_as(labels), other._coded_as(labels)
+        return Family._wrap(mine.combine(operation, theirs, current_limits()), labels)
+
+    def __or__(self, other: Family) -> Family:
+        return self._combine(_core.SetOperation.unite, other)
+
+    def __and__(self, other: Family) -> Family:
+        return self._combine(_core.SetOperation.intersect, other)
+
+    def __sub__(self, other: Family) -> Family:
+        return self._combine(_core.SetOperation.subtract, other)
+
+    def __xor__(self, other: Family) -> Family:
+        return self._combine(_core.SetOperation.symmetric_difference, other)
+
+    def __le__(self, other: Family) -> bool:
+        return not self - other if isinstance(other, Family) else NotImplemented
+
+    def __lt__(self, other: Family) -> bool:
+        return (
+            self.size < other.size and self <= other
+            if isinstance(other, Family)
+            else NotImplemented
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            self.size == other.size and self <= other
+            if isinstance(other, Family)
+            else NotImplemented
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.size)

@@ -1,0 +1,146 @@
+"""Between users' items and the engine's codes. Codes run in item order."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
+from numbers import Number, Real
+from typing import Any, Self
+
+from zdd import _core
+from zdd._arguments import integer
+
+Items = Iterable[Hashable]
+Baskets = Iterable[Items]
+
+
+def _rank(item: Any) -> tuple[Any, ...]:
+    """Numbers ascending, then strings, then tuples, then the rest, which stay as first seen."""
+    if isinstance(item, str):
+        return (1, item)
+    if isinstance(item, tuple):
+        return (2, tuple(map(_rank, item)))
+    # A Decimal is a Number but not a Real, and a complex number has no order.
+    is_ordered = isinstance(item, Real) or (
+        isinstance(item, Number) and not isinstance(item, complex)
+    )
+    return (0, item) if is_ordered and not is_missing(item) else (3,)
+
+
+def is_missing(item: Any) -> bool:
+    """None, or a value that does not equal itself: NaN, NaT and pandas' NA."""
+    if item is None:
+        return True
+    try:
+        return bool(item != item)
+    except TypeError:  # NA has no truth value
+        return True
+
+
+def in_item_order(items: Sequence[Any]) -> list[Any]:
+    """Sorted, and without missing values."""
+    if set(map(type, items)) in ({int}, {str}):
+        return sorted(items)
+    return sorted((item for item in items if not is_missing(item)), key=_rank)
+
+
+def as_itemset(name: str, items: object) -> Items:
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+        raise TypeError(f"{name} must be a collection of items, such as [{items!r}]")
+    return items
+
+
+class Labels:
+    """The items of one dataset or family."""
+
+    def __init__(self, items: Iterable[Hashable]) -> None:
+        """`items` are distinct and in item order."""
+        self.items = tuple(items)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Labels, (self.items,)
+
+    @cached_property
+    def code_of(self) -> dict[Hashable, int]:
+        return dict(zip(self.items, range(len(self.items)), strict=True))
+
+    @cached_property
+    def labeller(self) -> _core.Labeller:
+        return _core.Labeller(self.items)
+
+    @classmethod
+    def adopt(cls, sets: _core.SetList, seen: Sequence[Hashable]) -> Self:
+        """Recodes `sets`, whose codes are positions in `seen`, and drops missing values."""
+        labels = cls(in_item_order(seen))
+        code_of = labels.code_of
+        sets.recode([code_of.get(item, _core.MISSING) for item in seen])
+        return labels
+
+    def codes(self, name: str, items: Items) -> list[int]:
+        """An unknown item gets a code that no row or set has."""
+        unknown = len(self.items)
+        return [self.code_of.get(item, unknown) for item in as_itemset(name, items)]
+
+    def decode(self, codes: Iterable[int]) -> tuple[Any, ...]:
+        return tuple(map(self.items.__getitem__, codes))
+
+    def merged(self, other: "Labels") -> "Labels":
+        """Labels with the items of both. They are `self` if it has them all."""
+        if other is self or other.code_of.keys() <= self.code_of.keys():
+            return self
+        return Labels(in_item_order(list(dict.fromkeys(self.items + other.items))))
+
+    def constraints(
+        self,
+        min_length: int | None = None,
+        max_length: int | None = None,
+        include: Items = (),
+        exclude: Items = (),
+        within: Items | None = None,
+    ) -> _core.Constraints:
+        return _core.Constraints(
+            0 if min_length is None else integer("min_length", min_length),
+            None if max_length is None else integer("max_length", max_length),
+            self.codes("include", include),
+            self.codes("exclude", exclude),
+            None if within is None else self.codes("within", within),
+        )
+
+
+def _check_basket(basket: object, position: int) -> None:
+    if isinstance(basket, Mapping):
+        raise TypeError(
+            f"basket {position} is a mapping, whose values would be ignored. Pass its keys, or use "
+            "Dataset.from_onehot or Dataset.from_table on a data frame"
+        )
+    if isinstance(basket, str | bytes) or not isinstance(basket, Iterable):
+        raise TypeError(
+            f"basket {position} is {basket!r:.60}, not a collection of items. Pass a list of "
+            "baskets, such as [['milk', 'egg'], ['milk']]; split text into items first"
+        )
+
+
+def encode(baskets: Baskets) -> tuple[_core.SetList, Labels]:
+    """Reads `baskets` once."""
+    if isinstance(baskets, str | bytes) or hasattr(baskets, "__fspath__"):
+        raise TypeError(f"expected baskets, not {baskets!r:.60}; zdd.read(path) reads a file")
+    if hasattr(baskets, "columns"):
+        raise TypeError(
+            "a data frame is not a list of baskets. Use Dataset.from_long(frame, basket=..., "
+            "item=...), Dataset.from_onehot(frame) or Dataset.from_table(frame)"
+        )
+    if hasattr(baskets, "tocsr") or _is_zero_one_matrix(baskets):
+        raise TypeError(
+            "a one-hot matrix is not a list of baskets. Use Dataset.from_onehot(matrix)"
+        )
+    if not isinstance(baskets, Iterable):
+        raise TypeError(f"expected an iterable of baskets, not {baskets!r:.60}")
+    sets, seen = _core.encode(baskets, _check_basket)
+    return sets, Labels.adopt(sets, seen)
+
+
+def _is_zero_one_matrix(array: Any) -> bool:
+    if getattr(array, "ndim", 0) != 2 or array.dtype.kind not in "biuf" or array.size == 0:
+        return False
+    return bool(((array == 0) | (array == 1)).all())

@@ -1,0 +1,159 @@
+"""Time, memory and thread limits, and the progress bar that rides on them."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from time import monotonic
+from typing import Any, NamedTuple, Self
+
+from zdd import _core
+from zdd._arguments import integer, real
+from zdd._errors import MemoryLimitError, TimeLimitError
+from zdd._wording import number
+
+MAX_THREADS = 1024
+QUIET_SECONDS = 1.0
+# Asking the system what is free costs more than making this little.
+ALWAYS_AFFORDABLE = 1 << 24
+
+
+class Settings(NamedTuple):
+    timeout: float | None = None
+    max_memory: int | None = None
+    threads: int = 0
+    progress: bool | None = None
+
+    def overridden(
+        self,
+        timeout: float | None,
+        max_memory: int | None,
+        threads: int | None,
+        progress: bool | None,
+    ) -> Self:
+        settings = self
+        if timeout is not None:
+            if not real("timeout", timeout) > 0:
+                raise ValueError(f"timeout must be a positive number of seconds, not {timeout}")
+            settings = settings._replace(timeout=float(timeout))
+        if max_memory is not None:
+            settings = settings._replace(max_memory=integer("max_memory", max_memory, 1))
+        if threads is not None:
+            if integer("threads", threads, 1) > MAX_THREADS:
+                raise ValueError(f"threads must be at most {MAX_THREADS}, not {threads}")
+            settings = settings._replace(threads=int(threads))
+        if progress is not None:
+            settings = settings._replace(progress=bool(progress))
+        return settings
+
+
+_settings = ContextVar("zdd.limits", default=Settings())  # noqa: B039 (it is immutable)
+
+
+@contextmanager
+def limits(
+    *,
+    timeout: float | None = None,
+    max_memory: int | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Iterator[None]:
+    """Bound each long call in the block: seconds, bytes, threads, and whether to show a bar.
+
+    The limits belong to the current thread or task. An inner block, or an argument of the call
+    itself, replaces the values that it names.
+    """
+    token = _settings.set(_settings.get().overridden(timeout, max_memory, threads, progress))
+    try:
+        yield
+    finally:
+        _settings.reset(token)
+
+
+class Bar:
+    """Appears once a call has run for a second."""
+
+    def __init__(self, action: str, forced: bool) -> None:
+        self._action = action
+        self._forced = forced
+        self._start = monotonic()
+        self._shown: Any = None
+
+    def update(self, share: float) -> None:
+        if self._shown is None:
+            if monotonic() - self._start < QUIET_SECONDS:
+                return
+            if not (
+                self._forced or "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())
+            ):
+                return
+            from tqdm import tqdm
+
+            self._shown = tqdm(
+                desc=self._action, total=1, leave=False, bar_format="{l_bar}{bar}| {elapsed}"
+            )
+            self._shown.start_t -= QUIET_SECONDS
+        self._shown.n = min(share, 1)
+        self._shown.refresh()
+
+    def close(self) -> None:
+        if self._shown is not None:
+            self._shown.close()
+
+
+class Call:
+    """One long call, as a context. `limits` is for the engine; Python loops call `check`."""
+
+    __slots__ = ("_bar", "_start", "limits", "settings")
+
+    def __init__(
+        self,
+        action: str | None = None,
+        timeout: float | None = None,
+        max_memory: int | None = None,
+        threads: int | None = None,
+        progress: bool | None = None,
+    ) -> None:
+        """`action` names the call on its bar. Without one there is no bar."""
+        self.settings = settings = _settings.get().overridden(
+            timeout, max_memory, threads, progress
+        )
+        self._start = monotonic()
+        self._bar = None
+        if action and settings.progress is not False:
+            self._bar = Bar(action, bool(settings.progress))
+        report = self._bar.update if self._bar else None
+        self.limits = _core.Limits(settings.timeout, settings.max_memory, settings.threads, report)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._bar:
+            self._bar.close()
+
+    def check(self, share: float = 0) -> None:
+        timeout = self.settings.timeout
+        if timeout is not None and monotonic() - self._start > timeout:
+            raise TimeLimitError(f"not finished within the timeout of {timeout:g} s")
+        if self._bar:
+            self._bar.update(share)
+
+    def affords(self, size: int) -> bool:
+        if self.settings.max_memory is None and size <= ALWAYS_AFFORDABLE:
+            return True
+        return size <= _core.memory_budget(self.limits)
+
+    def require_room(self, sets: int, size: int) -> None:
+        """Refuses to make `size` bytes of objects out of `sets` sets, if they would not fit."""
+        if not self.affords(size):
+            raise MemoryLimitError(
+                f"{number(sets)} sets would take about {number(size // 10**6)} MB, and the memory "
+                f"budget is {number(_core.memory_budget(self.limits) // 10**6)} MB. Take a part "
+                "with top, filter or sample, or stream them with batches or write"
+            )
+
+
+def current_limits() -> _core.Limits:
+    """For a call that is one step in the engine, and shows no bar."""
+    return Call().limits

@@ -1,0 +1,59 @@
+"""The miner's arguments."""
+
+from zdd import _core
+from zdd._arguments import choice, integer, real
+from zdd._dataset import Dataset
+from zdd._labels import Baskets, Items
+from zdd._limits import Call
+from zdd._patterns import Patterns
+
+TARGETS = _core.Target.__members__
+METHODS = {"auto": None}
+
+
+def least_count(data: Dataset, min_support: float | None, min_count: int | None) -> int:
+    if (min_support is None) == (min_count is None):
+        raise TypeError("give exactly one of min_support and min_count")
+    if min_count is not None:
+        if isinstance(min_count, float) and 0 < min_count < 1:
+            raise ValueError(
+                f"min_count is a number of rows; for a share, use min_support={min_count}"
+            )
+        return integer("min_count", min_count, 1)
+    support = real("min_support", min_support)
+    if not 0 < support <= 1:
+        hint = f"; for a number of rows, use min_count={support:.0f}" if support > 1 else ""
+        raise ValueError(f"min_support must be above 0 and at most 1, not {min_support}{hint}")
+    return data._core.count_for_support(support)
+
+
+def mine(
+    data: Dataset | Baskets,
+    target: str = "frequent",
+    *,
+    min_support: float | None = None,
+    min_count: int | None = None,
+    min_length: int = 1,
+    max_length: int | None = None,
+    include: Items = (),
+    exclude: Items = (),
+    method: str = "auto",
+    threads: int | None = None,
+    timeout: float | None = None,
+    max_memory: int | None = None,
+    progress: bool | None = None,
+) -> Patterns:
+    """Find all "frequent", "closed" or "maximal" sets of `data`.
+
+    Give one inclusive threshold: `min_support`, a share of the total weight, or `min_count`.
+    The length and item constraints give what filtering the unconstrained answer would. `timeout`
+    is in seconds and `max_memory` in bytes; a run is complete, or it raises.
+    """
+    core_target = choice("target", target, TARGETS)
+    choice("method", method, METHODS)
+    with Call("mining", timeout, max_memory, threads, progress) as call:
+        if not isinstance(data, Dataset):
+            data = Dataset(data)
+        count = least_count(data, min_support, min_count)
+        constraints = data._labels.constraints(min_length, max_length, include, exclude)
+        return Patterns(_core.mine(data._core, core_target, count, constraints, call.limits), data)

@@ -1,0 +1,28 @@
+"""Numbers and items as people read them."""
+
+import math
+from collections.abc import Hashable, Iterable
+
+EXACT_DIGITS = 30
+
+
+def number(value: int) -> str:
+    """With thousands separators, or rounded where nobody would read all the digits."""
+    if value < 10**EXACT_DIGITS:
+        return f"{value:,}"
+    exponent, fraction = divmod(math.log10(value), 1)
+    return f"{10**fraction:.4f}e{int(exponent)}"
+
+
+def counted(value: int, noun: str) -> str:
+    return f"{number(value)} {noun}{'' if value == 1 else 's'}"
+
+
+def item_text(item: Hashable) -> str:
+    """One printable line: control characters in a label must not reach a terminal."""
+    text = str(item)
+    return text if text.isprintable() and text else repr(text)
+
+
+def itemset_text(items: Iterable[Hashable]) -> str:
+    return ", ".join(map(item_text, items)) or "(empty)"
