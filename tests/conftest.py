@@ -1,0 +1,38 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import zdd
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def data_dir():
+    folder = os.environ.get("ZDD_DATA_DIR")
+    if not folder:
+        pytest.skip("needs the public datasets: set ZDD_DATA_DIR")
+    return Path(folder)
+
+
+@pytest.fixture(params=["baseline", "avx2", "avx512"])
+def simd(request, monkeypatch):
+    monkeypatch.setenv("ZDD_SIMD", request.param)
+    try:
+        assert zdd.simd_level() == request.param
+    except ValueError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def cli():
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "zdd", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+    return run

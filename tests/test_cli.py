@@ -1,0 +1,71 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+BAKERY = ROOT / "examples" / "bakery.dat"
+
+
+def test_summary(cli):
+    printed = cli("mine", BAKERY, "--min-support", "25%", "--target", "maximal").stdout
+    assert printed.startswith("4 maximal sets at count 3 or more, from 12 rows and 6 items\n")
+    assert "    4   33.33%  1, 2, 3\n" in printed
+
+
+def test_json(cli):
+    summary = json.loads(cli("mine", "-", "--min-count", 1, "--json", input="1 2\n1\n").stdout)
+    assert (summary["size"], summary["by_length"]) == (3, {"1": 2, "2": 1})
+    assert summary["node_count"] == summary["stats"]["output_nodes"]
+
+
+def test_output(cli, tmp_path):
+    assert cli("mine", BAKERY, "--min-count", 8, "-o", "-").stdout == "1 (9)\n2 (8)\n"
+    assert cli("mine", BAKERY, "--min-count", 8, "-o", tmp_path / "out").stdout == ""
+    assert (tmp_path / "out").read_text() == "1 (9)\n2 (8)\n"
+
+
+def test_an_empty_result_names_the_highest_support(cli):
+    done = cli("mine", BAKERY, "--min-support", 0.9)
+    assert done.returncode == 0
+    assert "highest item support is 0.75 (1, in 9 rows)" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (["missing.dat", "--min-count", 1], "missing.dat"),
+        ([BAKERY, "--min-support", 2], "--min-count 2"),
+        ([BAKERY, "--min-count", 0], "--min-count"),
+        ([BAKERY], "--min-support"),
+        ([BAKERY, "--min-count", 1, "-o", BAKERY], "overwrite"),
+        ([BAKERY, "--min-count", 1, "-o", "no/such/folder"], "no/such/folder"),
+        ([BAKERY, "--min-count", 1, "-o", "/dev/full"], "No space"),
+    ],
+)
+def test_bad_input_gets_one_line(cli, arguments, named):
+    done = cli("mine", *arguments)
+    assert done.returncode == 2
+    assert named in done.stderr
+    assert done.stderr.count("\n") == 1
+
+
+def test_chess(cli, data_dir):
+    done = cli("mine", data_dir / "fimi/chess.dat", "--target", "closed", "--min-count", 500)
+    assert done.stdout.startswith("45,735,086 closed sets")
+
+
+def test_demo():
+    printed = subprocess.check_output([sys.executable, ROOT / "examples/demo.py"], text=True)
+    assert "4 maximal sets" in printed
+
+
+def test_cpp_example():
+    program = ROOT / "build/dev/cpp/examples/top_closed"
+    if not program.exists():
+        pytest.skip("make test builds the C++ example")
+    assert "\n1 (9)\n2 (8)\n3 (7)\n1 2 (7)\n" in subprocess.check_output(
+        [program, BAKERY, "3"], text=True
+    )

@@ -1,0 +1,77 @@
+import operator
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import zdd
+
+itemsets = st.frozensets(st.sampled_from([0, 1, 2, 3, "a", "b", (1, 2)]))
+families = st.sets(itemsets, max_size=20)
+SET_OPERATORS = [operator.or_, operator.and_, operator.sub, operator.xor]
+COMPARISONS = [operator.eq, operator.ne, operator.le, operator.lt, operator.ge, operator.gt]
+
+
+@given(families, itemsets)
+def test_acts_like_a_set(sets, probe):
+    family = zdd.Family(sets)
+    assert Counter(family) == Counter(sets)
+    assert (family.size, len(family), bool(family)) == (len(sets), len(sets), bool(sets))
+    assert (probe in family) == (probe in sets)
+    assert family.by_length() == Counter(map(len, sets))
+
+
+@given(families, families)
+def test_operators(a, b):
+    f, g = zdd.Family(a), zdd.Family(b)
+    for operation in SET_OPERATORS:
+        assert set(operation(f, g)) == operation(a, b)
+        assert operation(f, g).node_count == zdd.Family(operation(a, b)).node_count
+    for compare in COMPARISONS:
+        assert compare(f, g) == compare(a, b)
+
+
+@given(st.lists(itemsets, max_size=8), st.lists(itemsets, max_size=8))
+def test_operators_across_item_orders(rows, other_rows):
+    f, g = (zdd.mine(r, min_count=1).family for r in (rows, other_rows))
+    for operation in SET_OPERATORS:
+        assert set(operation(f, g)) == operation(set(f), set(g))
+
+
+def test_large_families_in_opposite_orders():
+    f = zdd.mine([range(n, 90) for n in range(90)], min_count=1).family
+    g = zdd.mine([range(n) for n in range(101)], min_count=1).family
+    assert (g - f).size == 2**100 - 2**90
+    assert f & g == f
+
+
+@given(
+    families,
+    itemsets,
+    itemsets,
+    st.none() | itemsets,
+    st.integers(0, 3),
+    st.none() | st.integers(0, 5),
+)
+def test_filter(sets, include, exclude, within, shortest, longest):
+    for wanted, unwanted in ((include, frozenset()), (frozenset(), exclude), (include, exclude)):
+        kept = zdd.Family(sets).filter(
+            include=wanted, exclude=unwanted, within=within, min_length=shortest, max_length=longest
+        )
+        assert set(kept) == {
+            s
+            for s in sets
+            if wanted <= s
+            and not unwanted & s
+            and (within is None or s <= within)
+            and shortest <= len(s) <= (99 if longest is None else longest)
+        }
+
+
+def test_len_of_a_huge_family_points_to_size():
+    family = zdd.mine([range(200)], min_count=1).family
+    assert family
+    assert repr(family) == "<Family: 1.6069e60 sets in 399 nodes>"
+    with pytest.raises(OverflowError, match="size"):
+        len(family)
