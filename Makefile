@@ -3,6 +3,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
 export PATH := $(BIN):$(PATH)
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 CPP_FILES := $(shell find cpp -name '*.cpp' -o -name '*.hpp')
 
 .PHONY: demo test lint format benchmark build clean
@@ -27,8 +28,14 @@ format: .venv/group-lint
 # make benchmark DATA=folder [SUITE=mining] [ARGS="--threads 1 2 4"]
 SUITE ?= mining
 DATA ?= $(ZDD_DATA_DIR)
-benchmark: build .venv/group-test .venv/group-benchmark
+benchmark: build .venv/group-test .venv/group-benchmark .venv/lcm-libraries
 	$(BIN)/python -m benchmarks.$(SUITE) --data "$(DATA)" $(ARGS)
+
+# The wheel that has LCM links these, and does not bring them.
+.venv/lcm-libraries: .venv/group-benchmark
+	$(BIN)/python -c "import nysol.take.extcore" || { $(SUDO) apt-get update && \
+	  $(SUDO) apt-get install -y libboost-thread1.74.0 libboost-filesystem1.74.0 libxml2; }
+	@touch $@
 
 build: .venv/installed
 

@@ -28,7 +28,7 @@ class Dataset:
     item is any hashable value. A repeated item counts once; None and NaN are no item.
     """
 
-    _core: _core.Dataset
+    _native: _core.Dataset
     _labels: Labels
     _row_ids: Sequence[Hashable] | None
 
@@ -60,7 +60,7 @@ class Dataset:
         self._row_ids = (
             None if row_ids is None else _one_for_each_row("row_ids", row_ids, len(rows))
         )
-        self._core = _core.Dataset(rows, checked, current_limits())
+        self._native = _core.Dataset(rows, checked, current_limits())
         self._labels = labels
         return self
 
@@ -69,16 +69,16 @@ class Dataset:
         cls, core: _core.Dataset, labels: Labels, row_ids: Sequence[Hashable] | None = None
     ) -> Self:
         data = cls.__new__(cls)
-        data._core, data._labels, data._row_ids = core, labels, row_ids
+        data._native, data._labels, data._row_ids = core, labels, row_ids
         return data
 
     @property
     def n_rows(self) -> int:
-        return self._core.n_rows
+        return self._native.n_rows
 
     @property
     def total_weight(self) -> int:
-        return self._core.total_weight
+        return self._native.total_weight
 
     @property
     def items(self) -> tuple[Any, ...]:
@@ -90,14 +90,14 @@ class Dataset:
 
     def __iter__(self) -> Iterator[frozenset[Any]]:
         for row in range(self.n_rows):
-            yield frozenset(self._labels.decode(self._core.row(row)))
+            yield frozenset(self._labels.decode(self._native.row(row)))
 
     def __repr__(self) -> str:
         return f"<Dataset: {counted(self.n_rows, 'row')}, {counted(len(self.items), 'item')}>"
 
     def count(self, items: Items) -> int:
         """The total weight of the rows that hold all of `items`."""
-        return self._core.count(self._labels.codes("items", items))
+        return self._native.count(self._labels.codes("items", items))
 
     def support(self, items: Items) -> float:
         """`count(items) / total_weight`, and 0 where there are no rows."""
@@ -105,5 +105,5 @@ class Dataset:
 
     def rows(self, items: Items) -> list[Any]:
         """The ids of the rows that hold all of `items`; their positions if they have no ids."""
-        found = self._core.rows_with(self._labels.codes("items", items))
+        found = self._native.rows_with(self._labels.codes("items", items))
         return found if self._row_ids is None else [self._row_ids[row] for row in found]

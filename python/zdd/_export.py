@@ -38,7 +38,7 @@ def to_pandas(sets: Patterns) -> Any:
         itemsets = np.empty(sets.size, object)
         counts = np.empty(sets.size, np.int64)
         done = 0
-        for batch in Batches(sets._core, call.limits):
+        for batch in Batches(sets._native, call.limits):
             part = slice(done, done + len(batch))
             itemsets[part] = np.fromiter(
                 batch.frozensets(sets._labels.labeller), object, len(batch)
@@ -69,4 +69,4 @@ def write(sets: Patterns, path: Destination, format: str | None) -> None:
     names = [name.encode() for name in fimi_names(sets._labels.items)]
     least_bytes = sum(n * (2 * length + 4) for length, n in sets.by_length().items())
     with Call("writing") as call, writing(path, least_bytes) as file:
-        sets._core.write_lines(file.write, names, " ", " (", ")\n", call.limits)
+        sets._native.write_lines(file.write, names, " ", " (", ")\n", call.limits)

@@ -24,7 +24,7 @@ def least_count(data: Dataset, min_support: float | None, min_count: int | None)
     if not 0 < support <= 1:
         hint = f"; for a number of rows, use min_count={support:.0f}" if support > 1 else ""
         raise ValueError(f"min_support must be above 0 and at most 1, not {min_support}{hint}")
-    return data._core.count_for_support(support)
+    return data._native.count_for_support(support)
 
 
 def mine(
@@ -56,4 +56,6 @@ def mine(
             data = Dataset(data)
         count = least_count(data, min_support, min_count)
         constraints = data._labels.constraints(min_length, max_length, include, exclude)
-        return Patterns(_core.mine(data._core, core_target, count, constraints, call.limits), data)
+        return Patterns(
+            _core.mine(data._native, core_target, count, constraints, call.limits), data
+        )

@@ -40,18 +40,18 @@ class Patterns(Sets):
     """The result of `zdd.mine`: a diagram of sets. Counts are worked out as sets are listed."""
 
     def __init__(self, core: _core.Patterns, data: Dataset) -> None:
-        self._core = core
+        self._native = core
         self._data = data
         self._diagram = core.family
         self._labels = data._labels
 
     @property
     def min_count(self) -> int:
-        return self._core.min_count
+        return self._native.min_count
 
     @property
     def stats(self) -> Stats:
-        return Stats(*self._core.stats())
+        return Stats(*self._native.stats())
 
     @property
     def family(self) -> Family:
@@ -60,21 +60,21 @@ class Patterns(Sets):
 
     def __iter__(self) -> Iterator[Pattern]:
         labeller, total = self._labels.labeller, self._data.total_weight
-        return listed(self._core, lambda batch: batch.patterns(labeller, Pattern, total))
+        return listed(self._native, lambda batch: batch.patterns(labeller, Pattern, total))
 
     def __contains__(self, items: Any) -> bool:
         return super().__contains__(items.items if isinstance(items, Pattern) else items)
 
     def tuples(self) -> Iterator[tuple[tuple[Any, ...], int]]:
         """Each set as (items in item order, count): the quickest way to Python objects."""
-        return listed(self._core, lambda batch: batch.tuples(self._labels.labeller))
+        return listed(self._native, lambda batch: batch.tuples(self._labels.labeller))
 
     def top(self, k: int) -> Patterns:
         """The best `k` sets, listed by count, then shorter first, then in item order."""
         k = integer("k", k)
         with Call("ranking") as call:
             call.require_room(min(k, self.size), min(k, self.size) * _export.RANKED_SET_BYTES)
-            return Patterns(self._core.top(k, call.limits), self._data)
+            return Patterns(self._native.top(k, call.limits), self._data)
 
     def to_pandas(self) -> pd.DataFrame:
         """A frame with the columns support, itemsets (frozensets) and count."""

@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def explain_empty(data: zdd.Dataset, min_count: int) -> str:
-    counts = data._core.item_counts()
+    counts = data._native.item_counts()
     if not counts:
         return "no sets: the data has no items"
     highest = max(counts)

@@ -1,6 +1,7 @@
 """What the command prints about a result."""
 
 import json
+from collections.abc import Sequence
 
 import zdd
 from zdd._wording import counted, itemset_text, number
@@ -21,7 +22,7 @@ def print_json(sets: zdd.Patterns) -> None:
 
 
 def print_table(
-    header: tuple[str, ...], rows: list[tuple[str, ...]], text_last: bool = False
+    header: tuple[str, ...], rows: Sequence[tuple[str, ...]], text_last: bool = False
 ) -> None:
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
     if text_last:
