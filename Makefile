@@ -14,7 +14,7 @@ demo: build
 test: build .venv/group-test
 	$(BIN)/python -m pytest
 
-lint: .venv/group-lint .venv/group-test
+lint: build .venv/group-lint .venv/group-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	@$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)

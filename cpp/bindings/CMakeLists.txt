@@ -4,6 +4,7 @@ find_package(pybind11 CONFIG REQUIRED)
 pybind11_add_module(_core NO_EXTRAS
   cursor.cpp
   dataset.cpp
+  discretize.cpp
   family.cpp
   module.cpp
   patterns.cpp

@@ -16,6 +16,7 @@ void bind_dataset(py::module_& module);
 void bind_family(py::module_& module);
 void bind_patterns(py::module_& module);
 void bind_cursor(py::module_& module);
+void bind_discretize(py::module_& module);
 
 using WithoutGil = py::call_guard<py::gil_scoped_release>;
 

@@ -9,16 +9,23 @@ constexpr Item kMissing = UINT32_MAX;
 
 /// Reads an iterable of iterables once. Returns its sets, coded in order of first sight, and the
 /// labels. `check_basket` sees each basket that is not a plain list, tuple or set, and may raise.
-std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::function& check_basket) {
-  constexpr std::size_t kSignalInterval = 1 << 16;
+/// So may `poll`, which runs now and then.
+std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::function& check_basket,
+                                    const py::function& poll) {
+  constexpr std::size_t kPollInterval = 1 << 16;
   SetList sets;
   const py::dict codes;
   const auto add = [&](py::handle label) {
-    if (sets.items.size() % kSignalInterval == 0 && PyErr_CheckSignals() != 0)
-      throw py::error_already_set();
+    if ((sets.items.size() + 1) % kPollInterval == 0) poll();
     if (PyObject* const known = PyDict_GetItemWithError(codes.ptr(), label.ptr()))
       return sets.items.push_back(static_cast<Item>(PyLong_AsSize_t(known)));
-    if (PyErr_Occurred()) throw py::error_already_set();
+    if (PyErr_Occurred()) {
+      if (PyErr_ExceptionMatches(PyExc_TypeError))
+        py::raise_from(PyExc_TypeError, ("basket " + std::to_string(sets.size()) +
+                                         " has an item that is not hashable")
+                                            .c_str());
+      throw py::error_already_set();
+    }
     sets.items.push_back(static_cast<Item>(codes.size()));
     codes[label] = sets.items.back();
   };
@@ -35,6 +42,16 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
     sets.offsets.push_back(sets.items.size());
   }
   return {std::move(sets), py::list(codes)};
+}
+
+/// Ascending.
+std::vector<Item> used_codes(const SetList& sets) {
+  std::vector<char> is_used(sets.items.empty() ? 0 : std::size_t{std::ranges::max(sets.items)} + 1);
+  for (const Item code : sets.items) is_used[code] = true;
+  std::vector<Item> codes;
+  for (std::size_t code = 0; code < is_used.size(); ++code)
+    if (is_used[code]) codes.push_back(static_cast<Item>(code));
+  return codes;
 }
 
 /// Replaces each code `c` by `codes[c]`, and drops those that become kMissing.
@@ -59,8 +76,19 @@ void bind_dataset(py::module_& module) {
         return SetList{to_vector(offsets), to_vector(items)};
       }))
       .def("__len__", &SetList::size)
+      .def("arrays",
+           [](const SetList& sets) {
+             return std::pair(to_array(sets.offsets), to_array(sets.items));
+           })
+      .def("used_codes", &used_codes, WithoutGil())
       .def("recode", &recode, WithoutGil());
   module.def("encode", &encode);
+
+  py::enum_<ItemOrder::Rule>(module, "OrderRule")
+      .value("rarest_first", ItemOrder::Rule::rarest_first)
+      .value("frequent_first", ItemOrder::Rule::frequent_first)
+      .value("item", ItemOrder::Rule::item);
+  py::class_<ItemOrder>(module, "ItemOrder").def(py::init<ItemOrder::Rule, std::vector<Item>>());
 
   py::class_<Dataset>(module, "Dataset")
       .def(py::init([](SetList& rows, std::vector<Count> weights, const Limits& limits) {

@@ -2,24 +2,50 @@
 
 namespace zdd::bindings {
 
+namespace {
+
+/// The methods that plain and weighted families share.
+template <class Sets>
+py::class_<Sets> bind_diagram(py::module_& module, const char* name) {
+  py::class_<Sets> type(module, name);
+  type.def_property_readonly("node_count", &Sets::node_count)
+      .def("nodes",
+           [](const Sets& sets) {
+             py::list nodes;
+             for (const NodeView& node : sets.nodes())
+               nodes.append(py::make_tuple(node.item, node.hi, node.lo, node.weight));
+             return nodes;
+           })
+      .def(
+          "renamed",
+          [](const Sets& sets, const std::vector<Item>& codes) { return sets.renamed(codes); },
+          WithoutGil());
+  return type;
+}
+
+}  // namespace
+
 void bind_family(py::module_& module) {
   py::enum_<SetOperation>(module, "SetOperation")
       .value("unite", SetOperation::unite)
       .value("intersect", SetOperation::intersect)
       .value("subtract", SetOperation::subtract)
-      .value("symmetric_difference", SetOperation::symmetric_difference);
+      .value("symmetric_difference", SetOperation::symmetric_difference)
+      .value("union_max", SetOperation::union_max)
+      .value("meet", SetOperation::meet)
+      .value("join", SetOperation::join);
 
   py::class_<Constraints>(module, "Constraints")
       .def(py::init<std::size_t, std::optional<std::size_t>, std::vector<Item>, std::vector<Item>,
                     std::optional<std::vector<Item>>>());
 
-  py::class_<Family>(module, "Family")
+  bind_diagram<Family>(module, "Family")
       .def(py::init([](const SetList& sets, const Limits& limits) {
         const py::gil_scoped_release released;
         return Family(sets, limits);
       }))
       .def_property_readonly("empty", &Family::empty)
-      .def_property_readonly("node_count", &Family::node_count)
+      .def("prefix_tree_nodes", &Family::prefix_tree_nodes, WithoutGil())
       .def("size", &Family::size, WithoutGil())
       .def("order", [](const Family& family) { return to_vector(family.order()); })
       .def("contains", [](const Family& family,
@@ -27,12 +53,27 @@ void bind_family(py::module_& module) {
       .def("by_length", &Family::by_length, WithoutGil())
       .def("combine", &Family::combine, WithoutGil())
       .def("filter", &Family::filter, WithoutGil())
-      .def(
-          "renamed",
-          [](const Family& family, const std::vector<Item>& codes) {
-            return family.renamed(codes);
+      .def("maximal", &Family::maximal, WithoutGil())
+      .def("minimal", &Family::minimal, WithoutGil());
+
+  bind_diagram<WeightedFamily>(module, "WeightedFamily")
+      .def(py::init(
+          [](const SetList& sets, const std::vector<Count>& weights, const Limits& limits) {
+            const py::gil_scoped_release released;
+            return WeightedFamily(sets, weights, limits);
+          }))
+      .def_static(
+          "of_rows",
+          [](const Dataset& data, const ItemOrder& order, const Limits& limits) {
+            return WeightedFamily(data, order, limits);
           },
-          WithoutGil());
+          WithoutGil())
+      .def_property_readonly("total", &WeightedFamily::total)
+      .def("weight", [](const WeightedFamily& family,
+                        const std::vector<Item>& items) { return family[items]; })
+      .def("family", &WeightedFamily::family, WithoutGil())
+      .def("add", &WeightedFamily::add, WithoutGil())
+      .def("equals", &WeightedFamily::equals, WithoutGil());
 }
 
 }  // namespace zdd::bindings

@@ -8,6 +8,14 @@ void bind_patterns(py::module_& module) {
       .value("closed", Target::closed)
       .value("maximal", Target::maximal);
 
+  py::enum_<Method>(module, "Method")
+      .value("auto", Method::automatic)
+      .value("zbdd", Method::zbdd)
+      .value("zbdd-pruned", Method::zbdd_pruned)
+      .value("wzdd", Method::wzdd)
+      .value("wzdd-pruned", Method::wzdd_pruned)
+      .value("rowwise", Method::rowwise);
+
   py::class_<Patterns>(module, "Patterns")
       .def_property_readonly("family", &Patterns::family, py::return_value_policy::copy)
       .def_property_readonly("min_count", &Patterns::min_count)
@@ -17,6 +25,7 @@ void bind_patterns(py::module_& module) {
              return std::tuple(stats.seconds, stats.output_nodes, stats.total_nodes,
                                stats.cache_hits, stats.bytes);
            })
+      .def("weighted", &Patterns::weighted, WithoutGil())
       .def("top", &Patterns::top, WithoutGil())
       .def("write_lines",
            [](const Patterns& patterns, const py::function& write, std::vector<std::string> names,
@@ -34,7 +43,9 @@ void bind_patterns(py::module_& module) {
   module.def(
       "mine",
       [](const Dataset& data, Target target, Count min_count, const Constraints& constraints,
-         const Limits& limits) { return mine(data, {target, min_count, constraints}, limits); },
+         Method method, const ItemOrder& order, const Limits& limits) {
+        return mine(data, {target, min_count, constraints, method, order}, limits);
+      },
       WithoutGil());
 }
 

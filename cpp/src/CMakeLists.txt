@@ -1,20 +1,26 @@
 add_library(zdd STATIC
   data/dataset.cpp
+  data/discretize.cpp
   data/fimi.cpp
   data/item_order.cpp
   diagram/algebra.cpp
+  diagram/diagram.cpp
+  diagram/extremal.cpp
   diagram/family.cpp
   diagram/filter.cpp
   diagram/fold.cpp
   diagram/forest.cpp
   diagram/node_store.cpp
   diagram/order.cpp
+  diagram/weighted_family.cpp
   mining/mine.cpp
-  query/count_filter.cpp
+  query/counted.cpp
   query/cursor.cpp
   query/row_stack.cpp
   query/text.cpp
   query/top.cpp
+  recursive/column_wise.cpp
+  recursive/row_wise.cpp
   runtime/budget.cpp
   runtime/machine.cpp
   runtime/natural.cpp

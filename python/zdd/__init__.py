@@ -1,29 +1,40 @@
 """Mine frequent, closed and maximal itemsets into a decision diagram."""
 
+from zdd import plot
 from zdd._core import simd_level
 from zdd._dataset import Dataset
+from zdd._discretize import Discretizer, Interval
 from zdd._errors import InputError, MemoryLimitError, TimeLimitError, ZddError
 from zdd._family import Family
 from zdd._limits import limits
+from zdd._matrix import Matrix, read_matrix
 from zdd._mine import mine
-from zdd._patterns import Pattern, Patterns, Stats
+from zdd._patterns import Pattern, Patterns
 from zdd._read import read
+from zdd._stats import Stats
+from zdd._weighted import WeightedFamily
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Dataset",
+    "Discretizer",
     "Family",
     "InputError",
+    "Interval",
+    "Matrix",
     "MemoryLimitError",
     "Pattern",
     "Patterns",
     "Stats",
     "TimeLimitError",
+    "WeightedFamily",
     "ZddError",
     "limits",
     "mine",
+    "plot",
     "read",
+    "read_matrix",
     "simd_level",
 ]
 

@@ -9,11 +9,12 @@ from zdd import _core
 from zdd._arguments import integer
 from zdd._labels import Baskets, Items, Labels, encode
 from zdd._limits import current_limits
+from zdd._weighted import WeightedFamily
 from zdd._wording import counted
 
 
 def _one_for_each_row(name: str, values: Iterable[Any], n_rows: int) -> list[Any]:
-    if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
+    if isinstance(values, str | Mapping | set | frozenset) or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be a sequence with a value for each row, not {values!r:.60}")
     listed = values.tolist() if hasattr(values, "tolist") else list(values)
     if len(listed) != n_rows:
@@ -42,10 +43,11 @@ class Dataset:
         if isinstance(baskets, Mapping):
             row_ids = list(baskets) if row_ids is None else row_ids
             baskets = baskets.values()
-        self._fill(*encode(baskets), weights, row_ids)
+        vars(self).update(vars(self._assemble(*encode(baskets), weights, row_ids)))
 
-    def _fill(
-        self,
+    @classmethod
+    def _assemble(
+        cls,
         rows: _core.SetList,
         labels: Labels,
         weights: Iterable[Any] | None,
@@ -57,20 +59,28 @@ class Dataset:
             checked = _one_for_each_row("weights", weights, len(rows))
             if set(map(type, checked)) != {int} or not 0 < min(checked) <= max(checked) < 2**63:
                 checked = [integer(f"weights[{row}]", w, 1) for row, w in enumerate(checked)]
-        self._row_ids = (
-            None if row_ids is None else _one_for_each_row("row_ids", row_ids, len(rows))
-        )
-        self._native = _core.Dataset(rows, checked, current_limits())
-        self._labels = labels
-        return self
+        ids = None if row_ids is None else _one_for_each_row("row_ids", row_ids, len(rows))
+        return cls._wrap(_core.Dataset(rows, checked, current_limits()), labels, ids)
 
     @classmethod
     def _wrap(
-        cls, core: _core.Dataset, labels: Labels, row_ids: Sequence[Hashable] | None = None
+        cls, native: _core.Dataset, labels: Labels, row_ids: Sequence[Hashable] | None = None
     ) -> Self:
         data = cls.__new__(cls)
-        data._native, data._labels, data._row_ids = core, labels, row_ids
+        data._native, data._labels, data._row_ids = native, labels, row_ids
         return data
+
+    @classmethod
+    def _from_arrays(cls, offsets: Any, codes: Any, *rest: Any) -> Self:
+        return cls._assemble(_core.SetList(offsets, codes), *rest)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Dataset._from_arrays, (
+            *self._native.arrays(),
+            self._labels,
+            self._native.weights() or None,
+            self._row_ids,
+        )
 
     @property
     def n_rows(self) -> int:
@@ -106,4 +116,11 @@ class Dataset:
     def rows(self, items: Items) -> list[Any]:
         """The ids of the rows that hold all of `items`; their positions if they have no ids."""
         found = self._native.rows_with(self._labels.codes("items", items))
-        return found if self._row_ids is None else [self._row_ids[row] for row in found]
+        return [self._row_ids[row] for row in found] if self._row_ids else list(found)
+
+    def to_diagram(self, *, order: str | Items | None = None) -> WeightedFamily:
+        """The distinct rows with their weights. `order` is as for `zdd.mine`."""
+        diagram = _core.WeightedFamily.of_rows(
+            self._native, self._labels.item_order(order), current_limits()
+        )
+        return WeightedFamily._wrap(diagram, self._labels)

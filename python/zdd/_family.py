@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Self
 
-from zdd import _core
+from zdd import _core, _dot
 from zdd._labels import Baskets, Items, Labels, encode
 from zdd._limits import current_limits
-from zdd._sets import Sets, listed
+from zdd._sets import Sets, aligned, cursor
 
 
 class Family(Sets):
@@ -28,7 +28,7 @@ class Family(Sets):
         return family
 
     def __iter__(self) -> Iterator[frozenset[Any]]:
-        return listed(self._diagram, lambda batch: batch.frozensets(self._labels.labeller))
+        return cursor(self._diagram).frozensets(self._labels.labeller)
 
     def filter(
         self,
@@ -43,16 +43,34 @@ class Family(Sets):
         constraints = self._labels.constraints(min_length, max_length, include, exclude, within)
         return Family._wrap(self._diagram.filter(constraints, current_limits()), self._labels)
 
-    def _coded_as(self, labels: Labels) -> _core.Family:
-        if labels.items[: len(self._labels)] == self._labels.items:
-            return self._diagram
-        return self._diagram.renamed(labels.codes("items", self._labels.items))
+    def maximal(self) -> Family:
+        """The sets with no proper superset in this family."""
+        return Family._wrap(self._diagram.maximal(current_limits()), self._labels)
+
+    def minimal(self) -> Family:
+        """The sets with no proper subset in this family."""
+        return Family._wrap(self._diagram.minimal(current_limits()), self._labels)
+
+    def union_max(self, other: Family) -> Family:
+        """The maximal sets of the union."""
+        return self._combine(_core.SetOperation.union_max, _as_family(other))
+
+    def meet(self, other: Family) -> Family:
+        """Every intersection of a set of this family with a set of `other`."""
+        return self._combine(_core.SetOperation.meet, _as_family(other))
+
+    def join(self, other: Family) -> Family:
+        """Every union of a set of this family with a set of `other`."""
+        return self._combine(_core.SetOperation.join, _as_family(other))
+
+    def to_dot(self) -> str:
+        """The diagram in Graphviz's language: 1-edges are solid, and 0-edges dotted."""
+        return _dot.draw(self._diagram, self._labels)
 
     def _combine(self, operation: _core.SetOperation, other: object) -> Family:
         if not isinstance(other, Family):
             return NotImplemented  # type: ignore[no-any-return]
-        labels = self._labels.merged(other._labels)
-        mine, theirs = self._coded_as(labels), other._coded_as(labels)
+        mine, theirs, labels = aligned(self._diagram, self._labels, other._diagram, other._labels)
         return Family._wrap(mine.combine(operation, theirs, current_limits()), labels)
 
     def __or__(self, other: Family) -> Family:
@@ -86,3 +104,9 @@ class Family(Sets):
 
     def __hash__(self) -> int:
         return hash(self.size)
+
+
+def _as_family(other: object) -> Family:
+    if not isinstance(other, Family):
+        raise TypeError(f"other must be a Family, not {type(other).__name__}")
+    return other

@@ -28,8 +28,13 @@ def writing(destination: Destination, least_bytes: int = 0) -> Iterator[IO[bytes
         yield destination
         return
     path = os.fspath(destination)
-    if os.path.exists(path) and not os.path.isfile(path):
-        with open(path, "wb") as file:
+    names_a_descriptor = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
+    if (
+        names_a_descriptor
+        or not os.path.basename(path)
+        or (os.path.exists(path) and not os.path.isfile(path))
+    ):
+        with open(path, "ab") as file:
             yield file
         return
     target = os.path.realpath(path)

@@ -6,10 +6,17 @@ from numbers import Number, Real
 from typing import Any, Self
 
 from zdd import _core
-from zdd._arguments import integer
+from zdd._arguments import choice, integer
+from zdd._limits import Call
 
 Items = Iterable[Hashable]
 Baskets = Iterable[Items]
+
+ORDER_RULES = {name.replace("_", "-"): rule for name, rule in _core.OrderRule.__members__.items()}
+ONE_HOT = (
+    "this looks like a one-hot matrix, not like baskets. Use Dataset.from_onehot(matrix); "
+    "if its cells are item ids, pass each row as a set"
+)
 
 
 def _rank(item: Any) -> tuple[Any, ...]:
@@ -22,7 +29,11 @@ def _rank(item: Any) -> tuple[Any, ...]:
     is_ordered = isinstance(item, Real) or (
         isinstance(item, Number) and not isinstance(item, complex)
     )
-    return (0, item) if is_ordered and not is_missing(item) else (3,)
+    return (
+        (0, item.item() if hasattr(item, "dtype") else item)
+        if is_ordered and not is_missing(item)
+        else (3,)
+    )
 
 
 def is_missing(item: Any) -> bool:
@@ -44,7 +55,8 @@ def in_item_order(items: Sequence[Any]) -> list[Any]:
 
 def as_itemset(name: str, items: object) -> Items:
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
-        raise TypeError(f"{name} must be a collection of items, such as [{items!r}]")
+        example = "" if items is None else f", such as [{items!r}]"
+        raise TypeError(f"{name} must be a collection of items{example}, not {items!r}")
     return items
 
 
@@ -71,8 +83,11 @@ class Labels:
 
     @classmethod
     def adopt(cls, sets: _core.SetList, seen: Sequence[Hashable]) -> Self:
-        """Recodes `sets`, whose codes are positions in `seen`, and drops missing values."""
-        labels = cls(in_item_order(seen))
+        """Recodes `sets`, whose codes are positions in `seen`, and drops missing values.
+
+        Values that no set has get no code.
+        """
+        labels = cls(in_item_order(list(dict.fromkeys(map(seen.__getitem__, sets.used_codes())))))
         code_of = labels.code_of
         sets.recode([code_of.get(item, _core.MISSING) for item in seen])
         return labels
@@ -80,7 +95,11 @@ class Labels:
     def codes(self, name: str, items: Items) -> list[int]:
         """An unknown item gets a code that no row or set has."""
         unknown = len(self.items)
-        return [self.code_of.get(item, unknown) for item in as_itemset(name, items)]
+        listed = as_itemset(name, items)
+        try:
+            return [self.code_of.get(item, unknown) for item in listed]
+        except TypeError as error:
+            raise TypeError(f"{name} must be a collection of items: {error}") from None
 
     def decode(self, codes: Iterable[int]) -> tuple[Any, ...]:
         return tuple(map(self.items.__getitem__, codes))
@@ -90,6 +109,16 @@ class Labels:
         if other is self or other.code_of.keys() <= self.code_of.keys():
             return self
         return Labels(in_item_order(list(dict.fromkeys(self.items + other.items))))
+
+    def item_order(self, order: str | Items | None) -> _core.ItemOrder:
+        """Items that a listed order leaves out follow it, rarest first."""
+        if order is None or isinstance(order, str):
+            return _core.ItemOrder(choice("order", order or "rarest-first", ORDER_RULES), [])
+        listed = list(as_itemset("order", order))
+        if len(set(listed)) < len(listed):
+            raise ValueError("order lists an item twice")
+        codes = [code for code in self.codes("order", listed) if code < len(self)]
+        return _core.ItemOrder(_core.OrderRule.rarest_first, codes)
 
     def constraints(
         self,
@@ -130,17 +159,20 @@ def encode(baskets: Baskets) -> tuple[_core.SetList, Labels]:
             "a data frame is not a list of baskets. Use Dataset.from_long(frame, basket=..., "
             "item=...), Dataset.from_onehot(frame) or Dataset.from_table(frame)"
         )
-    if hasattr(baskets, "tocsr") or _is_zero_one_matrix(baskets):
-        raise TypeError(
-            "a one-hot matrix is not a list of baskets. Use Dataset.from_onehot(matrix)"
-        )
+    if hasattr(baskets, "tocsr") or _is_one_hot(baskets):
+        raise TypeError(ONE_HOT)
     if not isinstance(baskets, Iterable):
         raise TypeError(f"expected an iterable of baskets, not {baskets!r:.60}")
-    sets, seen = _core.encode(baskets, _check_basket)
+    sets, seen = _core.encode(baskets, _check_basket, Call().check)
+    if len(seen) == 2 and all(type(item).__name__ == "bool" for item in seen):
+        raise TypeError(ONE_HOT)
     return sets, Labels.adopt(sets, seen)
 
 
-def _is_zero_one_matrix(array: Any) -> bool:
+def _is_one_hot(array: Any) -> bool:
+    """Whether it is a numeric matrix of 0 and 1, or with some value twice in a row."""
     if getattr(array, "ndim", 0) != 2 or array.dtype.kind not in "biuf" or array.size == 0:
         return False
-    return bool(((array == 0) | (array == 1)).all())
+    ordered = array.copy()
+    ordered.sort(axis=1)
+    return bool(((array == 0) | (array == 1)).all() or (ordered[:, 1:] == ordered[:, :-1]).any())

@@ -4,11 +4,11 @@ from zdd import _core
 from zdd._arguments import choice, integer, real
 from zdd._dataset import Dataset
 from zdd._labels import Baskets, Items
-from zdd._limits import Call
+from zdd._limits import Call, limits
 from zdd._patterns import Patterns
 
 TARGETS = _core.Target.__members__
-METHODS = {"auto": None}
+METHODS = _core.Method.__members__
 
 
 def least_count(data: Dataset, min_support: float | None, min_count: int | None) -> int:
@@ -22,7 +22,11 @@ def least_count(data: Dataset, min_support: float | None, min_count: int | None)
         return integer("min_count", min_count, 1)
     support = real("min_support", min_support)
     if not 0 < support <= 1:
-        hint = f"; for a number of rows, use min_count={support:.0f}" if support > 1 else ""
+        hint = (
+            f"; for a number of rows, use min_count={support:.0f}"
+            if support > 1 and support.is_integer()
+            else ""
+        )
         raise ValueError(f"min_support must be above 0 and at most 1, not {min_support}{hint}")
     return data._native.count_for_support(support)
 
@@ -38,6 +42,7 @@ def mine(
     include: Items = (),
     exclude: Items = (),
     method: str = "auto",
+    order: str | Items | None = None,
     threads: int | None = None,
     timeout: float | None = None,
     max_memory: int | None = None,
@@ -48,14 +53,28 @@ def mine(
     Give one inclusive threshold: `min_support`, a share of the total weight, or `min_count`.
     The length and item constraints give what filtering the unconstrained answer would. `timeout`
     is in seconds and `max_memory` in bytes; a run is complete, or it raises.
+
+    `method` is "auto", the tuned search, or one of Loekito and Bailey's miners: "zbdd",
+    "zbdd-pruned", "wzdd", "wzdd-pruned" or "rowwise". `order` is the diagram's item order from the
+    root: "rarest-first" (the default), "frequent-first", "item", or a sequence of items.
     """
     core_target = choice("target", target, TARGETS)
-    choice("method", method, METHODS)
+    core_method = choice("method", method, METHODS)
     with Call("mining", timeout, max_memory, threads, progress) as call:
         if not isinstance(data, Dataset):
-            data = Dataset(data)
+            with limits(timeout=timeout):
+                data = Dataset(data)
         count = least_count(data, min_support, min_count)
         constraints = data._labels.constraints(min_length, max_length, include, exclude)
         return Patterns(
-            _core.mine(data._native, core_target, count, constraints, call.limits), data
+            _core.mine(
+                data._native,
+                core_target,
+                count,
+                constraints,
+                core_method,
+                data._labels.item_order(order),
+                call.limits,
+            ),
+            data,
         )

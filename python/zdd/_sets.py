@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import chain
 from typing import Any, TypeVar
 
 from zdd import _core
@@ -13,31 +11,25 @@ from zdd._labels import Items, Labels
 from zdd._limits import current_limits
 from zdd._wording import counted, number
 
-T = TypeVar("T")
-
-# Batches start small, so that the first set comes at once, and stay within the processor's cache.
-FIRST_BATCH, LARGEST_BATCH, BATCH_ITEMS = 64, 2048, 1 << 16
+Diagram = TypeVar("Diagram", _core.Family, _core.WeightedFamily)
 
 
-class Batches(Iterator[_core.Batch]):
-    """Not a generator, which an exception would end: after Ctrl-C this goes on where it was."""
-
-    def __init__(self, sets: _core.Family | _core.Patterns, limits: _core.Limits) -> None:
-        self._cursor = _core.Cursor(sets, limits)
-        self._size = FIRST_BATCH
-
-    def __next__(self) -> _core.Batch:
-        batch = self._cursor.next_batch(self._size, BATCH_ITEMS)
-        if not batch:
-            raise StopIteration
-        self._size = min(2 * self._size, LARGEST_BATCH)
-        return batch
+def cursor(sets: _core.Family | _core.WeightedFamily | _core.Patterns) -> _core.Cursor:
+    return _core.Cursor(sets, current_limits())
 
 
-def listed(
-    sets: _core.Family | _core.Patterns, convert: Callable[[_core.Batch], list[T]]
-) -> Iterator[T]:
-    return chain.from_iterable(map(convert, Batches(sets, current_limits())))
+def aligned(
+    f: Diagram, f_labels: Labels, g: Diagram, g_labels: Labels
+) -> tuple[Diagram, Diagram, Labels]:
+    """Two diagrams in one coding of their items."""
+    labels = f_labels.merged(g_labels)
+
+    def recoded(diagram: Diagram, own: Labels) -> Diagram:
+        if own is labels or labels.items[: len(own)] == own.items:
+            return diagram
+        return diagram.renamed(labels.codes("items", own.items))
+
+    return recoded(f, f_labels), recoded(g, g_labels), labels
 
 
 class Sets:
@@ -53,6 +45,11 @@ class Sets:
     def node_count(self) -> int:
         """The nodes of the diagram, without its sinks."""
         return self._diagram.node_count
+
+    @property
+    def prefix_tree_nodes(self) -> int:
+        """The nodes that a prefix tree of the same sets in the same order would have."""
+        return self._diagram.prefix_tree_nodes(current_limits())
 
     @property
     def order(self) -> tuple[Any, ...]:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <iterator>
 #include <memory>
 #include <optional>
@@ -11,19 +12,20 @@ namespace zdd {
 
 struct Pattern {
   std::span<const Item> items;  ///< ascending; valid until the cursor moves
-  Count count = 0;              ///< 0 for the sets of a Family
+  Count count = 0;              ///< 1 for a Family's sets; the weight for a WeightedFamily's
 };
 
 /// Lists sets one at a time, and keeps alive what it lists. Use each from one thread at a time.
 class Cursor {
  public:
   explicit Cursor(const Family& family, const Limits& limits = {});
+  explicit Cursor(const WeightedFamily& family, const Limits& limits = {});
   explicit Cursor(const Patterns& patterns, const Limits& limits = {});
   Cursor(Cursor&&) noexcept;
   Cursor& operator=(Cursor&&) noexcept;
   ~Cursor();
 
-  /// Nothing after the last set.
+  /// Nothing after the last set. The timeout bounds the whole loop, from the cursor's making.
   std::optional<Pattern> next();
   /// Up to `max_sets` more sets; fewer once they have `max_items` items; none after the last. Each
   /// batch has the whole timeout, and after an exception the next call goes on with no set lost.
@@ -34,7 +36,7 @@ class Cursor {
   std::unique_ptr<State> state_;
 };
 
-/// Lets a range-for loop run over a Family or Patterns.
+/// Lets a range-for loop run over a Family, a WeightedFamily or Patterns.
 class PatternIterator {
  public:
   using value_type = Pattern;
@@ -51,9 +53,10 @@ class PatternIterator {
   std::optional<Pattern> current_;
 };
 
-inline PatternIterator begin(const Family& family) { return PatternIterator(Cursor(family)); }
-inline PatternIterator begin(const Patterns& patterns) { return PatternIterator(Cursor(patterns)); }
-inline std::default_sentinel_t end(const Family&) { return {}; }
-inline std::default_sentinel_t end(const Patterns&) { return {}; }
+template <class Sets>
+concept Listable = std::constructible_from<Cursor, const Sets&>;
+
+PatternIterator begin(const Listable auto& sets) { return PatternIterator(Cursor(sets)); }
+std::default_sentinel_t end(const Listable auto&) { return {}; }
 
 }  // namespace zdd

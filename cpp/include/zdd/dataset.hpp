@@ -82,6 +82,14 @@ class Dataset {
   std::shared_ptr<const Storage> storage_;
 };
 
+/// The order of a diagram's items, from the root down. Item order breaks ties.
+struct ItemOrder {
+  enum class Rule { rarest_first, frequent_first, item };
+  Rule rule = Rule::rarest_first;
+  /// These come first, and the rule places the rest.
+  std::vector<Item> first = {};
+};
+
 /// The correctly rounded quotient of two counts: what supports are, and what thresholds compare.
 double quotient(Count numerator, Count denominator);
 

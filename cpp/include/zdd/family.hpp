@@ -17,7 +17,23 @@ namespace detail {
 struct Diagram;
 }
 
-enum class SetOperation { unite, intersect, subtract, symmetric_difference };
+enum class SetOperation {
+  unite,
+  intersect,
+  subtract,
+  symmetric_difference,
+  union_max,  ///< the maximal sets of the union
+  meet,       ///< every intersection of a set of one with a set of the other
+  join,       ///< every union of a set of one with a set of the other
+};
+
+/// A node of a diagram, for drawing. Children are positions in the same list, where 0 is the
+/// 0-sink. A 1-sink has no item, and comes once for each weight that reaches it.
+struct NodeView {
+  std::optional<Item> item;
+  std::uint32_t hi, lo;
+  Count weight;  ///< of a sink
+};
 
 /// Conditions on a set's items. A default Constraints admits every set.
 struct Constraints {
@@ -41,6 +57,10 @@ class Family {
   bool empty() const;
   /// The sinks are not counted.
   std::size_t node_count() const;
+  /// The nodes that a prefix tree of the same sets in the same order would have.
+  Natural prefix_tree_nodes(const Limits& limits = {}) const;
+  /// Children first, up to the root.
+  std::vector<NodeView> nodes() const;
   /// The diagram's items from the root down. Some may be in no set.
   std::span<const Item> order() const;
   bool contains(std::span<const Item> items) const;
@@ -50,6 +70,9 @@ class Family {
   /// The result has this family's order, whatever `other`'s is.
   Family combine(SetOperation operation, const Family& other, const Limits& limits = {}) const;
   Family filter(const Constraints& constraints, const Limits& limits = {}) const;
+  /// The sets with no proper superset, or subset, in this family.
+  Family maximal(const Limits& limits = {}) const;
+  Family minimal(const Limits& limits = {}) const;
   /// The same sets with each item `i` as `codes[i]`. It takes no diagram operation.
   Family renamed(std::span<const Item> codes) const;
 

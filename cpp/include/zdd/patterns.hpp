@@ -8,6 +8,7 @@
 
 #include "zdd/dataset.hpp"
 #include "zdd/family.hpp"
+#include "zdd/weighted_family.hpp"
 
 namespace zdd {
 
@@ -45,6 +46,9 @@ class Patterns {
   Natural size(const Limits& limits = {}) const { return family_.size(limits); }
   /// The sets in the order that they are listed in, where that is not the diagram's. Else null.
   const std::shared_ptr<const Batch>& listing() const { return listing_; }
+
+  /// The same sets with their counts as weights.
+  WeightedFamily weighted(const Limits& limits = {}) const;
 
   /// The best `k` sets, listed by count, then shorter first, then in item order.
   Patterns top(std::uint64_t k, const Limits& limits = {}) const;

@@ -3,6 +3,7 @@
 
 #include "zdd/cursor.hpp"
 #include "zdd/dataset.hpp"
+#include "zdd/discretize.hpp"
 #include "zdd/errors.hpp"
 #include "zdd/family.hpp"
 #include "zdd/limits.hpp"
@@ -10,3 +11,4 @@
 #include "zdd/natural.hpp"
 #include "zdd/patterns.hpp"
 #include "zdd/text.hpp"
+#include "zdd/weighted_family.hpp"

@@ -83,36 +83,45 @@ class Parser {
   // Numbers from here up are stored as this plus their position in large_numbers_.
   static constexpr Item kFirstLarge = 10'000'000;
 
-  void take(std::string_view piece) {
-    const std::size_t blocks = piece.size() / kScanBlock + 1;
-    numbers_.ensure((blocks + 2) * kScanBlock / 2);
-    line_ends_.ensure(blocks * kScanBlock);
-    ScanOutput found = {numbers_.data(), 0, line_ends_.data(), 0};
-    if (!ZDD_DISPATCH(scan_fimi)(piece.data(), blocks, found)) return parse_exactly(piece);
+  ScanOutput scan_buffers(std::string_view piece) {
+    numbers_.ensure(piece.size() / 2 + 2 * kScanBlock);
+    line_ends_.ensure(piece.size() + kScanBlock);
+    return {numbers_.data(), 0, line_ends_.data(), 0};
+  }
+
+  void append(const ScanOutput& found) {
     const std::size_t before = rows_.items.size();
     make_room(found.n_numbers);
     rows_.items.insert(rows_.items.end(), found.numbers, found.numbers + found.n_numbers);
     for (std::size_t i = 0; i < found.n_line_ends; ++i) end_row(before + found.line_ends[i]);
+  }
+
+  void take(std::string_view piece) {
+    ScanOutput found = scan_buffers(piece);
+    if (!ZDD_DISPATCH(scan_fimi)(piece.data(), piece.size() / kScanBlock + 1, found))
+      return parse_exactly(piece);
+    append(found);
     lines_ += found.n_line_ends;
     for (std::size_t at = 0; (at = piece.find('\r', at)) != piece.npos;)
       lines_ -= piece.substr(++at).starts_with('\n');
   }
 
   void parse_exactly(std::string_view piece) {
-    make_room(piece.size() / 2 + 1);
+    ScanOutput found = scan_buffers(piece);
     for (std::size_t at = 0; at < piece.size();) {
       if (kSeparators.find(piece[at]) == kSeparators.npos) {
         const std::string_view token = piece.substr(at, piece.find_first_of(kSeparators, at) - at);
-        rows_.items.push_back(stored_form(token));
+        found.numbers[found.n_numbers++] = stored_form(token);
         at += token.size();
         continue;
       }
       if (piece[at] == '\n' || piece[at] == '\r') {
-        end_row(rows_.items.size());
+        found.line_ends[found.n_line_ends++] = found.n_numbers;
         lines_ += !piece.substr(at).starts_with("\r\n");
       }
       ++at;
     }
+    append(found);
   }
 
   Item stored_form(std::string_view token) {
@@ -154,22 +163,25 @@ class Parser {
 
   /// Replaces stored numbers by codes in ascending order of number, and returns the numbers.
   std::vector<std::uint64_t> assign_codes() {
-    Item highest = 0;
-    for (const Item stored : rows_.items) highest = std::max(highest, stored);
-    Buffer<Item> code_of(budget_, std::size_t{highest} + 1, 0);
+    Item small_end = 0;
+    for (const Item stored : rows_.items)
+      small_end = std::max(small_end, stored < kFirstLarge ? stored + 1 : 0);
+    if (!large_numbers_.empty())  // close the gap, to keep the table small
+      for (Item& stored : rows_.items) stored -= stored < kFirstLarge ? 0 : kFirstLarge - small_end;
+    Buffer<Item> code_of(budget_, small_end + large_numbers_.size(), 0);
     for (const Item stored : rows_.items) code_of[stored] = 1;
     std::vector<std::uint64_t> labels;
     const auto assign = [&](Item stored, std::uint64_t number) {
       code_of[stored] = static_cast<Item>(labels.size());
       labels.push_back(number);
     };
-    for (Item number = 0; number <= highest && number < kFirstLarge; ++number)
+    for (Item number = 0; number < small_end; ++number)
       if (code_of[number]) assign(number, number);
     std::vector<std::pair<std::uint64_t, Item>> large(large_numbers_.begin(), large_numbers_.end());
     std::ranges::sort(large);
-    for (const auto& [number, position] : large) assign(kFirstLarge + position, number);
+    for (const auto& [number, position] : large) assign(small_end + position, number);
     budget_.check();
-    if (labels.size() <= highest || !large.empty())
+    if (labels.size() < small_end || !large.empty())
       for (Item& item : rows_.items) item = code_of[item];
     return labels;
   }

@@ -1,9 +1,12 @@
 #include "data/item_order.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 namespace zdd::detail {
+
+namespace {
 
 std::vector<Item> rarest_first(const Dataset& data) {
   // Where items are many, most have small counts: a counting sort places those.
@@ -18,6 +21,29 @@ std::vector<Item> rarest_first(const Dataset& data) {
     order[starts[std::min(counts[item], large)]++] = item;
   std::ranges::sort(common, {}, [&](Item item) { return std::pair(counts[item], item); });
   return order;
+}
+
+std::vector<Item> by_rule(const Dataset& data, ItemOrder::Rule rule) {
+  if (rule == ItemOrder::Rule::rarest_first) return rarest_first(data);
+  std::vector<Item> order(data.n_items());
+  std::iota(order.begin(), order.end(), 0);
+  if (rule == ItemOrder::Rule::frequent_first)
+    std::ranges::stable_sort(order, std::greater{},
+                             [&](Item item) { return data.item_counts()[item]; });
+  return order;
+}
+
+}  // namespace
+
+std::vector<Item> arrange(const Dataset& data, const ItemOrder& order) {
+  if (order.first.empty()) return by_rule(data, order.rule);
+  std::vector<Item> items = order.first;
+  std::vector<bool> placed(data.n_items());
+  for (const Item item : items)
+    if (item < placed.size()) placed[item] = true;
+  std::ranges::copy_if(by_rule(data, order.rule), std::back_inserter(items),
+                       [&](Item item) { return !placed[item]; });
+  return items;
 }
 
 std::vector<Item> frequent_items(const Dataset& data, std::span<const Item> order,

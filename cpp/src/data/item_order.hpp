@@ -7,8 +7,8 @@
 
 namespace zdd::detail {
 
-/// All items by ascending count. Item order breaks ties.
-std::vector<Item> rarest_first(const Dataset& data);
+/// All items of `data`, and any others that `order` lists.
+std::vector<Item> arrange(const Dataset& data, const ItemOrder& order);
 
 /// The items of `order` that reach `min_count`, last first.
 std::vector<Item> frequent_items(const Dataset& data, std::span<const Item> order, Count min_count);

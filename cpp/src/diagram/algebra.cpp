@@ -9,12 +9,15 @@ template <Operation operation, bool only_f, bool only_g, bool both>
 NodeId combine(Forest& forest, NodeId f, NodeId g) {
   constexpr auto recur = combine<operation, only_f, only_g, both>;
   if (f != kEmpty && !only_g) g = skip_above(forest, g, forest[f].level);
-  if (f == g) return both ? f : kEmpty;
+  if (f == g && operation != Operation::add) return both ? f : kEmpty;
   if (g == kEmpty) return only_f ? f : kEmpty;
   if (f == kEmpty) return only_g ? g : kEmpty;
   if (only_f == only_g && f > g) std::swap(f, g);
   return forest.cached(operation, f, g, [&] {
     const Level top = std::max(forest[f].level, forest[g].level);
+    if (top == 0 && operation == Operation::add)
+      return forest.leaf(checked_sum(forest.total(f), forest.total(g)));
+    if (top == 0) return only_f ? f : kEmpty;  // one set with two weights
     const Node a = forest.split(f, top), b = forest.split(g, top);
     const NodeId hi = recur(forest, a.hi, b.hi), lo = recur(forest, a.lo, b.lo);
     return hi == a.hi && lo == a.lo ? f : forest.make(top, hi, lo);
@@ -39,18 +42,8 @@ NodeId symmetric_difference(Forest& forest, NodeId f, NodeId g) {
   return combine<Operation::symmetric_difference, true, true, false>(forest, f, g);
 }
 
-NodeId apply(Forest& forest, SetOperation operation, NodeId f, NodeId g) {
-  switch (operation) {
-    case SetOperation::unite:
-      return unite(forest, f, g);
-    case SetOperation::intersect:
-      return intersect(forest, f, g);
-    case SetOperation::subtract:
-      return subtract(forest, f, g);
-    case SetOperation::symmetric_difference:
-      return symmetric_difference(forest, f, g);
-  }
-  throw std::invalid_argument("unknown set operation");
+NodeId add(Forest& forest, NodeId f, NodeId g) {
+  return combine<Operation::add, true, true, true>(forest, f, g);
 }
 
 NodeId attach(Forest& forest, NodeId f, Level level) {
@@ -61,13 +54,45 @@ NodeId attach(Forest& forest, NodeId f, Level level) {
   });
 }
 
-NodeId maximal_of_downset(Forest& forest, NodeId f) {
+NodeId meet(Forest& forest, NodeId f, NodeId g) {
+  if (f > g) std::swap(f, g);
   if (f <= kUnit) return f;
-  return forest.cached(Operation::maximal, f, 0, [&] {
-    const Node n = forest[f];
-    const NodeId hi = maximal_of_downset(forest, n.hi);
-    // hi is a subfamily of lo, so a maximal set of lo that hi holds at all is maximal in hi too.
-    return forest.make(n.level, hi, subtract(forest, maximal_of_downset(forest, n.lo), hi));
+  return forest.cached(Operation::meet, f, g, [&] {
+    const Level top = std::max(forest[f].level, forest[g].level);
+    const Node a = forest.split(f, top), b = forest.split(g, top);
+    const NodeId without =
+        unite(forest, meet(forest, a.lo, unite(forest, b.hi, b.lo)), meet(forest, a.hi, b.lo));
+    return forest.make(top, meet(forest, a.hi, b.hi), without);
+  });
+}
+
+NodeId join(Forest& forest, NodeId f, NodeId g) {
+  if (f > g) std::swap(f, g);
+  if (f <= kUnit) return f == kUnit ? g : kEmpty;
+  return forest.cached(Operation::join, f, g, [&] {
+    const Level top = std::max(forest[f].level, forest[g].level);
+    const Node a = forest.split(f, top), b = forest.split(g, top);
+    const NodeId with =
+        unite(forest, join(forest, a.hi, unite(forest, b.hi, b.lo)), join(forest, a.lo, b.hi));
+    return forest.make(top, with, join(forest, a.lo, b.lo));
+  });
+}
+
+NodeId reweighted(Forest& forest, NodeId f, NodeId leaf) {
+  const Node n = forest[f];
+  if (n.level == 0) return f == kEmpty ? kEmpty : leaf;
+  return forest.cached(Operation::reweighted, f, leaf, [&] {
+    return forest.make(n.level, reweighted(forest, n.hi, leaf), reweighted(forest, n.lo, leaf));
+  });
+}
+
+NodeId projected(Forest& forest, NodeId f, NodeId set) {
+  const Node n = forest[f];
+  while (forest[set].level > n.level) set = forest[set].hi;
+  if (set == kUnit) return forest.leaf(forest.total(f));
+  return forest.cached(Operation::projected, f, set, [&] {
+    const NodeId hi = projected(forest, n.hi, set), lo = projected(forest, n.lo, set);
+    return forest[set].level == n.level ? forest.make(n.level, hi, lo) : add(forest, hi, lo);
   });
 }
 

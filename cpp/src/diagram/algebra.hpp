@@ -2,7 +2,6 @@
 #pragma once
 
 #include "diagram/forest.hpp"
-#include "zdd/family.hpp"
 
 namespace zdd::detail {
 
@@ -10,12 +9,21 @@ NodeId unite(Forest& forest, NodeId f, NodeId g);
 NodeId intersect(Forest& forest, NodeId f, NodeId g);
 NodeId subtract(Forest& forest, NodeId f, NodeId g);
 NodeId symmetric_difference(Forest& forest, NodeId f, NodeId g);
-NodeId apply(Forest& forest, SetOperation operation, NodeId f, NodeId g);
 
 /// Adds the item at `level`, which no set of `f` has, to each of them.
 NodeId attach(Forest& forest, NodeId f, Level level);
 
-/// The sets with no superset in `f`, which must hold every subset of its sets.
-NodeId maximal_of_downset(Forest& forest, NodeId f);
+/// Every intersection, or every union, of a set of `f` with a set of `g`.
+NodeId meet(Forest& forest, NodeId f, NodeId g);
+NodeId join(Forest& forest, NodeId f, NodeId g);
+
+// Weighted families. `subtract` takes them too, and removes a set only where its weights agree.
+
+/// The union, in which the weights of a shared set add up.
+NodeId add(Forest& forest, NodeId f, NodeId g);
+/// The sets of `f`, each with the weight of `leaf`. kUnit makes the family plain.
+NodeId reweighted(Forest& forest, NodeId f, NodeId leaf);
+/// The sets of `f` cut down to the one set of the family `set`: `meet` with weights that add up.
+NodeId projected(Forest& forest, NodeId f, NodeId set);
 
 }  // namespace zdd::detail

@@ -3,12 +3,37 @@
 #include <algorithm>
 
 #include "diagram/algebra.hpp"
+#include "diagram/extremal.hpp"
 #include "diagram/filter.hpp"
 #include "diagram/fold.hpp"
 
 namespace zdd {
 
 using namespace detail;
+
+namespace {
+
+NodeId apply(Forest& forest, SetOperation operation, NodeId f, NodeId g) {
+  switch (operation) {
+    case SetOperation::unite:
+      return unite(forest, f, g);
+    case SetOperation::intersect:
+      return intersect(forest, f, g);
+    case SetOperation::subtract:
+      return subtract(forest, f, g);
+    case SetOperation::symmetric_difference:
+      return symmetric_difference(forest, f, g);
+    case SetOperation::union_max:
+      return union_max(forest, maximal(forest, f), maximal(forest, g));
+    case SetOperation::meet:
+      return meet(forest, f, g);
+    case SetOperation::join:
+      return join(forest, f, g);
+  }
+  throw std::invalid_argument("unknown set operation");
+}
+
+}  // namespace
 
 Family::Family() : Family(SetList{}) {}
 
@@ -29,7 +54,14 @@ Natural Family::size(const Limits& limits) const {
 
 bool Family::empty() const { return diagram_->root == kEmpty; }
 
-std::size_t Family::node_count() const { return diagram_->size() - 2; }
+std::size_t Family::node_count() const { return diagram_->inner_nodes(); }
+
+Natural Family::prefix_tree_nodes(const Limits& limits) const {
+  Budget budget(limits);
+  return prefix_tree_size(*diagram_, budget);
+}
+
+std::vector<NodeView> Family::nodes() const { return view_nodes(*diagram_); }
 
 std::span<const Item> Family::order() const { return diagram_->order->from_root(); }
 
@@ -43,29 +75,27 @@ std::map<std::size_t, Natural> Family::by_length(const Limits& limits) const {
 }
 
 Family Family::combine(SetOperation operation, const Family& other, const Limits& limits) const {
-  Budget budget(limits);
-  return Family(
-      derive(merge_orders(diagram_->order, other.diagram_->order), budget, [&](Forest& forest) {
-        const NodeId f = forest.thaw(*diagram_);
-        return apply(forest, operation, f, forest.thaw(*other.diagram_));
-      }));
-}
-
-Family Family::filter(const Constraints& constraints, const Limits& limits) const {
-  Budget budget(limits);
-  return Family(derive(diagram_->order, budget, [&](Forest& forest) {
-    return constrain(forest, forest.thaw(*diagram_), constraints);
+  return Family(derive(*diagram_, *other.diagram_, limits, [&](Forest& forest, NodeId f, NodeId g) {
+    return apply(forest, operation, f, g);
   }));
 }
 
+Family Family::filter(const Constraints& constraints, const Limits& limits) const {
+  return Family(derive(*diagram_, limits, [&](Forest& forest, NodeId f) {
+    return constrain(forest, f, constraints);
+  }));
+}
+
+Family Family::maximal(const Limits& limits) const {
+  return Family(derive(*diagram_, limits, detail::maximal));
+}
+
+Family Family::minimal(const Limits& limits) const {
+  return Family(derive(*diagram_, limits, detail::minimal));
+}
+
 Family Family::renamed(std::span<const Item> codes) const {
-  std::vector<Item> items;
-  for (const Item item : order()) {
-    if (item >= codes.size()) throw std::invalid_argument("codes must cover every item");
-    items.push_back(codes[item]);
-  }
-  return Family(std::make_shared<const Diagram>(
-      Diagram{diagram_->nodes, diagram_->root, std::make_shared<const Order>(std::move(items))}));
+  return Family(rename_items(*diagram_, codes));
 }
 
 }  // namespace zdd

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <optional>
 
 #include "runtime/buffer.hpp"
@@ -49,25 +50,40 @@ std::size_t heap_bytes(const Lengths<Number>& lengths) {
   return bytes;
 }
 
-/// value(kEmpty) = Value{}, value(kUnit) = unit, value(node) = extend(value(hi)) + value(lo).
-/// Values can be large, so each is dropped after its last parent has used it.
-template <class Value, class Extend>
-Value fold(const Diagram& diagram, Budget& budget, Value unit, Extend extend) {
+/// The nodes but the sinks, by ascending level.
+Buffer<NodeId> by_level(const Diagram& diagram, Budget& budget) {
+  Buffer<NodeId> starts(budget, diagram.order->height() + std::size_t{2}, 0),
+      ids(budget, diagram.size() - 2);
+  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) ++starts[diagram[id].level + 1];
+  std::partial_sum(starts.data(), starts.data() + starts.size(), starts.data());
+  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) ids[starts[diagram[id].level]++] = id;
+  return ids;
+}
+
+/// value(kEmpty) = Value{}, value(leaf) = of_leaf(weight), and
+/// value(node) = extend(value(hi)) + value(lo).
+/// Values can be large, so nodes go level by level, and each value is dropped after its last
+/// parent.
+template <class OfLeaf, class Extend>
+auto fold(const Diagram& diagram, Budget& budget, OfLeaf of_leaf, Extend extend) {
+  using Value = decltype(of_leaf(1));
+  Value unit = of_leaf(1);
   Buffer<NodeId> last_parent(budget, diagram.size());
-  for (NodeId id = kUnit + 1; id < diagram.size(); ++id)
-    last_parent[diagram[id].hi] = last_parent[diagram[id].lo] = id;
+  const Buffer<NodeId> sorted = by_level(diagram, budget);
+  const std::span<const NodeId> ids(sorted.data(), sorted.size());
+  for (const NodeId id : ids) last_parent[diagram[id].hi] = last_parent[diagram[id].lo] = id;
 
   std::size_t bytes = diagram.size() * sizeof(Value) + heap_bytes(unit);
   Charge charge(budget, bytes);
   std::vector<Value> values(diagram.size());
   values[kUnit] = std::move(unit);
   Ticker ticker(budget);
-  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) {
+  for (const NodeId id : ids) {
     const Node node = diagram[id];
     const bool takes_hi = last_parent[node.hi] == id && node.hi != node.lo;
     if (takes_hi) bytes -= heap_bytes(values[node.hi]);
     Value value = takes_hi ? std::move(values[node.hi]) : values[node.hi];
-    extend(value);
+    node.level > 0 ? extend(value) : void(value = of_leaf(diagram.weight(id)));
     value += values[node.lo];
     if (last_parent[node.lo] == id) bytes -= heap_bytes(std::exchange(values[node.lo], Value{}));
     const std::size_t added = heap_bytes(value);
@@ -75,13 +91,14 @@ Value fold(const Diagram& diagram, Budget& budget, Value unit, Extend extend) {
     values[id] = std::move(value);
     if (ticker.tick(8 + added / 16)) charge.set(bytes);
   }
-  return std::move(values[diagram.root]);
+  return Value(std::move(values[diagram.root]));
 }
 
 template <class Number>
 std::map<std::size_t, Natural> length_histogram(const Diagram& diagram, Budget& budget) {
-  const auto lengths = fold(diagram, budget, Lengths<Number>{0, {Number{1}}},
-                            [](Lengths<Number>& value) { ++value.shortest; });
+  const auto lengths = fold(
+      diagram, budget, [](Count) { return Lengths<Number>{0, {Number{1}}}; },
+      [](Lengths<Number>& value) { ++value.shortest; });
   std::map<std::size_t, Natural> histogram;
   for (std::size_t i = 0; i < lengths.sizes.size(); ++i)
     if (lengths.sizes[i] != Number{}) histogram[lengths.shortest + i] = lengths.sizes[i];
@@ -92,7 +109,27 @@ std::map<std::size_t, Natural> length_histogram(const Diagram& diagram, Budget& 
 
 Natural family_size(const Diagram& diagram, Budget& budget) {
   if (const auto size = small_size(diagram, budget)) return *size;
-  return fold(diagram, budget, Natural(1), [](Natural&) {});
+  return fold(diagram, budget, [](Count) { return Natural(1); }, [](Natural&) {});
+}
+
+std::uint32_t shortest_length(const Diagram& diagram, Budget& budget) {
+  Buffer<std::uint32_t> shortest(budget, diagram.size());
+  shortest[kEmpty] = UINT32_MAX;
+  shortest[kUnit] = 0;
+  for (NodeId id = kUnit + 1; id < diagram.size(); ++id)
+    shortest[id] = std::min(shortest[diagram[id].hi] + 1, shortest[diagram[id].lo]);
+  return shortest[diagram.root];
+}
+
+Natural total_weight(const Diagram& diagram, Budget& budget) {
+  if (!diagram.totals.empty() && diagram.totals[diagram.root] != kSaturated)
+    return diagram.totals[diagram.root];
+  return fold(diagram, budget, [](Count weight) { return Natural(weight); }, [](Natural&) {});
+}
+
+Natural prefix_tree_size(const Diagram& diagram, Budget& budget) {
+  return fold(
+      diagram, budget, [](Count) { return Natural(0); }, [](Natural& below) { below += 1; });
 }
 
 std::map<std::size_t, Natural> sizes_by_length(const Diagram& diagram, Budget& budget) {

@@ -11,6 +11,15 @@ namespace zdd::detail {
 
 Natural family_size(const Diagram& diagram, Budget& budget);
 
+/// Of a family that has sets.
+std::uint32_t shortest_length(const Diagram& diagram, Budget& budget);
+
+/// The sum of all weights.
+Natural total_weight(const Diagram& diagram, Budget& budget);
+
+/// The nodes of a prefix tree of the same sets in the same item order, without its root.
+Natural prefix_tree_size(const Diagram& diagram, Budget& budget);
+
 /// The number of sets of each length that has any.
 std::map<std::size_t, Natural> sizes_by_length(const Diagram& diagram, Budget& budget);
 

@@ -2,6 +2,8 @@
 #include "diagram/forest.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <stdexcept>
 
 #include "diagram/algebra.hpp"
 #include "diagram/fold.hpp"
@@ -10,7 +12,7 @@
 namespace zdd::detail {
 namespace {
 
-/// Maps each node under `root`, children first, to `make(level, mapped hi, mapped lo)`.
+/// Maps each node under `root`, children first, to `make(id, level, mapped hi, mapped lo)`.
 /// `reserve` is told first how many nodes that is.
 template <class Nodes, class Reserve, class Make>
 NodeId copy_reachable(const Nodes& nodes, NodeId root, Budget& budget, Reserve reserve, Make make) {
@@ -29,70 +31,118 @@ NodeId copy_reachable(const Nodes& nodes, NodeId root, Budget& budget, Reserve r
   image[kUnit] = kUnit;
   for (NodeId id = kUnit + 1; id <= root; ++id, ticker.tick(4)) {
     const Node node = nodes[id];
-    if (image[id]) image[id] = make(node.level, image[node.hi], image[node.lo]);
+    if (image[id]) image[id] = make(id, node.level, image[node.hi], image[node.lo]);
   }
   return image[root];
 }
 
-/// Builds a family from sets of levels, each highest first, by grouping on one position at a time.
+/// Builds a family by grouping its sets on one position at a time, from the root down.
 class TrieBuilder {
  public:
-  TrieBuilder(Forest& forest, const SetList& sets)
-      : forest_(forest), sets_(sets), ticker_(forest.budget()) {}
+  /// With no `weights` the family is plain; empty ones are all 1.
+  TrieBuilder(Forest& forest, const SetList& sets, std::optional<std::span<const Count>> weights)
+      : forest_(forest),
+        weights_(weights),
+        ticker_(forest.budget()),
+        levels_(forest.budget(), sets.items.size() + sets.size()),
+        members_(forest.budget(), sets.size()) {
+    Level* path = levels_.data();
+    for (std::size_t i = 0; i < sets.size(); ++i) {
+      ticker_.tick(8 + 4 * sets[i].size());
+      members_[i] = {path, i, 0};
+      Level* last = std::ranges::transform(sets[i], path, [&](Item item) {
+                      return forest.order()->level(item);
+                    }).out;
+      if (!std::is_sorted(path, last, std::greater{})) std::sort(path, last, std::greater{});
+      if (last != path && last[-1] == 0)
+        throw std::invalid_argument("a set has an item that the order lacks");
+      path = std::unique(path, last);
+      *path++ = 0;
+    }
+  }
 
+  NodeId build() { return build({members_.data(), members_.size()}); }
+
+ private:
   struct Member {
-    Level next;
+    const Level* rest;  // descending, up to a 0
     std::size_t set;
+    Level next;
   };
 
-  /// The family of what `members` hold from position `depth` on.
-  NodeId build(std::span<Member> members, std::size_t depth) {
-    for (Member& member : members) {
-      const auto set = sets_[member.set];
-      member.next = depth < set.size() ? set[depth] : 0;
-    }
+  NodeId build(std::span<Member> members) {
+    for (Member& member : members) member.next = *member.rest++;
     ticker_.tick(8 * members.size());
-    std::ranges::sort(members, {}, &Member::next);
+    if (!std::ranges::is_sorted(members, {}, &Member::next))
+      std::ranges::sort(members, {}, &Member::next);
     NodeId family = kEmpty;
     for (auto first = members.begin(); first != members.end();) {
       const Level level = first->next;
       const auto last =
           std::find_if(first, members.end(), [&](Member m) { return m.next != level; });
-      family = level == 0 ? kUnit : forest_.make(level, build({first, last}, depth + 1), family);
+      family =
+          level == 0 ? leaf_of({first, last}) : forest_.make(level, build({first, last}), family);
       first = last;
     }
     return family;
   }
 
- private:
+  NodeId leaf_of(std::span<const Member> equal_sets) {
+    if (!weights_) return kUnit;
+    Count weight = 0;
+    for (const Member& member : equal_sets)
+      weight = checked_sum(weight, weights_->empty() ? 1 : (*weights_)[member.set]);
+    return forest_.leaf(weight);
+  }
+
   Forest& forest_;
-  const SetList& sets_;
+  std::optional<std::span<const Count>> weights_;
   Ticker ticker_;
+  Buffer<Level> levels_;
+  Buffer<Member> members_;
 };
 
 }  // namespace
+
+Count checked_sum(Count a, Count b) {
+  if (a > Dataset::kMaxWeight || b > Dataset::kMaxWeight - a)
+    throw std::overflow_error("a set's weight must stay below 2^63");
+  return a + b;
+}
 
 Forest::Forest(SharedOrder order, Budget& budget)
     : order_(std::move(order)),
       budget_(&budget),
       ticker_(budget),
       store_(budget),
-      cache_(budget, kLeastCacheLimit) {}
+      cache_(budget, kLeastCacheLimit),
+      totals_(budget) {}
 
-NodeId Forest::build(const SetList& sets) {
-  const Charge charge(*budget_, sets.capacity_bytes());
-  SetList paths;
-  paths.items.reserve(sets.items.size());
-  Buffer<TrieBuilder::Member> members(*budget_, sets.size());
-  for (std::size_t i = 0; i < sets.size(); ++i) {
-    const std::vector<Level> path = order_->path(sets[i]);
-    ticker_.tick(8 + 4 * path.size());
-    if (!path.empty() && path.back() == 0)
-      throw std::invalid_argument("a set has an item that the order lacks");
-    paths.push_back(path);
-    members[i].set = i;
+NodeId Forest::leaf(Count weight) {
+  if (weight <= 1) return static_cast<NodeId>(weight);
+  if (const auto known = leaves_.find(weight); known != leaves_.end()) return known->second;
+  const NodeId made = store_.add_leaf();
+  extend_totals();
+  totals_[made] = weight;
+  return leaves_[weight] = made;
+}
+
+void Forest::extend_totals() {
+  totals_.ensure(size());
+  totals_[kEmpty] = 0;
+  totals_[kUnit] = 1;
+  for (std::size_t id = std::max<std::size_t>(n_totals_, 2); id < size(); ++id) {
+    const Node node = store_[static_cast<NodeId>(id)];
+    if (__builtin_add_overflow(totals_[node.hi], totals_[node.lo], &totals_[id]))
+      totals_[id] = kSaturated;
   }
-  return TrieBuilder(*this, paths).build({members.data(), members.size()}, 0);
+  n_totals_ = size();
+}
+
+NodeId Forest::build(const SetList& sets) { return TrieBuilder(*this, sets, std::nullopt).build(); }
+
+NodeId Forest::build_weighted(const SetList& sets, std::span<const Count> weights) {
+  return TrieBuilder(*this, sets, weights).build();
 }
 
 NodeId Forest::thaw(const Diagram& diagram) {
@@ -100,25 +150,28 @@ NodeId Forest::thaw(const Diagram& diagram) {
     return level ? order_->level(diagram.order->item(level)) : 0;
   };
   const auto keeps_its_place = [&](const Node& node) {
-    return here(node.level) > std::max(here(diagram[node.hi].level), here(diagram[node.lo].level));
+    return node.level == 0 ||
+           here(node.level) > std::max(here(diagram[node.hi].level), here(diagram[node.lo].level));
   };
   const bool same_shape =
-      diagram.order == order_ ||
-      std::all_of(diagram.nodes.begin() + kUnit + 1, diagram.nodes.end(), keeps_its_place);
+      diagram.order == order_ || std::ranges::all_of(diagram.nodes, keeps_its_place);
   // Moving nodes one by one is quadratic in the length of a 0-edge chain. Families with long chains
   // share little, so listing them and building again is cheap.
   if (!same_shape && family_size(diagram, *budget_) <= Natural(16 * diagram.size())) {
     SetList sets;
+    std::vector<Count> weights;
     Charge charge(*budget_);
     for (Walk walk(diagram); walk.next(); ticker_.tick(16)) {
       sets.push_back(walk.items());
-      charge.set(sets.capacity_bytes());
+      weights.push_back(walk.weight());
+      charge.set(sets.capacity_bytes() + weights.capacity() * sizeof(Count));
     }
-    return build(sets);
+    return build_weighted(sets, weights);
   }
   return copy_reachable(
       diagram, diagram.root, *budget_, [](std::size_t) {},
-      [&](Level level, NodeId hi, NodeId lo) {
+      [&](NodeId id, Level level, NodeId hi, NodeId lo) {
+        if (level == 0) return leaf(diagram.weight(id));
         return same_shape ? make(here(level), hi, lo)
                           : unite(*this, attach(*this, hi, here(level)), lo);
       });
@@ -127,26 +180,32 @@ NodeId Forest::thaw(const Diagram& diagram) {
 NodeId Forest::adopt(const Forest& other, NodeId root) {
   return copy_reachable(
       other, root, *budget_, [](std::size_t) {},
-      [&](Level level, NodeId hi, NodeId lo) { return make(level, hi, lo); });
+      [&](NodeId, Level level, NodeId hi, NodeId lo) { return make(level, hi, lo); });
 }
 
-SharedDiagram Forest::freeze(NodeId root) const {
+SharedDiagram Forest::freeze(NodeId root) {
   auto diagram = std::make_shared<Diagram>();
   std::vector<Node>& nodes = diagram->nodes;
+  const bool weighted = !leaves_.empty();
+  bool reaches_leaf = false;
   Charge charge(*budget_);
   diagram->order = order_;
   diagram->root = copy_reachable(
       *this, root, *budget_,
       [&](std::size_t reached) {
-        charge.set(reached * sizeof(Node));
+        charge.set(reached * (sizeof(Node) + weighted * sizeof(Count)));
         nodes.reserve(reached + 2);
         prefer_huge_pages(nodes.data(), reached * sizeof(Node));
         nodes.assign({store_[kEmpty], store_[kUnit]});
+        if (weighted) diagram->totals = {0, 1};
       },
-      [&](Level level, NodeId hi, NodeId lo) {
+      [&](NodeId id, Level level, NodeId hi, NodeId lo) {
         nodes.push_back({level, hi, lo});
+        if (weighted) diagram->totals.push_back(total(id));
+        reaches_leaf |= level == 0;
         return static_cast<NodeId>(nodes.size() - 1);
       });
+  if (!reaches_leaf) diagram->totals = std::vector<Count>();
   return diagram;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "diagram/cache.hpp"
 #include "diagram/diagram.hpp"
 #include "diagram/node_store.hpp"
@@ -15,7 +17,17 @@ enum class Operation : std::uint32_t {
   subtract,
   symmetric_difference,
   attach,
+  add,
+  reweighted,
+  projected,
   maximal,
+  maximal_of_downset,
+  minimal,
+  not_subsets,
+  not_supersets,
+  meet,
+  join,
+  downset,
   at_least_length,
   at_most_length,
   supersets,
@@ -31,6 +43,16 @@ class Forest {
   NodeId make(Level level, NodeId hi, NodeId lo) { return store_.make(level, hi, lo); }
   Node operator[](NodeId id) const { return store_[id]; }
   std::size_t size() const { return store_.size(); }
+  std::size_t inner_nodes() const { return size() - 2 - leaves_.size(); }
+
+  /// The weighted family whose one set is empty. Weight 0 gives kEmpty.
+  NodeId leaf(Count weight);
+  /// The weight of all sets of `f`, or kSaturated. Plain sets weigh 1.
+  Count total(NodeId f) {
+    if (f >= n_totals_) [[unlikely]]
+      extend_totals();
+    return totals_[f];
+  }
 
   /// `f` as a node at `level`, which must not be below its own.
   Node split(NodeId f, Level level) const {
@@ -49,11 +71,13 @@ class Forest {
 
   /// The family of `sets`, whose items must be in the order. Sets may repeat.
   NodeId build(const SetList& sets);
+  /// The same with weights, which add up where a set repeats. No `weights` means all 1.
+  NodeId build_weighted(const SetList& sets, std::span<const Count> weights);
   /// A frozen family, which may have another order.
   NodeId thaw(const Diagram& diagram);
   /// A family from another forest with the same order.
   NodeId adopt(const Forest& other, NodeId root);
-  SharedDiagram freeze(NodeId root) const;
+  SharedDiagram freeze(NodeId root);
 
   const SharedOrder& order() const { return order_; }
   Budget& budget() const { return *budget_; }
@@ -62,12 +86,21 @@ class Forest {
  private:
   static constexpr std::size_t kLeastCacheLimit = 1 << 18;
 
+  void extend_totals();
+
   SharedOrder order_;
   Budget* budget_;
   Ticker ticker_;
   NodeStore store_;
   Cache<1> cache_;
+  // Worked out only when first asked for, so that plain runs pay nothing for weights.
+  Buffer<Count> totals_;
+  std::size_t n_totals_ = 0;
+  std::unordered_map<Count, NodeId> leaves_;
 };
+
+/// Throws std::overflow_error where a set's weight would pass Dataset::kMaxWeight.
+Count checked_sum(Count a, Count b);
 
 /// Stack that the recurrences need on diagrams of this height.
 constexpr std::size_t recursion_bytes(std::size_t height) {
@@ -84,6 +117,25 @@ SharedDiagram derive(const SharedOrder& order, Budget& budget, Recurrence recurr
   return with_stack(budget, recursion_bytes(order->height()), [&] {
     Forest forest(order, budget);
     return forest.freeze(recurrence(forest));
+  });
+}
+
+/// The same for `recurrence(forest, f)` on a frozen diagram...
+template <class Recurrence>
+SharedDiagram derive(const Diagram& f, const Limits& limits, Recurrence recurrence) {
+  Budget budget(limits);
+  return derive(f.order, budget,
+                [&](Forest& forest) { return recurrence(forest, forest.thaw(f)); });
+}
+
+/// ...and for `recurrence(forest, f, g)` on two, in the first one's order.
+template <class Recurrence>
+SharedDiagram derive(const Diagram& f, const Diagram& g, const Limits& limits,
+                     Recurrence recurrence) {
+  Budget budget(limits);
+  return derive(merge_orders(f.order, g.order), budget, [&](Forest& forest) {
+    const NodeId first = forest.thaw(f);
+    return recurrence(forest, first, forest.thaw(g));
   });
 }
 

@@ -12,6 +12,10 @@ inline constexpr NodeId kEmpty = 0;  // the family with no sets
 inline constexpr NodeId kUnit = 1;   // the family whose one set is empty
 
 /// The sets of `hi`, each with this level's item, and the sets of `lo`. `hi` is never kEmpty.
+///
+/// In a weighted diagram an edge carries the total weight of the sets below it, so only an edge
+/// into the 1-sink says anything new. Such an edge is stored as a leaf: a node {0, kUnit, kEmpty}
+/// with a weight of its own. kUnit is the leaf of weight 1, so a plain family is a weighted one.
 struct Node {
   Level level;
   NodeId hi, lo;

@@ -27,6 +27,9 @@ class NodeStore {
     return holds(parent, {level, hi, lo}) ? parent : find_or_add({level, hi, lo});
   }
 
+  /// A leaf unlike any other. The caller keeps its weight.
+  NodeId add_leaf() { return append({0, kUnit, kEmpty}); }
+
   Node operator[](NodeId id) const { return slots_[id].node; }
   /// The sinks included.
   std::size_t size() const { return size_; }

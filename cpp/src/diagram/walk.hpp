@@ -48,6 +48,8 @@ class Walk {
   /// The current set, from the root down.
   std::span<const Item> items() const { return path_; }
 
+  Count weight() const { return diagram_->weight(sink_); }
+
   /// The current set in item order. Only the items that changed since the last call are sorted.
   std::span<const Item> sorted_items() {
     const std::size_t length = path_.size();
@@ -87,13 +89,15 @@ class Walk {
   /// path itself is a member.
   bool queue_chain(NodeId f) {
     const auto depth = static_cast<std::uint32_t>(path_.size());
-    for (; f > kUnit; f = (*diagram_)[f].lo)
+    for (; (*diagram_)[f].level > 0; f = (*diagram_)[f].lo)
       pending_.push_back({(*diagram_)[f].level, (*diagram_)[f].hi, depth});
-    return f == kUnit;
+    sink_ = f;
+    return f != kEmpty;
   }
 
   const Diagram* diagram_;
   bool started_ = false;
+  NodeId sink_ = kEmpty;
   std::vector<Step> pending_;
   std::vector<Item> path_;
 

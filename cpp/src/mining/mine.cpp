@@ -5,6 +5,7 @@
 
 #include "data/item_order.hpp"
 #include "diagram/filter.hpp"
+#include "recursive/miners.hpp"
 #include "search/search.hpp"
 
 namespace zdd {
@@ -37,30 +38,41 @@ std::string long_rows_hint(const Dataset& data, Count min_count) {
   return hint + " counting from 0";
 }
 
+SharedDiagram run(const Dataset& data, const MineOptions& options, Budget& budget, Stats& stats) {
+  const auto order = std::make_shared<const Order>(arrange(data, options.order));
+  const Query query = {data, options.target, options.min_count};
+  return derive(order, budget, [&](Forest& forest) {
+    if (options.min_count > data.total_weight()) return kEmpty;
+    NodeId found = kEmpty;
+    if (options.method == Method::automatic) {
+      found = ZDD_DISPATCH(search)(query, forest, stats);
+    } else if (options.method == Method::rowwise) {
+      found = mine_row_wise(query, forest, stats);
+    } else {
+      found = mine_column_wise(query, options.method, forest, stats);
+    }
+    const NodeId sets = constrain(forest, found, options.constraints);
+    account_for(forest, stats);
+    return sets;
+  });
+}
+
 }  // namespace
 
 Patterns mine(const Dataset& data, const MineOptions& options, const Limits& limits) {
   if (options.min_count == 0) throw std::invalid_argument("min_count must be at least 1");
+  if (options.method == Method::rowwise && options.target != Target::closed)
+    throw std::invalid_argument("method 'rowwise' finds closed sets only");
   Budget budget(limits);
   Stats stats;
-  const auto run = [&](Forest& forest) {
-    if (options.min_count > data.total_weight()) return kEmpty;
-    SearchEffort effort;
-    const NodeId found =
-        ZDD_DISPATCH(search)({data, options.target, options.min_count}, forest, effort);
-    const NodeId sets = constrain(forest, found, options.constraints);
-    stats.total_nodes = effort.nodes + forest.size() - 2;
-    stats.cache_hits = effort.cache_hits + forest.cache_hits();
-    return sets;
-  };
   try {
-    const Family family(derive(std::make_shared<const Order>(rarest_first(data)), budget, run));
-    stats.output_nodes = family.node_count();
+    const Family family(run(data, options, budget, stats));
+    if (stats.output_nodes == 0) stats.output_nodes = family.node_count();
     stats.bytes = budget.peak_bytes();
     stats.seconds = budget.seconds();
     return Patterns(family, data, options.min_count, stats);
   } catch (const MemoryLimitError& error) {
-    throw MemoryLimitError("mining " + std::string(error.what()) + "; raise the threshold" +
+    throw MemoryLimitError(std::string(error.what()) + "; raise the threshold" +
                            long_rows_hint(data, options.min_count));
   }
 }

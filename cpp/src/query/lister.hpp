@@ -12,10 +12,10 @@ namespace zdd::detail {
 /// After an exception it can go on from the same set.
 class Lister {
  public:
-  Lister(const Family& family, Budget& budget)
-      : diagram_(family.diagram()), walk_(*diagram_), ticker_(budget) {}
+  Lister(SharedDiagram diagram, Budget& budget)
+      : diagram_(std::move(diagram)), walk_(*diagram_), ticker_(budget) {}
 
-  Lister(const Patterns& patterns, Budget& budget) : Lister(patterns.family(), budget) {
+  Lister(const Patterns& patterns, Budget& budget) : Lister(patterns.family().diagram(), budget) {
     listing_ = patterns.listing();
     if (!listing_) rows_.emplace(patterns.data(), *diagram_, patterns.min_count(), budget);
   }
@@ -29,7 +29,7 @@ class Lister {
       ++position_;
     } else {
       if (!(rows_ ? walk_.next(*rows_) : walk_.next())) return std::nullopt;
-      pattern = {walk_.sorted_items(), rows_ ? rows_->count() : 0};
+      pattern = {walk_.sorted_items(), rows_ ? rows_->count() : walk_.weight()};
     }
     work_ = 4 + pattern.items.size();
     return pattern;

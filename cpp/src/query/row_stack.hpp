@@ -67,8 +67,11 @@ class RowStack {
     return db.open == 0 || db.levels[0] > level;
   }
 
-  /// Tells apart the row sets that prefixes have had, once `is_settled` has been asked.
-  std::uint64_t rows_id() const { return frames_.back().id; }
+  /// Stays the same for as long as the prefix's rows do, and is never used for other rows.
+  std::uint64_t rows_id() {
+    if (steps_.back().item != kNarrowed) narrow();
+    return frames_.back().id;
+  }
 
  private:
   static constexpr std::uint32_t kNarrowed = UINT32_MAX;

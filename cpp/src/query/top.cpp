@@ -6,7 +6,7 @@
 #include "diagram/algebra.hpp"
 #include "diagram/filter.hpp"
 #include "diagram/fold.hpp"
-#include "query/count_filter.hpp"
+#include "query/counted.hpp"
 #include "query/lister.hpp"
 
 namespace zdd {
@@ -14,31 +14,45 @@ namespace {
 
 using namespace detail;
 
-/// The k-th highest count. The walk skips every path that cannot beat the k best so far.
-Count kth_count(const Diagram& diagram, RowStack& rows, std::uint64_t k, Budget& budget) {
-  struct Guide {
-    RowStack& rows;
-    Ticker ticker;
-    Count to_beat = 0;
-    bool enter(Level level) {
-      ticker.tick(4);
-      if (rows.count() <= to_beat) return false;
-      rows.enter(level);
-      return rows.count() > to_beat || (rows.leave(), false);
-    }
-    void leave() { rows.leave(); }
-  } guide = {rows, Ticker(budget)};
-
-  std::priority_queue<Count, std::vector<Count>, std::greater<>> best;
-  Walk walk(diagram);
-  while (walk.next(guide)) {
-    best.push(rows.count());
-    if (best.size() > k) best.pop();
-    if (best.size() == k) guide.to_beat = best.top();
+/// Finds the k-th highest count. It skips every path that cannot beat the k best so far.
+class KthCount {
+ public:
+  KthCount(const Diagram& diagram, RowStack& rows, std::uint64_t k, Budget& budget)
+      : diagram_(diagram), rows_(rows), k_(k), fruitless_(budget, 1 << 18), ticker_(budget) {
+    visit(diagram.root);
   }
-  for (std::size_t depth = walk.items().size(); depth > 0; --depth) rows.leave();
-  return best.top();
-}
+  Count value() const { return best_.top(); }
+
+ private:
+  /// Returns whether a set of `f` was among the best. If none was, none will be with the same rows.
+  bool visit(NodeId f) {
+    if (f == kEmpty || rows_.count() <= to_beat_) return false;
+    if (f == kUnit) {
+      best_.push(rows_.count());
+      if (best_.size() > k_) best_.pop();
+      if (best_.size() == k_) to_beat_ = best_.top();
+      return true;
+    }
+    const Cache<1>::Key key = {{rows_.rows_id()}, f};
+    if (fruitless_.find(key)) return false;
+    ticker_.tick(8);
+    const Node n = diagram_[f];
+    bool found = visit(n.lo);
+    rows_.enter(n.level);
+    found |= visit(n.hi);
+    rows_.leave();
+    if (!found) fruitless_.remember(key, f);
+    return found;
+  }
+
+  const Diagram& diagram_;
+  RowStack& rows_;
+  std::uint64_t k_;
+  Count to_beat_ = 0;
+  std::priority_queue<Count, std::vector<Count>, std::greater<>> best_;
+  Cache<1> fruitless_;
+  Ticker ticker_;
+};
 
 /// Whether `a` comes before `b` among sets of one count.
 bool precedes(std::span<const Item> a, std::span<const Item> b) {
@@ -50,43 +64,32 @@ std::uint64_t size_up_to(const Diagram& diagram, std::uint64_t cap, Budget& budg
 }
 
 /// A subfamily of `f` that is small enough to list, and has the first `k` sets of `f` by length and
-/// item order.
+/// item order. It splits off the sets that must come first until what is left is small.
 NodeId shortlist(Forest& forest, NodeId f, std::uint64_t k) {
   Budget& budget = forest.budget();
-  Natural shorter;
-  for (const auto& [length, size] : sizes_by_length(*forest.freeze(f), budget)) {
-    if (shorter + size < Natural(k)) {
-      shorter += size;
-      continue;
-    }
-    f = at_most_length(forest, f, static_cast<std::uint32_t>(length));
-    NodeId undecided = at_least_length(forest, f, static_cast<std::uint32_t>(length));
-    NodeId taken = subtract(forest, f, undecided);
-    // Among sets of one length, those with the least item come first. Split on it while listing
-    // would cost more than that does.
-    std::uint64_t wanted = k - *shorter.to_uint64();
-    for (Item first_unsplit = 0;;) {
-      const SharedDiagram diagram = forest.freeze(undecided);
-      if (family_size(*diagram, budget) <= Natural(wanted + 4 * diagram->size())) break;
+  NodeId taken = kEmpty;
+  for (Item first_unsplit = 0;;) {
+    const SharedDiagram diagram = forest.freeze(f);
+    if (family_size(*diagram, budget) <= Natural(k + 4 * diagram->size()))
+      return unite(forest, taken, f);
+    NodeId earlier = at_most_length(forest, f, shortest_length(*diagram, budget));
+    if (earlier == f) {  // one length: the sets with the least item come first
       Item least = UINT32_MAX;
       for (const Node& node : std::span(diagram->nodes).subspan(2))
         if (const Item item = diagram->order->item(node.level); item >= first_unsplit)
           least = std::min(least, item);
       first_unsplit = least + 1;
-      const NodeId with =
-          supersets_of(forest, undecided, single_set(forest, {diagram->order->level(least)}));
-      const std::uint64_t size = size_up_to(*forest.freeze(with), wanted, budget);
-      if (size == wanted) {
-        undecided = with;
-      } else {
-        taken = unite(forest, taken, with);
-        undecided = subtract(forest, undecided, with);
-        wanted -= size;
-      }
+      earlier = supersets_of(forest, f, single_set(forest, {diagram->order->level(least)}));
     }
-    return unite(forest, taken, undecided);
+    const std::uint64_t size = size_up_to(*forest.freeze(earlier), k, budget);
+    if (size == k) {
+      f = earlier;
+    } else {
+      taken = unite(forest, taken, earlier);
+      f = subtract(forest, f, earlier);
+      k -= size;
+    }
   }
-  return f;
 }
 
 /// The first `k` of `patterns` in rank order.
@@ -133,7 +136,7 @@ Patterns Patterns::top(std::uint64_t k, const Limits& limits) const {
   if (!takes_all && k > 0)
     candidates = Family(derive(diagram.order, budget, [&](Forest& forest) {
       RowStack rows(data_, diagram, min_count_, budget);
-      least = kth_count(diagram, rows, k, budget);
+      least = KthCount(diagram, rows, k, budget).value();
       const NodeId reaching = with_count_at_least(forest, forest.thaw(diagram), rows, least);
       const NodeId above = with_count_at_least(forest, reaching, rows, least + 1);
       const std::uint64_t missing = k - size_up_to(*forest.freeze(above), k, budget);

@@ -67,9 +67,10 @@ void Budget::charge(std::size_t bytes) {
   if (const std::size_t allowed = allowance(wanted); wanted > allowed) {
     refund(bytes);
     std::ostringstream message;
-    message.precision(6);
-    message << "needs more than the memory budget of " << static_cast<double>(allowed) / 1e6
-            << " MB (max_memory)";
+    message << "more memory is needed than the budget of "
+            << (allowed < 1'000'000 ? std::to_string(allowed) + " bytes"
+                                    : std::to_string(allowed / 1'000'000) + " MB")
+            << " (max_memory)";
     throw MemoryLimitError(message.str());
   }
   std::size_t peak = peak_.load(std::memory_order_relaxed);

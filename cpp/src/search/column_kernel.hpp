@@ -19,8 +19,9 @@ class ColumnKernel {
     const u32 frequent = space_.find_frequent(counts_.data(), range);
     if (!space_.classify(db, item, counts_.data(), frequent, child)) return false;
     if (!needs_rows(child)) return true;
-    fast_extract_ ? pack<NativeExtractor>(pivot, db.columns.shifts, child)
-                  : pack<ShiftExtractor>(pivot, db.columns.shifts, child);
+    const bool weighted = pivot.back().shift > 0;  // words ascend by weight
+    fast_extract_ ? pack<NativeExtractor>(pivot, weighted, child)
+                  : pack<ShiftExtractor>(pivot, weighted, child);
     return true;
   }
 
@@ -43,6 +44,8 @@ class ColumnKernel {
       }
     }
 
+    // One allocation holds the words, the counts, and then two lists of levels. Each has a vector
+    // to spare, which is what store_chosen and copy_chosen may overwrite.
     const u32 child_stride = round_up(range, kWidth) + kWidth;
     u64* const child_bits = space_.arena.template allocate<u64>((words + 2) * size_t{child_stride});
     Count* const counts = child_bits + words * child_stride;
@@ -94,6 +97,7 @@ class ColumnKernel {
     const u32 words = fixed_words ? fixed_words : columns.words;
     u64 fixed[2];
     if (!fixed_words) counts_.ensure(words);
+    space_.ticker.tick(words);
     u64* const rows = fixed_words ? fixed : counts_.data();
     const auto count_with = [&](u32 item, bool narrow) {
       Count count = 0;

@@ -75,6 +75,9 @@ struct Database {
   };
 };
 
+/// The most items that a truth table may be over.
+inline constexpr std::uint32_t kMaxTruthItems = 16;
+
 /// What projections are for, which decides what they keep.
 enum class Purpose {
   frequent,  // open items only

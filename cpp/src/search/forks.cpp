@@ -10,7 +10,7 @@ void Forks::drop_exhausted() {
 
 std::shared_ptr<Fork> Forks::open(const std::vector<std::uint32_t>& route, std::uint32_t first,
                                   std::uint32_t end) {
-  const std::shared_ptr<Fork> fork(new Fork{route, end, first});
+  const std::shared_ptr<Fork> fork = make_fork(route, first, end);
   const std::lock_guard lock(mutex_);
   drop_exhausted();
   open_.push_back(fork);

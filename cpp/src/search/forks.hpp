@@ -20,6 +20,11 @@ struct Fork {
   std::atomic<std::uint32_t> next;
 };
 
+inline std::shared_ptr<Fork> make_fork(std::vector<std::uint32_t> route, std::uint32_t first,
+                                       std::uint32_t end) {
+  return std::shared_ptr<Fork>(new Fork{std::move(route), end, first});
+}
+
 class Forks {
  public:
   explicit Forks(Budget& budget) : budget_(budget) {}

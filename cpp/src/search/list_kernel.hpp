@@ -246,7 +246,8 @@ class ListKernel {
   void index_lists(std::span<const Entry> entries, u32 rows, const Count* row_weights,
                    Database& db) {
     const u32 row_end = db.size;
-    // Filling moves each item's cursor to the next item's start, so they are kept one place up.
+    // Filling moves each item's cursor to the next item's start, so `cursors` is `starts` one place
+    // up. A row's end has a cursor too, which stays on one spare occurrence.
     u32* const starts = space_.arena.template allocate_zeroed<u32>(db.size + size_t{3});
     u32* const cursors = starts + 1;
     if (row_weights) {
@@ -268,7 +269,7 @@ class ListKernel {
         cursors[entry] = slot + !ends_row;
         occurrences[slot] = kTracksPassed ? start : at + 1;
         length = std::max(length, at - start);
-        start = std::max(start, -u32{ends_row} & (at + 1));
+        start = std::max(start, -u32{ends_row} & (at + 1));  // at + 1 after a row, with no branch
         if (weights) {
           weights[slot] = *row_weights;
           row_weights += ends_row;
@@ -304,18 +305,22 @@ class ListKernel {
       for (u64 left = weight; left; left &= left - 1) ++next_bit[lowest_bit(left)];
     u32 words = 0;
     for (const size_t rows : next_bit) words += ceil_div(rows, 64);
-    u8* const shifts = space_.arena.template allocate<u8>(words);
-    for (u32 shift = 0, word = 0; shift < 64; ++shift) {
+    // Light rows are simply repeated, which keeps the quicker unweighted kernels.
+    const Count total = std::accumulate(weights.begin(), weights.end(), Count{0});
+    const bool repeats = total <= 64 * Count{words + 1};
+    u8* const shifts = repeats ? nullptr : space_.arena.template allocate<u8>(words);
+    for (u32 shift = 0, word = 0; shift < 64 && shifts; ++shift) {
       const u32 used = ceil_div(std::exchange(next_bit[shift], size_t{word} * 64), 64);
       std::fill_n(shifts + word, used, static_cast<u8>(shift));
       word += used;
     }
-    u64* const bits = start_columns(space_, db, words, shifts);
+    u64* const bits = start_columns(space_, db, repeats ? ceil_div(total, 64) : words, shifts);
+    size_t next_repeat = 0;
     auto row = stream.begin();
     for (const Count weight : weights) {
       const auto end = std::find(row, stream.end(), static_cast<Entry>(db.size));
-      for (u64 left = weight; left; left &= left - 1) {
-        const size_t bit = next_bit[lowest_bit(left)]++;
+      for (u64 left = weight; left; left = repeats ? left - 1 : left & (left - 1)) {
+        const size_t bit = repeats ? next_repeat++ : next_bit[lowest_bit(left)]++;
         for (const Entry entry : std::span(row, end))
           bits[bit / 64 * db.columns.stride + entry] |= u64{1} << bit % 64;
         space_.ticker.tick(static_cast<size_t>(end - row));

@@ -36,6 +36,23 @@ class MaskKernel {
     return together >= static_cast<double>(min_count);
   }
 
+  /// Whether the set of all open items is frequent, and so every subset of it.
+  bool all_frequent(const Database& db) const {
+    const MaskTier& tier = db.masks.tiers[0];
+    Vec<u32> sums = {};
+    for (u32 at = 0; at < tier.rows; at += kWidth) {
+      u64 full = low_bits(tier.rows - at);
+      for (u32 p = 0; 32 * p < db.open; ++p) {
+        const Vec<u32> open = splat(static_cast<u32>(low_bits(db.open - 32 * p)));
+        full &= equal<u32>(load(tier.plane(p) + at) & open, open);
+      }
+      sums = add_where(full, sums, load(tier.weights() + at));
+    }
+    Count count = 0;
+    for (u32 lane = 0; lane < kWidth; ++lane) count += sums[lane];
+    return count >= space_.min_count;
+  }
+
   /// Turns a column database into masks, in place.
   void convert(Database& db) {
     const Columns columns = db.columns;
@@ -74,14 +91,18 @@ class MaskKernel {
 
  private:
   static constexpr u32 kWidth = kLanes<u32>, kTableItems = 12;
+  static_assert(kTableItems <= kMaxTruthItems);
+
+  /// Whole cache lines, with a vector to spare.
+  static u32 stride_for(u32 rows) { return round_up(rows + kWidth, 16); }
 
   MaskTier new_tier(u32 rows, u32 planes) {
-    const u32 stride = round_up(rows + kWidth, 16);
+    const u32 stride = stride_for(rows);
     return {space_.arena.template allocate<u32>(size_t{planes + 1} * stride), rows, stride, 0};
   }
 
   MaskTier scratch_tier(u32 rows, u32 planes) {
-    const u32 stride = round_up(rows + kWidth, 16);
+    const u32 stride = stride_for(rows);
     scratch_.ensure(size_t{planes + 1} * stride + kSpare);
     return {scratch_.data(), rows, stride, 0};
   }
@@ -102,7 +123,9 @@ class MaskKernel {
       const u64 key =
           pack(planes > 1 ? loose.plane(1)[row] : 0, loose.plane(0)[row]) & low_bits(key_bits);
       from[rows] = {key, row};
-      rows += key != 0 || db.open > 64;
+      u32 higher = 0;
+      for (u32 p = 2; p < planes; ++p) higher |= loose.plane(p)[row];
+      rows += key != 0 || (db.open > 64 && higher != 0);
     }
     const u32 digit_bits = rows > 1024 ? 8 : 6, digits = 1 << digit_bits;
     for (u32 pass = ceil_div(key_bits, digit_bits); pass-- > 0; std::swap(from, to)) {

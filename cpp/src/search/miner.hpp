@@ -79,6 +79,9 @@ class Miner {
       if (whole == Whole::maximal)
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
     }
+    if constexpr (kFrequent && layout == Layout::masks)
+      if (db.open > projector_.masks.table_items(db) && projector_.masks.all_frequent(db))
+        return threader_.alone(aside.with({db.levels, db.open}, arena()));
     if constexpr (layout == Layout::columns) {
       if (projector_.masks_pay(db)) {
         if constexpr (target == Target::maximal) {
@@ -139,36 +142,41 @@ class Miner {
   template <Layout layout>
   [[gnu::noinline]] NodeId expand_near_root(const Database& db, Aside aside) {
     const size_t depth = route_.size();
-    if (!joining_ && depth > 0 && (!forks_ || depth >= kForkDepth || db.open < kForkItems))
-      return expand<layout>(db, aside);
-
     Chain chain = {kEmpty};
-    const auto take = [&](u32 item) {
-      route_.push_back(item);
-      extend<layout>(chain, db, item, aside, true);
-      route_.pop_back();
-    };
     if (joining_ && depth < joining_->route.size()) {
-      take(joining_->route[depth]);
-      return threader_.thread(chain.sets, aside, chain.threaded);
+      take_branch<layout>(chain, db, joining_->route[depth], aside);
+    } else if (joining_) {
+      claim_branches<layout>(chain, db, *std::exchange(joining_, nullptr), aside);
+    } else if (depth == 0 || (forks_ && depth < kForkDepth && db.open >= kForkItems)) {
+      u32 first = 0;
+      std::tie(chain, first) = start_chain<layout>(db, aside);
+      const auto fork =
+          forks_ ? forks_->open(route_, first, db.open) : make_fork({}, first, db.open);
+      if (claim_branches<layout>(chain, db, *fork, aside) < db.open - first) ++partial_loops_;
+    } else {
+      return expand<layout>(db, aside);
     }
-    std::shared_ptr<Fork> own;
-    Fork alone = {{}, db.open, 0};
-    Fork* fork = std::exchange(joining_, nullptr);
-    if (!fork) {
-      std::tie(chain, alone.next) = start_chain<layout>(db, aside);
-      if (forks_) own = forks_->open(route_, alone.next, db.open);
-      fork = forks_ ? own.get() : &alone;
-    }
-    u32 left = db.open - alone.next;
-    for (u32 item; (item = fork->next++) < db.open; --left) {
-      if (depth == 0) forest_.budget().report_progress(static_cast<double>(item) / db.open);
-      if (when_long && forest_.budget().seconds() > kLongSeconds)
-        std::exchange(when_long, nullptr)();
-      take(item);
-    }
-    if (left > 0) ++partial_loops_;
     return threader_.thread(chain.sets, aside, chain.threaded);
+  }
+
+  /// Returns how many this thread got.
+  template <Layout layout>
+  u32 claim_branches(Chain& chain, const Database& db, Fork& fork, Aside aside) {
+    Budget& budget = forest_.budget();
+    u32 claimed = 0;
+    for (u32 item; (item = fork.next++) < db.open; ++claimed) {
+      if (route_.empty()) budget.report_progress(static_cast<double>(item) / db.open);
+      if (when_long && budget.seconds() > kLongSeconds) std::exchange(when_long, nullptr)();
+      take_branch<layout>(chain, db, item, aside);
+    }
+    return claimed;
+  }
+
+  template <Layout layout>
+  [[gnu::noinline]] void take_branch(Chain& chain, const Database& db, u32 item, Aside aside) {
+    route_.push_back(item);
+    extend<layout>(chain, db, item, aside, true);
+    route_.pop_back();
   }
 
   /// The sets of the rows that hold `item`.
@@ -241,7 +249,7 @@ class Miner {
 
   std::vector<u32> route_;
   Fork* joining_ = nullptr;
-  u64 partial_loops_ = 0;  // loops that lost a branch to another thread
+  u64 partial_loops_ = 0;  // lost a branch to another thread, so must not be memoised
 };
 
 }  // namespace ZDD_SIMD_NAMESPACE

@@ -6,6 +6,7 @@
 
 #include "data/item_order.hpp"
 #include "diagram/algebra.hpp"
+#include "diagram/extremal.hpp"
 #include "search/forks.hpp"
 #include "search/truth_builder.hpp"
 
@@ -25,8 +26,7 @@ size_t search_depth(const Dataset& data, const Database& root) {
 }
 
 template <Target target>
-NodeId mine_on_threads(const Query& query, const Database& root, Forest& forest,
-                       SearchEffort& effort) {
+NodeId mine_on_threads(const Query& query, const Database& root, Forest& forest, Stats& stats) {
   Budget& budget = forest.budget();
   const unsigned threads = budget.threads();
   Forks forks(budget);
@@ -60,19 +60,19 @@ NodeId mine_on_threads(const Query& query, const Database& root, Forest& forest,
         }
       };
     sets = help(lead, forest, lead.mine(root), true);
-    effort.cache_hits += lead.cache_hits();
+    stats.cache_hits += lead.cache_hits();
   });
   for (; !helpers.empty(); helpers.pop_front()) {
     const Helper& helper = helpers.front();
     sets = unite(forest, sets, forest.adopt(helper.forest, helper.sets));
-    effort.nodes += helper.forest.size();
-    effort.cache_hits += helper.cache_hits + helper.forest.cache_hits();
+    account_for(helper.forest, stats);
+    stats.cache_hits += helper.cache_hits;
   }
   return sets;
 }
 
 template <Target target>
-NodeId search_for(const Query& query, Forest& forest, SearchEffort& effort) {
+NodeId search_for(const Query& query, Forest& forest, Stats& stats) {
   const Order& order = *forest.order();
   Projector<Miner<target>::kPurpose> loader(query.min_count, forest.budget());
   loader.space.keeps_word_pairs = target == Target::frequent;
@@ -82,21 +82,21 @@ NodeId search_for(const Query& query, Forest& forest, SearchEffort& effort) {
     loader.masks.convert(root);
     if constexpr (target == Target::maximal)
       return maximal_of_downset(forest,
-                                mine_on_threads<Target::frequent>(query, root, forest, effort));
+                                mine_on_threads<Target::frequent>(query, root, forest, stats));
   }
-  return mine_on_threads<target>(query, root, forest, effort);
+  return mine_on_threads<target>(query, root, forest, stats);
 }
 
 }  // namespace
 
-NodeId search(const Query& query, Forest& forest, SearchEffort& effort) {
+NodeId search(const Query& query, Forest& forest, Stats& stats) {
   switch (query.target) {
     case Target::frequent:
-      return search_for<Target::frequent>(query, forest, effort);
+      return search_for<Target::frequent>(query, forest, stats);
     case Target::closed:
-      return search_for<Target::closed>(query, forest, effort);
+      return search_for<Target::closed>(query, forest, stats);
     case Target::maximal:
-      return search_for<Target::maximal>(query, forest, effort);
+      return search_for<Target::maximal>(query, forest, stats);
   }
   throw std::invalid_argument("unknown target");
 }

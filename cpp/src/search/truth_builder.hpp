@@ -4,6 +4,7 @@
 
 #include "diagram/cache.hpp"
 #include "search/aside.hpp"
+#include "search/database.hpp"
 
 namespace zdd::detail {
 
@@ -40,16 +41,12 @@ class TruthBuilder {
   std::uint64_t cache_hits() const { return cache_.hits(); }
 
  private:
-  static constexpr std::uint32_t kWordItems = 6, kMaxItems = 16;
+  static constexpr std::uint32_t kWordItems = 6;
 
   /// The family over the lowest `items` items, and what is set aside below the next one.
   NodeId join(std::uint32_t items, NodeId hi, NodeId lo) {
     const NodeId f = forest_.make(levels_[items - 1], hi, lo);
-    if (below_[items] == below_[items - 1] || f == kEmpty) return f;
-    NodeId threaded = f;
-    for (std::uint32_t at = below_[items - 1]; at < below_[items]; ++at)
-      threaded = threader_.above(threaded, aside_.entries[at].level);
-    return threaded;
+    return threader_.thread(f, aside_.first(below_[items]), below_[items - 1]);
   }
 
   NodeId from_words(const std::uint64_t* truth, std::uint32_t items) {
@@ -81,7 +78,7 @@ class TruthBuilder {
   Cache<1> cache_;
   const Level* levels_ = nullptr;
   Aside aside_;
-  std::uint32_t below_[kMaxItems + 1] = {};  // set-aside items below each open one
+  std::uint32_t below_[kMaxTruthItems + 1] = {};  // set-aside items below each open one
   NodeId context_[kWordItems + 1] = {};
 };
 

@@ -2,15 +2,14 @@
 
 import argparse
 import os
-import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 import zdd
-from zdd._cli import mine
+from zdd._cli import discretize, mine, sweep, wording
 
-COMMANDS = {"mine": mine}
+COMMANDS = {"mine": mine, "discretize": discretize, "sweep": sweep}
 BAD_INPUT, LIMIT_REACHED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
 
@@ -34,12 +33,7 @@ def _fail(error: BaseException, status: int) -> int:
     message = str(error) or type(error).__name__
     if isinstance(error, OSError) and error.strerror:
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    # The library's messages name keyword arguments; here they are flags.
-    message = re.sub(
-        r"(?<![\w/'.-])((?:min|max|top)_(?:support|count|length|memory|confidence|lift|k))\b(=?)(?![./])",
-        lambda found: f"--{found[1].replace('_', '-')}{' ' if found[2] else ''}",
-        message,
-    )
+    message = wording.with_flags(message)
     print(f"zdd: {message}", file=sys.stderr)
     return status
 
@@ -51,6 +45,8 @@ def _discard_output() -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    if sys.stdout is None:
+        sys.stdout = open(os.devnull, "w")  # noqa: SIM115 (for the life of the process)
     sys.set_int_max_str_digits(0)  # sizes are printed exactly
     try:
         COMMANDS[arguments.command].run(arguments)
@@ -62,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return PIPE_CLOSED
     except (MemoryError, TimeoutError) as error:
         return _fail(error, LIMIT_REACHED)
-    except (zdd.ZddError, ValueError, ImportError, OSError) as error:
+    except (zdd.ZddError, ValueError, OverflowError, ImportError, OSError) as error:
         try:
             sys.stdout.flush()
         except OSError:

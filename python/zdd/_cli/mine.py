@@ -13,9 +13,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_input(parser)
     threshold = parser.add_mutually_exclusive_group(required=True)
     threshold.add_argument("--min-support", type=options.share, metavar="S", help="0.01 or 1%%")
-    threshold.add_argument("--min-count", type=int, metavar="N", help="a number of rows")
+    threshold.add_argument("--min-count", type=options.count, metavar="N", help="a number of rows")
     parser.add_argument("--target", choices=TARGETS, default="frequent")
     parser.add_argument("--method", choices=METHODS, default="auto")
+    options.add_order(parser)
     parser.add_argument("--min-length", type=int, default=1, metavar="N")
     parser.add_argument("--max-length", type=int, metavar="N")
     parser.add_argument(
@@ -43,7 +44,7 @@ def explain_empty(data: zdd.Dataset, min_count: int) -> str:
 def run(arguments: Namespace) -> None:
     if arguments.json and arguments.output == "-":
         raise ValueError("--json and -o - would both write to standard output")
-    destination = options.destination(arguments) if arguments.output else None
+    destination = options.destination(arguments, arguments.output)
     with options.limits(arguments):
         data = options.read_input(arguments)
         sets = zdd.mine(
@@ -54,6 +55,7 @@ def run(arguments: Namespace) -> None:
             min_length=arguments.min_length,
             max_length=arguments.max_length,
             method=arguments.method,
+            order=arguments.order,
         )
         if not sets:
             print(f"zdd: {explain_empty(data, sets.min_count)}", file=sys.stderr)

@@ -4,10 +4,11 @@ import os
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from typing import IO, Any
 
 import zdd
-from zdd._files import Destination
+from zdd._labels import ORDER_RULES
 
 
 def share(text: str) -> float:
@@ -16,6 +17,15 @@ def share(text: str) -> float:
         return float(text.removesuffix("%").strip() + "e-2" if text.endswith("%") else text)
     except ValueError:
         raise ArgumentTypeError(f"{text!r} is not a share such as 0.01 or 1%") from None
+
+
+def count(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise ArgumentTypeError(
+            f"{text!r} is not a number of rows; for a share, use --min-support"
+        ) from None
 
 
 def byte_size(text: str) -> int:
@@ -29,8 +39,31 @@ def add_input(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a FIMI file, or - for standard input")
 
 
+def source(path: str) -> str | IO[bytes]:
+    if path == "-" and sys.stdin is None:
+        raise ValueError("standard input is closed")
+    return sys.stdin.buffer if path == "-" else path
+
+
 def read_input(arguments: Namespace) -> zdd.Dataset:
-    return zdd.read(sys.stdin.buffer if arguments.file == "-" else arguments.file)
+    return zdd.read(source(arguments.file))
+
+
+def add_text_options(group: Any) -> None:
+    group.add_argument(
+        "--sep", type=lambda text: "\t" if text in ("tab", "\\t") else text, metavar="CHARACTER"
+    )
+    group.add_argument("--encoding", metavar="NAME")
+    group.add_argument("--sheet", metavar="NAME")
+
+
+def add_order(parser: ArgumentParser, default: str = "rarest-first") -> None:
+    parser.add_argument(
+        "--order",
+        choices=ORDER_RULES,
+        default=default,
+        help=f"of the diagram's items; default: {default}",
+    )
 
 
 def add_limits(parser: ArgumentParser) -> None:
@@ -51,14 +84,21 @@ def limits(arguments: Namespace) -> AbstractContextManager[None]:
     )
 
 
-def destination(arguments: Namespace) -> Destination:
-    """Where `-o` points, checked before any long work."""
-    output: str = arguments.output
-    if output == "-":
-        return sys.stdout.buffer
-    if not os.path.isdir(os.path.dirname(output) or "."):
-        raise ValueError(f"cannot write {output}: its folder does not exist")
-    source = getattr(arguments, "file", "")
-    if os.path.isfile(output) and os.path.isfile(source) and os.path.samefile(output, source):
-        raise ValueError(f"-o {output} would overwrite the input")
+def _is_input(path: str, arguments: Namespace) -> bool:
+    inputs = [getattr(arguments, key, None) for key in ("file", "apply", "classes")]
+    for name in filter(None, inputs):
+        with suppress(OSError):
+            if os.path.samestat(os.stat(path), os.fstat(0) if name == "-" else os.stat(name)):
+                return os.path.isfile(path)
+    return False
+
+
+def destination(arguments: Namespace, output: str | None) -> Any:
+    """Where an output option points, checked before any long work."""
+    if output is None or output == "-":
+        return output and sys.stdout.buffer
+    if not output or not os.path.isdir(os.path.dirname(output) or "."):
+        raise ValueError(f"cannot write {output!r}: there is no such folder")
+    if _is_input(output, arguments):
+        raise ValueError(f"writing {output} would overwrite the input")
     return output

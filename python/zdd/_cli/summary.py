@@ -14,7 +14,7 @@ def print_json(sets: zdd.Patterns) -> None:
         "size": sets.size,
         "node_count": sets.node_count,
         "by_length": sets.by_length(),
-        "stats": sets.stats._asdict(),
+        "stats": sets.stats.as_dict(),
         "min_count": sets.min_count,
         "simd": zdd.simd_level(),
     }

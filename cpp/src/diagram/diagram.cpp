@@ -1,0 +1,35 @@
+#include "diagram/diagram.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace zdd::detail {
+
+std::size_t Diagram::inner_nodes() const {
+  if (totals.empty()) return size() - 2;
+  return static_cast<std::size_t>(
+      std::ranges::count_if(nodes, [](Node node) { return node.level > 0; }));
+}
+
+SharedDiagram rename_items(const Diagram& diagram, std::span<const Item> codes) {
+  std::vector<Item> items;
+  for (const Item item : diagram.order->from_root()) {
+    if (item >= codes.size()) throw std::invalid_argument("codes must cover every item");
+    items.push_back(codes[item]);
+  }
+  const auto renamed = std::make_shared<Diagram>(diagram);
+  renamed->order = std::make_shared<const Order>(std::move(items));
+  return renamed;
+}
+
+std::vector<NodeView> view_nodes(const Diagram& diagram) {
+  std::vector<NodeView> views;
+  for (NodeId id = 0; id <= diagram.root; ++id) {
+    const Node node = diagram[id];
+    views.push_back(node.level > 0 ? NodeView{diagram.order->item(node.level), node.hi, node.lo, 0}
+                                   : NodeView{std::nullopt, 0, 0, diagram.weight(id)});
+  }
+  return views;
+}
+
+}  // namespace zdd::detail

@@ -1,0 +1,24 @@
+// Operations that compare sets by inclusion.
+#pragma once
+
+#include "diagram/forest.hpp"
+
+namespace zdd::detail {
+
+/// The sets of `f` that lie within no set of `g`, or that hold none.
+NodeId not_subsets(Forest& forest, NodeId f, NodeId g);
+NodeId not_supersets(Forest& forest, NodeId f, NodeId g);
+
+NodeId maximal(Forest& forest, NodeId f);
+NodeId minimal(Forest& forest, NodeId f);
+
+/// A quicker `maximal` for a family that holds every subset of its sets.
+NodeId maximal_of_downset(Forest& forest, NodeId f);
+
+/// The maximal sets of the union of two families that have only maximal sets.
+NodeId union_max(Forest& forest, NodeId f, NodeId g);
+
+/// Every subset of a set of `f`.
+NodeId downset(Forest& forest, NodeId f);
+
+}  // namespace zdd::detail

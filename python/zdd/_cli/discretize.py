@@ -1,0 +1,86 @@
+"""Turn a table of numbers, such as gene expression, into baskets of intervals."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from itertools import islice
+from typing import Any
+
+import zdd
+from zdd._cli import options, summary
+from zdd._discretize import METHODS
+from zdd._wording import counted, item_text
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="CSV, xlsx or ARFF, or - for standard input")
+    parser.add_argument(
+        "--classes", "--class", metavar="COLUMN|FILE",
+        help="a column (default: class), or a file of sample ids and classes",
+    )  # fmt: skip
+    parser.add_argument("--method", choices=METHODS, default="mdl")
+    parser.add_argument(
+        "--top", type=int, metavar="N", help="keep the N attributes of highest gain"
+    )
+    parser.add_argument("--bins", type=int, metavar="N", help="for quantile and width; default: 3")
+    parser.add_argument("--apply", metavar="FILE", help="write the baskets of these new samples")
+    parser.add_argument(
+        "-o", "--output", metavar="OUT", help="write the baskets; - is standard output"
+    )
+    parser.add_argument(
+        "--format", choices=["csv", "spmf", "fimi"], help="default: by OUT's ending, or csv"
+    )
+    reading = parser.add_argument_group("reading")
+    reading.add_argument("--transpose", action="store_true", help="the rows are attributes")
+    reading.add_argument("--row-ids", metavar="COLUMN", help="the column that names the rows")
+    reading.add_argument("--ignore", nargs="+", default=[], metavar="COLUMN")
+    reading.add_argument("--decimal", choices=[".", ","], metavar="MARK")
+    options.add_text_options(reading)
+
+
+def print_summary(matrix: zdd.Matrix, fitted: zdd.Discretizer) -> None:
+    print(
+        f"{counted(len(matrix.values), 'sample')}; {len(fitted.cuts_):,} of "
+        f"{counted(len(matrix.columns), 'attribute')} kept, giving {counted(len(fitted.intervals_), 'item')}"
+    )
+    rows = [
+        (
+            item_text(name),
+            f"{fitted.gains_[name]:.4f}" if fitted.gains_ else "",
+            ", ".join(f"{cut:g}" for cut in cuts),
+        )
+        for name, cuts in islice(fitted.cuts_.items(), summary.TOP)
+    ]
+    if rows:
+        summary.print_table(("attribute", "gain", "cuts"), rows, text_last=True)
+
+
+def _read_new_samples(path: str, classes: str | None, reading: dict[str, Any]) -> zdd.Matrix:
+    """They may have the class column or lack it."""
+    from zdd._readers.content import Content
+
+    table = Content.read(path, reading["sep"], reading["encoding"], reading["sheet"]).table()
+    return zdd.read_matrix(path, classes=classes if table.find(classes) else None, **reading)
+
+
+def run(arguments: Namespace) -> None:
+    from zdd._export.rows import write_rows
+
+    if arguments.apply and not arguments.output:
+        raise ValueError("--apply needs -o")
+    destination = options.destination(arguments, arguments.output)
+    discretizer = zdd.Discretizer(arguments.method, top=arguments.top, bins=arguments.bins)
+    reading = {
+        key: getattr(arguments, key)
+        for key in ("transpose", "row_ids", "ignore", "decimal", "sep", "encoding", "sheet")
+    }
+    matrix = zdd.read_matrix(options.source(arguments.file), classes=arguments.classes, **reading)
+    if matrix.classes is None and (arguments.method == "mdl" or arguments.top):
+        raise ValueError("ranking and MDL need classes: pass --classes, or use --method quantile")
+    discretizer.fit(matrix)
+    if not discretizer.cuts_:
+        print("zdd: no attribute has a cut, so there are no items", file=sys.stderr)
+    if not destination:
+        return print_summary(matrix, discretizer)
+    if arguments.apply:
+        matrix = _read_new_samples(arguments.apply, arguments.classes, reading)
+    write_rows(discretizer.transform(matrix), destination, arguments.format, default="csv")

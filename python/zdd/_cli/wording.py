@@ -1,0 +1,31 @@
+"""The library's messages name keyword arguments. On the command line those are flags."""
+
+import re
+import shlex
+
+OPTIONS = (
+    "basket|item|layout|sep|encoding|header|sheet|columns|weights|row_ids|classes|ignore|transpose|"
+    "decimal|bins|min_support|min_count"
+)
+ASSIGNMENT = re.compile(
+    rf"""(?<![\w'"/.-])({OPTIONS})=(\[[^\]]*\]|'[^']*'|"[^"]*"|[\w.]*\w|\.\.\.|)(, (?=(?:{OPTIONS})=))?"""
+)
+BARE_NAME = re.compile(
+    r"(?<![\w/'.-])(?:min|max|top)_(?:support|count|length|memory|confidence|lift|k)\b(?![./]\w)"
+)
+
+
+def _flag(found: re.Match[str]) -> str:
+    name, value = found[1].replace("_", "-"), found[2]
+    quoted = [a or b for a, b in re.findall(r"""'([^']*)'|"([^"]*)\"""", value)]
+    words = list(map(shlex.quote, quoted)) if quoted else [value]
+    flag = {"True": f"--{name}", "False": f"--no-{name}", "": f"--{name}"}.get(
+        value, " ".join([f"--{name}", *words])
+    )
+    return flag + (" " if found[3] else "")
+
+
+def with_flags(message: str) -> str:
+    return BARE_NAME.sub(
+        lambda found: "--" + found[0].replace("_", "-"), ASSIGNMENT.sub(_flag, message)
+    )

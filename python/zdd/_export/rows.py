@@ -1,0 +1,28 @@
+"""A dataset's rows as a file that `zdd.read` reads."""
+
+from itertools import pairwise
+
+from zdd._dataset import Dataset
+from zdd._export.names import format_of, inert, spmf_names
+from zdd._files import Destination, writing
+
+
+def _csv_cell(item: object) -> str:
+    text = inert(str(item))
+    return text if text.isalnum() else '"' + text.replace('"', '""') + '"'
+
+
+def write_rows(data: Dataset, path: Destination, format: str | None, default: str) -> None:
+    """FIMI has no names, so items that are not numbers are numbered from 1 in item order."""
+    format = format_of(path, format, ["fimi", "spmf", "csv"], default)
+    header, names = spmf_names(data.items)
+    if format == "csv":
+        names = list(map(_csv_cell, data.items))
+    offsets, codes = data._native.arrays()
+    cells = list(map(names.__getitem__, codes.tolist()))
+    join = ("," if format == "csv" else " ").join
+    with writing(path) as file:
+        file.write(header.encode() if format == "spmf" else b"")
+        file.writelines(
+            f"{join(cells[start:end])}\n".encode() for start, end in pairwise(offsets.tolist())
+        )

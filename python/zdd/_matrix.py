@@ -1,0 +1,74 @@
+"""Samples by numeric attributes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Iterable
+from typing import IO, Any, NamedTuple
+
+
+class Matrix(NamedTuple):
+    values: Any
+    """A NumPy array with a row for each sample. NaN is missing."""
+    columns: list[Any]
+    row_ids: list[Any] | None = None
+    classes: list[Any] | None = None
+
+    def __repr__(self) -> str:
+        return f"<Matrix: {len(self.values):,} samples by {len(self.columns):,} attributes>"
+
+
+def read_matrix(
+    path: str | os.PathLike[str] | IO[Any],
+    *,
+    classes: str | os.PathLike[str] | None = None,
+    row_ids: str | None = None,
+    transpose: bool = False,
+    ignore: Iterable[Hashable] = (),
+    sep: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+) -> Matrix:
+    """Read a table of measurements for a `Discretizer`, from CSV, xlsx or ARFF.
+
+    `classes` names the column of classes ("class" by default), or a file of sample ids and their
+    classes. `row_ids` names the column that names the rows. With `transpose`, the file's rows are
+    attributes and its columns are samples.
+    """
+    from zdd._labels import as_itemset
+    from zdd._readers import matrix
+    from zdd._readers.content import Content
+
+    table = Content.read(path, sep, encoding, sheet).table()
+    return matrix.from_table(
+        table, classes, row_ids, transpose, as_itemset("ignore", ignore), decimal
+    )
+
+
+def as_matrix(x: Any) -> tuple[Matrix, bool]:
+    """Any table of numbers, and whether its columns have names."""
+    import numpy as np
+
+    if isinstance(x, Matrix):
+        return x, True
+    names = row_ids = None
+    if hasattr(x, "columns"):
+        import narwhals.stable.v2 as nw
+
+        frame = nw.from_native(x, eager_only=True)
+        names = frame.columns
+        if texts := [name for name, kind in frame.schema.items() if not kind.is_numeric()]:
+            raise TypeError(
+                f"X must be numbers, but column {texts[0]!r} is {frame.schema[texts[0]]}"
+            )
+        index = nw.maybe_get_index(frame)
+        row_ids = None if index is None else list(index)
+        x = x.to_numpy(float, na_value=np.nan) if index is not None else frame.to_numpy()
+    try:
+        values = np.asarray(x, np.float64)
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"X must be a table of numbers: {error}") from None
+    if values.ndim != 2:
+        raise ValueError(f"X must have a row for each sample, but its shape is {values.shape}")
+    return Matrix(values, list(names or range(values.shape[1])), row_ids), names is not None

@@ -1,0 +1,1 @@
+"""Files, frames and matrices to datasets. Imported only when one is read."""

@@ -1,0 +1,47 @@
+"""What kind of file some bytes are."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from zdd._readers import arff, grid
+from zdd._readers.source import Source, decode, name_of, read_bytes
+from zdd._readers.table import Table
+
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass
+class Content:
+    name: str
+    raw: bytes
+    sep: str | None
+    encoding: str | None
+    sheet: str | int | None
+
+    @classmethod
+    def read(
+        cls, source: Source, sep: str | None, encoding: str | None, sheet: str | int | None
+    ) -> "Content":
+        return cls(name_of(source), read_bytes(source), sep, encoding, sheet)
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.raw.startswith(WORKBOOK_SIGNATURES)
+
+    @property
+    def is_arff(self) -> bool:
+        return not self.is_workbook and arff.is_arff(self.text)
+
+    @cached_property
+    def text(self) -> str:
+        return decode(self.raw, self.name, self.encoding)
+
+    def grid(self) -> grid.Grid:
+        if self.is_workbook:
+            return grid.from_workbook(self.raw, self.name, self.sheet)
+        return grid.from_csv(self.text, self.name, self.sep)
+
+    def table(self, header: bool | int | None = None) -> Table:
+        return (
+            arff.parse(self.text, self.name).table() if self.is_arff else self.grid().table(header)
+        )

@@ -1,0 +1,64 @@
+"""A file's bytes and text."""
+
+import io
+import os
+from typing import IO, Any
+
+from zdd._errors import InputError
+
+Source = str | os.PathLike[str] | IO[Any]
+
+
+def name_of(source: Source) -> str:
+    if isinstance(source, str | os.PathLike):
+        return os.fspath(source)
+    if not hasattr(source, "read"):
+        raise TypeError(f"path must be a path or an open file, not {source!r:.60}")
+    return str(getattr(source, "name", "the input"))
+
+
+def read_bytes(source: Source) -> bytes:
+    """The content, unpacked if it is gzip, bzip2 or xz."""
+    from xopen import xopen
+
+    name = name_of(source)
+    try:
+        if isinstance(source, str | os.PathLike):
+            with open(source, "rb") as file:
+                content = file.read()
+        else:
+            content = source.read()
+    except (OSError, UnicodeError) as error:
+        raise InputError(
+            f"cannot read {name}: {getattr(error, 'strerror', None) or error}"
+        ) from None
+    if isinstance(content, str):
+        return content.encode()
+    try:
+        with xopen(io.BytesIO(content), "rb", threads=0) as unpacked:
+            return unpacked.read()
+    except MemoryError:
+        raise
+    except Exception as error:  # each decompressor has exceptions of its own
+        raise InputError(f"{name} is a truncated or damaged archive: {error}") from None
+
+
+def decode(content: bytes, name: str, encoding: str | None) -> str:
+    """By `encoding`, or else a byte-order mark, or else as UTF-8, or else as Windows-1252."""
+    from bs4.dammit import UnicodeDammit
+
+    if encoding is None:
+        text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    else:
+        try:
+            text = content.decode(encoding).removeprefix("\ufeff")
+        except LookupError:
+            raise ValueError(f"encoding {encoding!r} is unknown") from None
+        except UnicodeDecodeError as error:
+            line = content.count(b"\n", 0, error.start) + 1
+            raise InputError(f"{name}, line {line}: not valid {encoding}") from None
+    if "\0" in text:
+        raise InputError(
+            f"{name} is a binary file, not text. For UTF-16 with no byte-order mark, pass encoding='utf-16-le'"
+        )
+    return text

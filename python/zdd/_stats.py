@@ -1,0 +1,49 @@
+"""What a mining run cost."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from zdd._patterns import Patterns
+    from zdd._weighted import WeightedFamily
+
+
+@dataclass(frozen=True)
+class Stats:
+    """The last three properties, which state compression, are worked out when first read."""
+
+    seconds: float
+    output_nodes: int
+    """Nodes of the answer, in the miner's own encoding."""
+    total_nodes: int
+    """Nodes made during the run: input, conditional and output diagrams together."""
+    cache_hits: int
+    bytes: int
+    """The most that the run had allocated at once."""
+    _sets: Patterns = field(repr=False, compare=False)
+
+    def as_dict(self) -> dict[str, float]:
+        """The figures of the run itself."""
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.repr}
+
+    @cached_property
+    def _input(self) -> WeightedFamily:
+        return self._sets._data.to_diagram(order=self._sets.order)
+
+    @property
+    def input_nodes(self) -> int:
+        """Nodes of the weighted diagram of the rows, in the run's item order."""
+        return self._input.node_count
+
+    @property
+    def input_tree_nodes(self) -> int:
+        """Nodes of a prefix tree of the rows, in that order."""
+        return self._input.prefix_tree_nodes
+
+    @property
+    def output_tree_nodes(self) -> int:
+        """Nodes of a prefix tree of the answer, in that order."""
+        return self._sets.prefix_tree_nodes

@@ -1,0 +1,104 @@
+"""Families whose sets have weights."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any, Self
+
+from zdd import _core, _dot
+from zdd._arguments import exact_integer
+from zdd._family import Family
+from zdd._labels import Items, Labels, encode
+from zdd._limits import current_limits
+from zdd._sets import aligned, cursor
+from zdd._wording import counted, number
+
+
+class WeightedFamily:
+    """An immutable map from sets to positive weights, held as an edge-weighted diagram.
+
+    `weights` is a mapping, or pairs of a set and its weight. The weights of a repeated set add up.
+    A set's weight must stay below 2^63; `total` has no such bound.
+    """
+
+    def __init__(self, weights: Mapping[Any, int] | Iterable[tuple[Items, int]] = ()) -> None:
+        pairs = list(weights.items() if isinstance(weights, Mapping) else weights)
+        checked = [exact_integer(f"the weight of {items!r}", weight) for items, weight in pairs]
+        if max(checked, default=0) >= 2**63:
+            raise OverflowError("a set's weight must stay below 2^63")
+        sets, self._labels = encode([items for items, _ in pairs])
+        self._diagram = _core.WeightedFamily(sets, checked, current_limits())
+
+    @classmethod
+    def _wrap(cls, diagram: _core.WeightedFamily, labels: Labels) -> Self:
+        family = cls.__new__(cls)
+        family._diagram, family._labels = diagram, labels
+        return family
+
+    @property
+    def total(self) -> int:
+        """The sum of all weights."""
+        return self._diagram.total
+
+    @property
+    def node_count(self) -> int:
+        """The nodes of the diagram, without its sinks."""
+        return self._diagram.node_count
+
+    @cached_property
+    def family(self) -> Family:
+        """The same sets without weights."""
+        return Family._wrap(self._diagram.family(current_limits()), self._labels)
+
+    @property
+    def size(self) -> int:
+        return self.family.size
+
+    @property
+    def prefix_tree_nodes(self) -> int:
+        """The nodes that a prefix tree of the same sets in the same order would have."""
+        return self.family.prefix_tree_nodes
+
+    def __getitem__(self, items: Items) -> int:
+        """The weight of a set, and 0 for one that is not a member."""
+        return self._diagram.weight(self._labels.codes("the key", items))
+
+    def __contains__(self, items: Items) -> bool:
+        return self[items] > 0
+
+    def __iter__(self) -> Iterator[frozenset[Any]]:
+        return cursor(self._diagram).frozensets(self._labels.labeller)
+
+    def items(self) -> Iterator[tuple[frozenset[Any], int]]:
+        """Each set with its weight."""
+        pairs = cursor(self._diagram).tuples(self._labels.labeller)
+        return ((frozenset(items), weight) for items, weight in pairs)
+
+    def __len__(self) -> int:
+        return len(self.family)
+
+    def __bool__(self) -> bool:
+        return self.total > 0
+
+    def __add__(self, other: WeightedFamily) -> WeightedFamily:
+        if not isinstance(other, WeightedFamily):
+            return NotImplemented
+        mine, theirs, labels = aligned(self._diagram, self._labels, other._diagram, other._labels)
+        return WeightedFamily._wrap(mine.add(theirs, current_limits()), labels)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, WeightedFamily):
+            return NotImplemented
+        mine, theirs, _ = aligned(self._diagram, self._labels, other._diagram, other._labels)
+        return mine.equals(theirs, current_limits())
+
+    def __hash__(self) -> int:
+        return hash(self.total)
+
+    def __repr__(self) -> str:
+        return f"<WeightedFamily: total {number(self.total)} in {counted(self.node_count, 'node')}>"
+
+    def to_dot(self) -> str:
+        """The diagram in Graphviz's language, with weights on its edges."""
+        return _dot.draw(self._diagram, self._labels)

@@ -1,0 +1,98 @@
+"""Matplotlib pictures of results. Each function draws on `ax`, or on new axes, and returns them."""
+
+from __future__ import annotations
+
+import csv
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from zdd._arguments import optional_module
+from zdd._files import writing
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from zdd import Family, Patterns
+
+__all__ = ["lengths", "sweep"]
+
+MARKERS = "os^vDPX*"
+
+
+def _axes(ax: Axes | None, x_label: str, y_label: str) -> Axes:
+    if ax is None:
+        _, ax = optional_module("matplotlib.pyplot", "plot").subplots(layout="constrained")
+    assert ax is not None
+    ax.set(xlabel=x_label, ylabel=y_label)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def _figure(rows: int, columns: int) -> tuple[Figure, Any]:
+    """A grid of axes that needs no screen."""
+    figure = optional_module("matplotlib.figure", "plot").Figure(
+        (4.6 * columns, 3.6 * rows), layout="constrained"
+    )
+    return figure, figure.subplots(rows, columns, squeeze=False)
+
+
+def _save(figure: Figure, path: str | os.PathLike[str]) -> None:
+    with writing(path) as file:
+        figure.savefig(file, format=os.path.splitext(path)[1][1:] or "png", dpi=90)
+
+
+def lengths(sets: Patterns | Family, *, ax: Axes | None = None) -> Axes:
+    """The number of sets of each length."""
+    ax = _axes(ax, "items in the set", "sets")
+    sizes = sets.by_length()
+    # Sizes can pass the range of a float.
+    exponent = max(0, (max(sizes.values(), default=0).bit_length() - 900) * 3 // 10)
+    ax.bar(list(sizes), [size / 10**exponent for size in sizes.values()])
+    ax.locator_params(axis="x", integer=True)
+    if exponent:
+        ax.set_ylabel(f"sets / 1e{exponent}")
+    return ax
+
+
+def sweep(
+    runs: str | os.PathLike[str] | Iterable[Mapping[str, Any]],
+    *,
+    y: str = "seconds",
+    ax: Axes | None = None,
+) -> Axes:
+    """Column `y` of `zdd sweep`'s CSV file, or of its rows, against the support. A cross at the top
+    marks a run that hit a limit."""
+    if isinstance(runs, str | os.PathLike):
+        with open(runs, newline="", encoding="utf-8") as file:
+            runs = list(csv.DictReader(file))
+    runs = [run for run in runs if run["status"] != "unsupported"]
+    ax = _axes(ax, "minimum support (%)", y.replace("_", " "))
+    varying = [key for key in ("target", "threads") if len({run[key] for run in runs}) > 1]
+    lines = defaultdict(list)
+    for run in sorted(runs, key=lambda run: -float(run["min_support"])):
+        details = [f"{run[key]} {key}" if key == "threads" else run[key] for key in varying]
+        lines[", ".join([run["method"], *details])].append(run)
+    for position, (name, points) in enumerate(lines.items()):
+        done = [run for run in points if run["status"] == "ok" and run.get(y) not in (None, "")]
+        style: dict[str, Any] = {
+            "color": f"C{position}",
+            "marker": MARKERS[position % len(MARKERS)],
+            "markersize": 4,
+        }
+        if done:
+            ax.plot(
+                [100 * float(run["min_support"]) for run in done],
+                [float(run[y]) for run in done],
+                label=name,
+                **style,
+            )
+        stopped = [100 * float(run["min_support"]) for run in points if run["status"] != "ok"]
+        height = [0.98 - 0.02 * position] * len(stopped)
+        ax.plot(stopped, height, "x", color=style["color"], transform=ax.get_xaxis_transform())
+    if any(float(run.get(y) or 0) > 0 for run in runs):
+        ax.set_yscale("log")
+        ax.legend(fontsize="small", frameon=False)
+    return ax
