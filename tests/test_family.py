@@ -75,3 +75,25 @@ def test_len_of_a_huge_family_points_to_size():
     assert repr(family) == "<Family: 1.6069e60 sets in 399 nodes>"
     with pytest.raises(OverflowError, match="size"):
         len(family)
+
+
+def family(text):
+    return zdd.Family(map(list, text.split()))
+
+
+def test_table_1_of_the_paper():
+    assert family("abd bc").union_max(family("bcd acd")) == family("abd bcd acd")
+    assert family("bcd abd") - family("abd ac") == family("bcd")
+    assert family("ad bc").join(family("bd ab")) == family("abd bcd abc")
+    assert family("ad bc").meet(family("bd ab")) == family("a b d")
+    assert family("c abc").maximal() == family("abc")
+
+
+@given(families, families)
+def test_inclusion_and_products(a, b):
+    f, g = zdd.Family(a), zdd.Family(b)
+    assert set(f.maximal()) == {s for s in a if not any(s < t for t in a)}
+    assert set(f.minimal()) == {s for s in a if not any(s > t for t in a)}
+    assert set(f.union_max(g)) == {s for s in a | b if not any(s < t for t in a | b)}
+    assert set(f.meet(g)) == {s & t for s in a for t in b}
+    assert set(f.join(g)) == {s | t for s in a for t in b}

@@ -1,3 +1,4 @@
+import gc
 import os
 import random
 import signal
@@ -57,3 +58,17 @@ def test_a_bar_appears_after_a_second(endless, capsys):
     with pytest.raises(zdd.TimeLimitError):
         zdd.mine(endless, "closed", min_count=2, timeout=1.5, progress=True, threads=1)
     assert "mining" in capsys.readouterr().err
+
+
+def test_an_iterator_goes_on_after_ctrl_c():
+    listed = []
+    patterns = zdd.mine([range(19)], min_count=1).tuples()
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    gc.disable()  # Hypothesis has a collector callback, which would swallow the interrupt
+    with pytest.raises(KeyboardInterrupt):
+        signal.setitimer(signal.ITIMER_REAL, 0.003)
+        listed.extend(patterns)
+    gc.enable()
+    signal.signal(signal.SIGALRM, previous)
+    listed.extend(patterns)
+    assert len(listed) == len(set(listed)) == 2**19 - 1

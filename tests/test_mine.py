@@ -103,6 +103,9 @@ def test_labels_come_back_unchanged_in_item_order(ordered):
         ("baskets.dat", "zdd.read"),
         (pd.DataFrame({"a": [1]}), "from_long"),
         (np.eye(3), "from_onehot"),
+        (np.array([[2, 0, 1], [0, 1, 1]]), "from_onehot"),
+        ([[True, False]], "from_onehot"),
+        ([[1, [2]]], "basket 0"),
         ([{"a": True, "b": False}], "mapping"),
     ],
 )

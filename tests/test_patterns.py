@@ -83,3 +83,10 @@ def test_stats():
     assert sets.stats.seconds > 0
     assert sets.stats.bytes > 0
     assert sets.order == ("a", "b", "c", "d")
+
+
+def test_top_with_a_common_item_at_the_bottom():
+    rest = list(range(1, 61))
+    sets = zdd.mine([rest] * 5 + [[*rest, 0]] * 5 + [[0]] * 100, min_count=1, include=[0])
+    assert list(sets.top(3).tuples()) == [((0,), 105), ((0, 1), 5), ((0, 2), 5)]
+    assert list(zdd.mine([range(20_000)], min_count=1).top(1).tuples()) == [((0,), 1)]

@@ -108,3 +108,10 @@ def test_unknown_instruction_set(monkeypatch):
     monkeypatch.setenv("ZDD_SIMD", "mmx")
     with pytest.raises(ValueError, match=r"ZDD_SIMD.*mmx"):
         zdd.mine([[1]], min_count=1)
+
+
+def test_nearly_full_rows_are_a_power_set():
+    rng = random.Random(0)
+    rows = [[i for i in range(60) if rng.random() < 0.99] for _ in range(1000)]
+    assert zdd.mine(rows, min_count=100).size == 2**60 - 1
+    assert zdd.mine(rows, "maximal", min_count=100).size == 1
