@@ -3,6 +3,7 @@ project(zdd VERSION 0.1.0 LANGUAGES CXX)
 
 option(ZDD_BUILD_EXAMPLES "Build the programs in cpp/examples" OFF)
 option(ZDD_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+set(ZDD_CUDD_LIBRARY "" CACHE FILEPATH "A CUDD 3.0 shared library to open at run time")
 
 if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -2,6 +2,7 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
 pybind11_add_module(_core NO_EXTRAS
+  add.cpp
   cursor.cpp
   dataset.cpp
   discretize.cpp

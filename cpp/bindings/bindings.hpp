@@ -15,6 +15,7 @@ namespace zdd::bindings {
 void bind_dataset(py::module_& module);
 void bind_family(py::module_& module);
 void bind_patterns(py::module_& module);
+void bind_add(py::module_& module);
 void bind_cursor(py::module_& module);
 void bind_discretize(py::module_& module);
 
@@ -45,6 +46,13 @@ py::array_t<T> to_array(std::vector<T> values) {
   auto* const kept = new std::vector<T>(std::move(values));
   const py::capsule owner(kept, [](void* vector) { delete static_cast<std::vector<T>*>(vector); });
   return py::array_t<T>(static_cast<py::ssize_t>(kept->size()), kept->data(), owner);
+}
+
+inline py::list to_tuples(const std::vector<NodeView>& nodes) {
+  py::list tuples;
+  for (const NodeView& node : nodes)
+    tuples.append(py::make_tuple(node.item, node.hi, node.lo, node.weight));
+  return tuples;
 }
 
 }  // namespace zdd::bindings

@@ -9,13 +9,7 @@ template <class Sets>
 py::class_<Sets> bind_diagram(py::module_& module, const char* name) {
   py::class_<Sets> type(module, name);
   type.def_property_readonly("node_count", &Sets::node_count)
-      .def("nodes",
-           [](const Sets& sets) {
-             py::list nodes;
-             for (const NodeView& node : sets.nodes())
-               nodes.append(py::make_tuple(node.item, node.hi, node.lo, node.weight));
-             return nodes;
-           })
+      .def("nodes", [](const Sets& sets) { return to_tuples(sets.nodes()); })
       .def(
           "renamed",
           [](const Sets& sets, const std::vector<Item>& codes) { return sets.renamed(codes); },

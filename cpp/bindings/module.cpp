@@ -52,6 +52,7 @@ PYBIND11_MODULE(_core, module) {
   bind_dataset(module);
   bind_family(module);
   bind_patterns(module);
+  bind_add(module);
   bind_cursor(module);
   bind_discretize(module);
 }

@@ -1,7 +1,13 @@
 add_library(zdd STATIC
+  ${PROJECT_SOURCE_DIR}/third_party/cudd/cudd_table.cpp
+  add/add.cpp
+  add/cudd_manager.cpp
+  add/load.cpp
+  add/sparseness.cpp
   data/dataset.cpp
   data/discretize.cpp
   data/fimi.cpp
+  data/generate.cpp
   data/item_order.cpp
   diagram/algebra.cpp
   diagram/diagram.cpp
@@ -29,8 +35,10 @@ add_library(zdd STATIC
 )
 add_library(zdd::zdd ALIAS zdd)
 zdd_configure(zdd)
-target_include_directories(zdd PRIVATE .)
-target_link_libraries(zdd PUBLIC Threads::Threads)
+target_include_directories(zdd PRIVATE . ${PROJECT_SOURCE_DIR}/third_party/cudd)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/third_party/cudd/cudd_table.cpp
+  PROPERTIES COMPILE_DEFINITIONS ZDD_CUDD_LIBRARY="${ZDD_CUDD_LIBRARY}")
+target_link_libraries(zdd PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 # These are compiled once for each instruction set; runtime/simd_begin.hpp says how.
 set(vectorised search/search.cpp query/narrower.cpp data/fimi_scan.cpp)

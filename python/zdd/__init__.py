@@ -1,11 +1,13 @@
 """Mine frequent, closed and maximal itemsets into a decision diagram."""
 
 from zdd import plot
+from zdd._add import Add, Sparseness, growth, load_add, sparseness
 from zdd._core import simd_level
 from zdd._dataset import Dataset
 from zdd._discretize import Discretizer, Interval
 from zdd._errors import InputError, MemoryLimitError, TimeLimitError, ZddError
 from zdd._family import Family
+from zdd._generate import generate
 from zdd._limits import limits
 from zdd._matrix import Matrix, read_matrix
 from zdd._mine import mine
@@ -17,6 +19,7 @@ from zdd._weighted import WeightedFamily
 __version__ = "0.1.0"
 
 __all__ = [
+    "Add",
     "Dataset",
     "Discretizer",
     "Family",
@@ -26,16 +29,21 @@ __all__ = [
     "MemoryLimitError",
     "Pattern",
     "Patterns",
+    "Sparseness",
     "Stats",
     "TimeLimitError",
     "WeightedFamily",
     "ZddError",
+    "generate",
+    "growth",
     "limits",
+    "load_add",
     "mine",
     "plot",
     "read",
     "read_matrix",
     "simd_level",
+    "sparseness",
 ]
 
 # Tracebacks, help() and pickles name the public place of a class, not the private module.

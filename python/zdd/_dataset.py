@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from zdd import _core
-from zdd._arguments import integer
+from zdd._arguments import integer, real
 from zdd._labels import Baskets, Items, Labels, encode
 from zdd._limits import current_limits
 from zdd._weighted import WeightedFamily
 from zdd._wording import counted
+
+if TYPE_CHECKING:
+    from zdd._describe import Description
 
 
 def _one_for_each_row(name: str, values: Iterable[Any], n_rows: int) -> list[Any]:
@@ -124,3 +127,15 @@ class Dataset:
             self._native, self._labels.item_order(order), current_limits()
         )
         return WeightedFamily._wrap(diagram, self._labels)
+
+    def describe(self, *, seconds: float = 1) -> Description:
+        """The data's shape, and its numbers of sets at as many thresholds as `seconds` allow."""
+        from zdd._describe import describe
+
+        if not real("seconds", seconds) >= 0:
+            raise ValueError(f"seconds must be at least 0, not {seconds}")
+        return describe(self, seconds)
+
+
+def as_dataset(data: Dataset | Baskets) -> Dataset:
+    return data if isinstance(data, Dataset) else Dataset(data)

@@ -60,3 +60,25 @@ def draw(diagram: _core.Family | _core.WeightedFamily, labels: Labels) -> str:
     if is_weighted:
         lines += ['start [shape=none, label=""]', edge("start", len(nodes) - 1, "solid")]
     return graph(lines, rows)
+
+
+def draw_add(add: _core.Add, labels: Labels) -> str:
+    """As Salleb and Vrain draw it: 0-edges are dashed, and leaves are boxes."""
+    require_drawable(add.node_count)
+    nodes = add.nodes()
+    reaches_zero = len(nodes) == add.node_count
+    lines, rows = [], defaultdict(list)
+    for position, (item, hi, lo, weight) in enumerate(nodes):
+        name = f"n{position}"
+        if item is not None:
+            lines += [
+                f"{name} [label={quoted(labels.items[item])}]",
+                f"{name} -> n{hi}",
+                f"{name} -> n{lo} [style=dashed]",
+            ]
+        elif position > 0 or reaches_zero:
+            lines.append(f'{name} [shape=box, label="{weight}"]')
+        else:
+            continue
+        rows[-1 if item is None else item].append(name)
+    return graph(lines, rows)

@@ -1,7 +1,7 @@
 """Numbers and items as people read them."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
 EXACT_DIGITS = 30
 
@@ -26,3 +26,11 @@ def item_text(item: Hashable) -> str:
 
 def itemset_text(items: Iterable[Hashable]) -> str:
     return ", ".join(map(item_text, items)) or "(empty)"
+
+
+def table(header: tuple[str, ...], rows: Sequence[tuple[str, ...]], text_last: bool = False) -> str:
+    """Columns set flush right, but for a last one of text."""
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    if text_last:
+        widths[-1] = 0
+    return "\n".join("  ".join(map(str.rjust, row, widths)) for row in (header, *rows))

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from zdd import Family, Patterns
 
-__all__ = ["lengths", "sweep"]
+__all__ = ["growth", "lengths", "sweep"]
 
 MARKERS = "os^vDPX*"
 
@@ -54,6 +54,19 @@ def lengths(sets: Patterns | Family, *, ax: Axes | None = None) -> Axes:
     ax.locator_params(axis="x", integer=True)
     if exponent:
         ax.set_ylabel(f"sets / 1e{exponent}")
+    return ax
+
+
+def growth(
+    curve: Iterable[tuple[int, int]], *, label: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """The pairs that `zdd.growth` returns."""
+    ax = _axes(ax, "rows read", "ADD nodes")
+    pairs = list(curve)
+    ax.plot([rows for rows, _ in pairs], [nodes for _, nodes in pairs], label=label)
+    if label is not None:
+        for text in ax.legend(frameon=False).get_texts():
+            text.set_parse_math(False)
     return ax
 
 

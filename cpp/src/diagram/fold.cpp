@@ -50,16 +50,6 @@ std::size_t heap_bytes(const Lengths<Number>& lengths) {
   return bytes;
 }
 
-/// The nodes but the sinks, by ascending level.
-Buffer<NodeId> by_level(const Diagram& diagram, Budget& budget) {
-  Buffer<NodeId> starts(budget, diagram.order->height() + std::size_t{2}, 0),
-      ids(budget, diagram.size() - 2);
-  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) ++starts[diagram[id].level + 1];
-  std::partial_sum(starts.data(), starts.data() + starts.size(), starts.data());
-  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) ids[starts[diagram[id].level]++] = id;
-  return ids;
-}
-
 /// value(kEmpty) = Value{}, value(leaf) = of_leaf(weight), and
 /// value(node) = extend(value(hi)) + value(lo).
 /// Values can be large, so nodes go level by level, and each value is dropped after its last
@@ -106,6 +96,15 @@ std::map<std::size_t, Natural> length_histogram(const Diagram& diagram, Budget& 
 }
 
 }  // namespace
+
+Buffer<NodeId> by_level(const Diagram& diagram, Budget& budget) {
+  Buffer<NodeId> starts(budget, diagram.order->height() + std::size_t{2}, 0),
+      ids(budget, diagram.size() - 2);
+  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) ++starts[diagram[id].level + 1];
+  std::partial_sum(starts.data(), starts.data() + starts.size(), starts.data());
+  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) ids[starts[diagram[id].level]++] = id;
+  return ids;
+}
 
 Natural family_size(const Diagram& diagram, Budget& budget) {
   if (const auto size = small_size(diagram, budget)) return *size;

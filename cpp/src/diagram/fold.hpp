@@ -4,10 +4,13 @@
 #include <map>
 
 #include "diagram/diagram.hpp"
-#include "runtime/budget.hpp"
+#include "runtime/buffer.hpp"
 #include "zdd/natural.hpp"
 
 namespace zdd::detail {
+
+/// The nodes but the sinks, by ascending level.
+Buffer<NodeId> by_level(const Diagram& diagram, Budget& budget);
 
 Natural family_size(const Diagram& diagram, Budget& budget);
 

@@ -7,9 +7,15 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import zdd
-from zdd._cli import discretize, mine, sweep, wording
+from zdd._cli import describe, discretize, generate, mine, sweep, wording
 
-COMMANDS = {"mine": mine, "discretize": discretize, "sweep": sweep}
+COMMANDS = {
+    "mine": mine,
+    "describe": describe,
+    "discretize": discretize,
+    "generate": generate,
+    "sweep": sweep,
+}
 BAD_INPUT, LIMIT_REACHED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 import zdd
-from zdd._wording import counted, itemset_text, number
+from zdd._wording import counted, itemset_text, number, table
 
 TOP = 10
 
@@ -24,12 +24,7 @@ def print_json(sets: zdd.Patterns) -> None:
 def print_table(
     header: tuple[str, ...], rows: Sequence[tuple[str, ...]], text_last: bool = False
 ) -> None:
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    if text_last:
-        widths[-1] = 0
-    print()
-    for row in (header, *rows):
-        print("  ".join(map(str.rjust, row, widths)))
+    print("\n" + table(header, rows, text_last))
 
 
 def print_text(sets: zdd.Patterns, noun: str) -> None:

@@ -1,0 +1,110 @@
+#include "add/cudd_manager.hpp"
+
+#include <climits>
+#include <mutex>
+#include <thread>
+
+#include "diagram/forest.hpp"
+
+namespace zdd::detail {
+namespace {
+
+// CUDD rewrites a global at each block that it allocates, so one edit runs at a time.
+std::mutex cudd_lock;
+
+}  // namespace
+
+CuddManager::~CuddManager() {
+  if (manager_) cudd.Quit(manager_);
+}
+
+void CuddManager::edit(Budget& budget, const std::function<void()>& work) {
+  std::unique_lock lock(cudd_lock, std::defer_lock);
+  for (; !lock.try_lock(); budget.check())
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  Charge charge(budget);
+  budget_ = &budget;
+  mind_budget_ = [&] {
+    budget.check();
+    charge.set(cudd.ReadMemoryInUse(manager_));
+  };
+  Team(budget, recursion_bytes(variables_->height())).run([&] {
+    if (!manager_) open();
+    work();
+  });
+}
+
+void CuddManager::open() {
+  // Small tables, because each variable has its own. kTuning only steers CUDD's own growth.
+  constexpr unsigned kSlots = 8, kCacheSlots = 1 << 10;
+  constexpr std::size_t kTuning = std::size_t{64} << 20, kBytesPerVariable = 256;
+  const Level height = variables_->height();
+  const Charge charge(*budget_, height * kBytesPerVariable);
+  cudd.InstallOutOfMemoryHandler(cudd.OutOfMemSilent);  // the default one ends the process
+  manager_ = cudd.Init(height, 0, kSlots, kCacheSlots, kTuning);
+  if (!manager_) throw_failure();
+  cudd.RegisterOutOfMemoryCallback(manager_, cudd.OutOfMemSilent);
+  cudd.RegisterTerminationCallback(manager_, should_stop, this);
+  zero_ = constant(0);
+  for (Level variable = 0; variable < height; ++variable)
+    tests_.push_back(referenced(cudd.addIthVar(manager_, static_cast<int>(variable))));
+}
+
+int CuddManager::should_stop(const void* manager) {
+  auto& self = *static_cast<CuddManager*>(const_cast<void*>(manager));
+  try {
+    if (!self.failure_) self.mind_budget_();
+  } catch (...) {  // it must not unwind through C
+    self.failure_ = std::current_exception();
+  }
+  return self.failure_ != nullptr;
+}
+
+void CuddManager::throw_failure() {
+  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  throw MemoryLimitError("the system refused memory to CUDD");
+}
+
+DdNode* CuddManager::referenced(DdNode* result) {
+  if (!result || failure_) throw_failure();
+  // CUDD calls back only when it allocates, and a run of look-ups allocates nothing.
+  if (++calls_ % 4096 == 0) mind_budget_();
+  cudd.Ref(result);
+  return result;
+}
+
+DdNode* CuddManager::node(Level level, DdNode* with, DdNode* without) {
+  return referenced(cudd.addIte(manager_, tests_[variables_->height() - level], with, without));
+}
+
+void CuddManager::finish(DdNode* root) {
+  for (DdNode* test : std::exchange(tests_, {})) release(test);
+  root_ = root;
+  node_count_ = static_cast<unsigned>(cudd.DagSize(root));
+  const std::span<const Item> starting = variables_->from_root();
+  depths_.resize(starting.size());
+  items_.resize(starting.size());
+  for (std::size_t variable = 0; variable < starting.size(); ++variable) {
+    depths_[variable] =
+        static_cast<std::uint32_t>(cudd.ReadPerm(manager_, static_cast<int>(variable)));
+    items_[depths_[variable]] = starting[variable];
+  }
+}
+
+void CuddManager::sift() {
+  // Sifting heeds no limit, so its room is taken beforehand: the diagram may grow by a fifth and by
+  // one more swap, and there is a bit for each pair of variables.
+  const std::size_t height = variables_->height();
+  const Charge charge(*budget_, node_count_ * kBytesPerNode + height * height / 16);
+  cudd.SetSiftMaxVar(manager_, INT_MAX);
+  cudd.SetSiftMaxSwap(manager_, INT_MAX);
+  // It reports success when it is cut short.
+  if (!cudd.ReduceHeap(manager_, cudd::kReorderSift, 0) || failure_) throw_failure();
+  finish(root_);
+}
+
+std::uint32_t CuddManager::depth(DdNode* f) const {
+  return cudd.IsConstant(f) ? variables_->height() : depths_[cudd.NodeReadIndex(f)];
+}
+
+}  // namespace zdd::detail

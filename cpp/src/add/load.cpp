@@ -1,0 +1,160 @@
+// The two constructions of an ADD, and sifting.
+#include <climits>
+
+#include "add/add_size.hpp"
+#include "add/cudd_manager.hpp"
+#include "diagram/fold.hpp"
+#include "runtime/buffer.hpp"
+#include "zdd/add.hpp"
+
+namespace zdd {
+
+using namespace detail;
+
+namespace {
+
+void require_exact_leaves(Count total_weight) {
+  if (total_weight > Count{1} << 53)
+    throw std::overflow_error(
+        "an ADD's leaves are doubles, so the total weight must be at most 2^53");
+}
+
+std::string with_commas(std::uint64_t number) {
+  std::string text = std::to_string(number);
+  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+  return text;
+}
+
+void require_room(const Diagram& rows, Budget& budget) {
+  const std::uint64_t nodes = add_size(rows, budget).nodes,
+                      bytes = nodes * CuddManager::kBytesPerNode;
+  try {
+    if (nodes > INT_MAX) throw MemoryLimitError("CUDD counts nodes only up to 2^31");
+    Charge(budget, bytes).set(0);
+  } catch (const MemoryLimitError& error) {
+    throw MemoryLimitError("the ADD would have " + with_commas(nodes) + " nodes and take " +
+                           with_commas(bytes / 1'000'000) + " MB: " + error.what() +
+                           ". sparseness measures it without building it");
+  }
+}
+
+/// Each node of the weighted diagram becomes an ADD node. Going up level by level, a child gains
+/// the "absent" tests between it and each parent in turn.
+void build_bottom_up(const Diagram& rows, CuddManager& add, Budget& budget) {
+  struct Image {
+    DdNode* node;
+    Level height;  // it tests the levels up to here
+  };
+  Buffer<Image> images(budget, rows.size());
+  const auto raised = [&](NodeId id, Level height) {
+    Image& image = images[id];
+    for (; id != kEmpty && image.height < height; ++image.height)
+      add.release(std::exchange(image.node, add.node(image.height + 1, add.zero(), image.node)));
+    return image.node;
+  };
+  images[kEmpty] = {add.constant(0), 0};
+  images[kUnit] = {add.constant(1), 0};
+  const Buffer<NodeId> ids = by_level(rows, budget);
+  for (const NodeId id : std::span(ids.data(), ids.size())) {
+    const auto [level, hi, lo] = rows[id];
+    images[id] = {level == 0 ? add.constant(rows.weight(id))
+                             : add.node(level, raised(hi, level - 1), raised(lo, level - 1)),
+                  level};
+  }
+  DdNode* const root = raised(rows.root, rows.order->height());
+  for (NodeId id = 0; id < rows.size(); ++id)
+    if (id != rows.root) add.release(images[id].node);
+  add.finish(root);
+}
+
+/// BDT2BDD. The paper joins rows by OR, but the leaves are multiplicities, so they add.
+DdNode* add_rows(CuddManager& add, DdNode* so_far, const SetList& rows,
+                 std::span<const Count> weights) {
+  const Order& order = add.variables();
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    std::vector<Level> held = order.path(rows[row]);
+    if (!held.empty() && held.back() == 0)
+      throw std::invalid_argument("a row has an item that order lacks");
+    DdNode* cube = add.constant(weights.empty() ? 1 : weights[row]);
+    for (Level level = 1; level <= order.height(); ++level) {
+      const bool holds = !held.empty() && held.back() == level;
+      if (holds) held.pop_back();
+      add.release(std::exchange(
+          cube, holds ? add.node(level, cube, add.zero()) : add.node(level, add.zero(), cube)));
+    }
+    add.release(std::exchange(so_far, add.sum(so_far, cube)));
+    add.release(cube);
+  }
+  return so_far;
+}
+
+std::shared_ptr<CuddManager> load(const cudd::Table& table, const Dataset& data,
+                                  const ItemOrder& order, bool stream, Budget& budget) {
+  require_exact_leaves(data.total_weight());
+  const SharedDiagram rows = diagram_of_rows(data, order, budget);
+  require_room(*rows, budget);
+  const auto add = std::make_shared<CuddManager>(table, rows->order);
+  add->edit(budget, [&] {
+    if (!stream) return build_bottom_up(*rows, *add, budget);
+    add->finish(add_rows(*add, add->constant(0), data.rows(), data.weights()));
+  });
+  return add;
+}
+
+}  // namespace
+
+Add load_add(const Dataset& data, const AddOptions& options, const Limits& limits) {
+  Budget budget(limits);
+  return Add(
+      load(cudd::find(options.last_resort_library), data, options.order, options.stream, budget));
+}
+
+Add Add::reorder(const Limits& limits) const {
+  Budget budget(limits);
+  const auto copy = load(manager_->cudd, to_dataset(limits), {.first = order()}, false, budget);
+  copy->edit(budget, [&] { copy->sift(); });
+  return Add(copy);
+}
+
+struct AddStream::State {
+  Budget budget;
+  std::shared_ptr<CuddManager> add;  // null once the stream has ended or failed
+  DdNode* so_far = nullptr;
+  Count total_weight = 0;
+
+  /// Takes the manager out, so that a failure discards it.
+  std::shared_ptr<CuddManager> edit(const std::function<void(CuddManager&)>& work) {
+    const std::shared_ptr<CuddManager> taken = std::exchange(add, nullptr);
+    if (!taken) throw std::logic_error("the stream has ended");
+    taken->edit(budget, [&] { work(*taken); });
+    return taken;
+  }
+};
+
+AddStream::AddStream(std::vector<Item> order, const std::string& last_resort_library,
+                     const Limits& limits)
+    : state_(new State{Budget(limits), std::make_shared<CuddManager>(
+                                           cudd::find(last_resort_library),
+                                           std::make_shared<const Order>(std::move(order)))}) {
+  state_->add = state_->edit([&](CuddManager& add) { state_->so_far = add.constant(0); });
+}
+
+AddStream::~AddStream() = default;
+
+void AddStream::push(const SetList& rows, std::span<const Count> weights) {
+  if (!weights.empty() && weights.size() != rows.size())
+    throw std::invalid_argument("weights must have a value for each row");
+  state_->add = state_->edit([&](CuddManager& add) {
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      require_exact_leaves(weights.empty() ? 1 : weights[row]);
+      require_exact_leaves(state_->total_weight += weights.empty() ? 1 : weights[row]);
+    }
+    state_->so_far = add_rows(add, state_->so_far, rows, weights);
+  });
+}
+
+Add AddStream::finish() {
+  return Add(state_->edit([&](CuddManager& add) { add.finish(state_->so_far); }));
+}
+
+}  // namespace zdd
