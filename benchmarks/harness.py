@@ -80,6 +80,18 @@ def alternate(contenders: Sequence[Contender], repeats: int, limit: float) -> li
     return [median(done) for done in runs]
 
 
+def race(contenders: Sequence[Contender], repeats: int, limit: float) -> list[Timing]:
+    """Ours comes first. Each peer runs once, and then the quickest alternates with ours."""
+    timings = [measure(contender, limit) for contender in contenders]
+    for at, timing in enumerate(timings):
+        if not (timing.cut_off or timing.failure) and timing.answer != timings[0].answer:
+            timings[at] = Timing(math.inf, failure=f"another answer: {timing.answer}")
+    best = min(range(1, len(timings)), key=lambda at: timings[at].seconds)
+    if repeats > 1 and not timings[best].failure:
+        timings[0], timings[best] = alternate([contenders[0], contenders[best]], repeats, limit)
+    return timings
+
+
 def median(runs: Sequence[Timing]) -> Timing:
     if any(run.failure for run in runs):
         return next(run for run in runs if run.failure)
@@ -108,6 +120,12 @@ def print_header(*cells: str) -> None:
     print()
     print_row(*cells)
     print_row(*["---"] * len(cells))
+
+
+def print_comparison(labels: Sequence[object], timings: Sequence[Timing]) -> None:
+    """A row of times, ours first, and the ratio to the quickest peer."""
+    best = min(timings[1:], key=lambda timing: timing.seconds)
+    print_row(*labels, *map(seconds_text, timings), ratio_text(best, timings[0]))
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:

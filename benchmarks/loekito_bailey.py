@@ -98,7 +98,7 @@ def draw(experiment: Experiment, runs: list[_sweep.Run]) -> None:
         if run["method"] == "auto" and run["status"] == "ok"
     ]
     for ax, column in zip(axes, ["seconds", "output_nodes", "total_nodes"], strict=True):
-        plot.sweep(runs + trees, y=column, ax=ax)
+        plot.sweep(runs + trees * (column == "output_nodes"), y=column, ax=ax)
     figure.suptitle(f"{experiment.dataset}, {experiment.target} sets")
     plot._save(figure, IMAGES / f"{experiment.dataset}-{experiment.target}.png")
 

@@ -16,6 +16,7 @@ void bind_dataset(py::module_& module);
 void bind_family(py::module_& module);
 void bind_patterns(py::module_& module);
 void bind_add(py::module_& module);
+void bind_columns(py::module_& module);
 void bind_cursor(py::module_& module);
 void bind_discretize(py::module_& module);
 
@@ -29,6 +30,11 @@ inline py::object owned(PyObject* object) {
 
 template <class T>
 using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
+
+template <class T>
+std::span<const T> to_span(const Array<T>& array) {
+  return {array.data(), static_cast<std::size_t>(array.size())};
+}
 
 template <class T>
 std::vector<T> to_vector(const Array<T>& array) {

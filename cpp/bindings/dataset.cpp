@@ -80,6 +80,7 @@ void bind_dataset(py::module_& module) {
            [](const SetList& sets) {
              return std::pair(to_array(sets.offsets), to_array(sets.items));
            })
+      .def("take_items", [](SetList& sets) { return to_array(std::exchange(sets, {}).items); })
       .def("used_codes", &used_codes, WithoutGil())
       .def("recode", &recode, WithoutGil());
   module.def("encode", &encode);

@@ -4,15 +4,14 @@ namespace zdd::bindings {
 
 void bind_discretize(py::module_& module) {
   using Classes = std::vector<std::uint32_t>;
-  module.def(
-      "mdl_cuts", [](const Array<double>& values, const Classes& classes, const Limits& limits) {
-        const py::gil_scoped_release released;
-        std::vector<std::pair<std::vector<double>, double>> found;
-        for (Cuts& cuts :
-             mdl_cuts({values.data(), static_cast<std::size_t>(values.size())}, classes, limits))
-          found.emplace_back(std::move(cuts.points), cuts.gain);
-        return found;
-      });
+  module.def("mdl_cuts",
+             [](const Array<double>& values, const Classes& classes, const Limits& limits) {
+               const py::gil_scoped_release released;
+               std::vector<std::pair<std::vector<double>, double>> found;
+               for (Cuts& cuts : mdl_cuts(to_span(values), classes, limits))
+                 found.emplace_back(std::move(cuts.points), cuts.gain);
+               return found;
+             });
   module.def("information_gain", [](const std::vector<double>& values, const Classes& classes,
                                     const std::vector<double>& points) {
     return information_gain(values, classes, points);

@@ -53,6 +53,7 @@ PYBIND11_MODULE(_core, module) {
   bind_family(module);
   bind_patterns(module);
   bind_add(module);
+  bind_columns(module);
   bind_cursor(module);
   bind_discretize(module);
 }

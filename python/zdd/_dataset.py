@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from zdd import _core
 from zdd._arguments import integer, real
-from zdd._labels import Baskets, Items, Labels, encode
+from zdd._labels import Baskets, Items, Labels, as_itemset, encode
 from zdd._limits import current_limits
 from zdd._weighted import WeightedFamily
 from zdd._wording import counted
@@ -16,13 +16,25 @@ if TYPE_CHECKING:
     from zdd._describe import Description
 
 
-def _one_for_each_row(name: str, values: Iterable[Any], n_rows: int) -> list[Any]:
+def one_for_each_row(name: str, values: Iterable[Any], n_rows: int) -> list[Any]:
     if isinstance(values, str | Mapping | set | frozenset) or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be a sequence with a value for each row, not {values!r:.60}")
-    listed = values.tolist() if hasattr(values, "tolist") else list(values)
+    listing = getattr(values, "tolist", None) or getattr(values, "to_pylist", None)
+    listed: list[Any] = listing() if listing else list(values)
     if len(listed) != n_rows:
         raise ValueError(f"{name} has {counted(len(listed), 'value')} for {counted(n_rows, 'row')}")
     return listed
+
+
+def _kept_ids(row_ids: Any, n_rows: int) -> Any:
+    """An array of whole numbers stays one: as objects they would outweigh the rows."""
+    if (
+        type(row_ids).__name__ == "ndarray"
+        and row_ids.dtype.kind in "iu"
+        and row_ids.shape == (n_rows,)
+    ):
+        return row_ids.copy()
+    return None if row_ids is None else one_for_each_row("row_ids", row_ids, n_rows)
 
 
 class Dataset:
@@ -34,7 +46,7 @@ class Dataset:
 
     _native: _core.Dataset
     _labels: Labels
-    _row_ids: Sequence[Hashable] | None
+    _row_ids: Any
 
     def __init__(
         self,
@@ -48,6 +60,58 @@ class Dataset:
             baskets = baskets.values()
         vars(self).update(vars(self._assemble(*encode(baskets), weights, row_ids)))
 
+    @staticmethod
+    def from_long(
+        frame: Any, *, basket: Any, item: Hashable, weights: Any = None, row_ids: Any = None
+    ) -> Dataset:
+        """From order lines in a pandas, Polars or Arrow table.
+
+        `basket` is a column or a list of them, and gives the row ids. Baskets come in order of first
+        sight. `weights` and `row_ids` are each a column, or a sequence with a value for each basket.
+        """
+        from zdd._readers import frames, long
+        from zdd._readers.options import Options
+
+        options = Options("long", basket, item, weights=weights, row_ids=row_ids)
+        return long.read(frames.table(frames.wrap(frame)), options)
+
+    @staticmethod
+    def from_onehot(
+        matrix_or_frame: Any,
+        *,
+        items: Items | None = None,
+        weights: Any = None,
+        row_ids: Any = None,
+    ) -> Dataset:
+        """From a column for each item: an array, a SciPy sparse matrix or a data frame.
+
+        A positive cell is present; zero and NaN are absent. `items` names the columns.
+        """
+        from zdd._readers import onehot
+        from zdd._readers.options import Options
+
+        names = None if items is None else as_itemset("items", items)
+        return onehot.from_any(matrix_or_frame, Options(weights=weights, row_ids=row_ids), names)
+
+    @staticmethod
+    def from_table(
+        frame: Any,
+        *,
+        columns: Items | None = None,
+        bins: int | None = None,
+        weights: Any = None,
+        row_ids: Any = None,
+    ) -> Dataset:
+        """From a data frame of categories. Each cell gives the item "column=value".
+
+        `bins` cuts numeric columns into that many quantiles.
+        """
+        from zdd._readers import categorical, frames
+        from zdd._readers.options import Options
+
+        options = Options("table", columns=columns, weights=weights, row_ids=row_ids, bins=bins)
+        return categorical.read(frames.table(frames.wrap(frame), trim=True), options.checked())
+
     @classmethod
     def _assemble(
         cls,
@@ -59,10 +123,10 @@ class Dataset:
         """Takes over `rows`, in which every label occurs."""
         checked = []
         if weights is not None:
-            checked = _one_for_each_row("weights", weights, len(rows))
+            checked = one_for_each_row("weights", weights, len(rows))
             if set(map(type, checked)) != {int} or not 0 < min(checked) <= max(checked) < 2**63:
                 checked = [integer(f"weights[{row}]", w, 1) for row, w in enumerate(checked)]
-        ids = None if row_ids is None else _one_for_each_row("row_ids", row_ids, len(rows))
+        ids = _kept_ids(row_ids, len(rows))
         return cls._wrap(_core.Dataset(rows, checked, current_limits()), labels, ids)
 
     @classmethod
@@ -118,8 +182,35 @@ class Dataset:
 
     def rows(self, items: Items) -> list[Any]:
         """The ids of the rows that hold all of `items`; their positions if they have no ids."""
-        found = self._native.rows_with(self._labels.codes("items", items))
-        return [self._row_ids[row] for row in found] if self._row_ids else list(found)
+        return self._ids_at(self._native.rows_with(self._labels.codes("items", items)))
+
+    def _ids_at(self, positions: list[int]) -> list[Any]:
+        ids = self._row_ids
+        if ids is None:
+            return positions
+        return (
+            [ids[row] for row in positions]
+            if isinstance(ids, list)
+            else list(ids[positions].tolist())
+        )
+
+    def drop(self, items: Items) -> Dataset:
+        """The same rows without these items."""
+        from zdd import _parts
+
+        return _parts.drop(self, items)
+
+    def subset(self, mask: Iterable[bool]) -> Dataset:
+        """The rows where `mask` is true, with their weights and ids."""
+        from zdd import _parts
+
+        return _parts.subset(self, mask)
+
+    def split(self, classes: Iterable[Hashable]) -> dict[Any, Dataset]:
+        """A dataset for each class, given the class of each row. Missing classes go under None."""
+        from zdd import _parts
+
+        return _parts.split(self, classes)
 
     def to_diagram(self, *, order: str | Items | None = None) -> WeightedFamily:
         """The distinct rows with their weights. `order` is as for `zdd.mine`."""

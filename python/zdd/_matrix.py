@@ -54,17 +54,17 @@ def as_matrix(x: Any) -> tuple[Matrix, bool]:
         return x, True
     names = row_ids = None
     if hasattr(x, "columns"):
-        import narwhals.stable.v2 as nw
+        from zdd._readers import frames
 
-        frame = nw.from_native(x, eager_only=True)
+        frame = frames.wrap(x)
         names = frame.columns
         if texts := [name for name, kind in frame.schema.items() if not kind.is_numeric()]:
             raise TypeError(
                 f"X must be numbers, but column {texts[0]!r} is {frame.schema[texts[0]]}"
             )
-        index = nw.maybe_get_index(frame)
+        index = frames.index_of(frame)
         row_ids = None if index is None else list(index)
-        x = x.to_numpy(float, na_value=np.nan) if index is not None else frame.to_numpy()
+        x = x.to_numpy(float, na_value=np.nan) if hasattr(x, "iloc") else frame.to_numpy()
     try:
         values = np.asarray(x, np.float64)
     except (TypeError, ValueError) as error:

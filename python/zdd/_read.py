@@ -1,18 +1,44 @@
 """Files to datasets."""
 
 import os
-from typing import IO
+from collections.abc import Hashable, Iterable
+from typing import IO, Any
 
-from zdd import _core
+from zdd._arguments import choice
 from zdd._dataset import Dataset
-from zdd._labels import Labels
-from zdd._limits import current_limits
+from zdd._readers import fimi
+from zdd._readers.options import LAYOUTS, Options
 
 
-def read(path: str | os.PathLike[str] | IO[bytes]) -> Dataset:
-    """Read a FIMI file: a row on each line, of whole numbers with spaces between them."""
-    if hasattr(path, "read"):
-        core = _core.parse_fimi(path.read(), str(getattr(path, "name", "input")), current_limits())
-    else:
-        core = _core.read_fimi(os.fspath(path), current_limits())
-    return Dataset._wrap(core, Labels(core.labels()))
+def read(
+    path: str | os.PathLike[str] | IO[Any],
+    *,
+    layout: str | None = None,
+    basket: Hashable | list[Hashable] | None = None,
+    item: Hashable | None = None,
+    sep: str | None = None,
+    encoding: str | None = None,
+    header: bool | int | None = None,
+    sheet: str | int | None = None,
+    columns: Iterable[Hashable] | None = None,
+    weights: Hashable | Iterable[int] | None = None,
+    row_ids: Hashable | Iterable[Hashable] | None = None,
+    bins: int | None = None,
+) -> Dataset:
+    """Read FIMI, SPMF, CSV, xlsx, ARFF or Parquet, from a path or an open file, packed or not.
+
+    `layout` is "fimi", "baskets", "long" (with `basket` and `item`), "onehot", "table" or "arff".
+    It is inferred where it is certain; otherwise the error says what to pass. `header` says whether
+    there is one, or how many rows stand above the data. `columns` chooses the columns that give
+    items. `weights` and `row_ids` are each a column name or a sequence. `bins` cuts a table's
+    numeric columns into that many quantiles.
+    """
+    if layout is not None:
+        choice("layout", layout, dict.fromkeys(LAYOUTS))
+    options = Options(layout, basket, item, header, columns, weights, row_ids, bins).checked()
+    if sep is None and encoding is None and (data := fimi.read_if_plain(path, options)) is not None:
+        return data
+    from zdd._readers import files
+    from zdd._readers.content import Content
+
+    return files.read(Content.read(path, sep, encoding, sheet), options)

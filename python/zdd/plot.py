@@ -107,5 +107,11 @@ def sweep(
         ax.plot(stopped, height, "x", color=style["color"], transform=ax.get_xaxis_transform())
     if any(float(run.get(y) or 0) > 0 for run in runs):
         ax.set_yscale("log")
-        ax.legend(fontsize="small", frameon=False)
+        ax.legend(
+            fontsize="small",
+            frameon=False,
+            ncols=3,
+            loc="upper center",
+            bbox_to_anchor=(0.5, -0.18),
+        )
     return ax

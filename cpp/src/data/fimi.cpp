@@ -127,6 +127,9 @@ class Parser {
   Item stored_form(std::string_view token) {
     std::uint64_t number = 0;
     const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), number);
+    if (token == "-1" || token == "-2")
+      throw InputError(name_ + ", line " + std::to_string(lines_ + 1) + ": " + std::string(token) +
+                       " marks a sequence file, in which order matters; zdd mines sets");
     if (end != token.data() + token.size() || error != std::errc{} || token.size() > kPiece)
       throw InputError(name_ + ", line " + std::to_string(lines_ + 1) + ": '" + printable(token) +
                        "' is not an item: FIMI items are whole numbers from 0 to 2^64 - 1, " +

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -54,6 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if sys.stdout is None:
         sys.stdout = open(os.devnull, "w")  # noqa: SIM115 (for the life of the process)
     sys.set_int_max_str_digits(0)  # sizes are printed exactly
+    warnings.showwarning = lambda message, *_, **__: print(
+        f"zdd: {wording.with_flags(str(message))}", file=sys.stderr
+    )
     try:
         COMMANDS[arguments.command].run(arguments)
         sys.stdout.flush()

@@ -9,6 +9,7 @@ from typing import IO, Any
 
 import zdd
 from zdd._labels import ORDER_RULES
+from zdd._readers.options import LAYOUTS, Options
 
 
 def share(text: str) -> float:
@@ -36,7 +37,29 @@ def byte_size(text: str) -> int:
 
 
 def add_input(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a FIMI file, or - for standard input")
+    parser.add_argument(
+        "file", metavar="FILE", help="FIMI, SPMF, CSV, xlsx, ARFF or Parquet; - is standard input"
+    )
+    group = parser.add_argument_group("reading")
+    group.add_argument("--layout", choices=LAYOUTS, help="default: inferred where it is certain")
+    group.add_argument(
+        "--basket", nargs="+", action="extend", metavar="COLUMN", help="of order lines"
+    )
+    group.add_argument("--item", metavar="COLUMN", help="of order lines")
+    group.add_argument(
+        "--header",
+        nargs="?",
+        type=int,
+        const=True,
+        metavar="N",
+        help="there is one, or N rows stand above the data",
+    )
+    group.add_argument("--no-header", dest="header", action="store_false", default=None)
+    group.add_argument("--columns", nargs="+", metavar="COLUMN", help="the ones that give items")
+    group.add_argument("--weights", metavar="COLUMN")
+    group.add_argument("--row-ids", metavar="COLUMN")
+    group.add_argument("--bins", type=int, metavar="N", help="cut numeric columns into N quantiles")
+    add_text_options(group)
 
 
 def source(path: str) -> str | IO[bytes]:
@@ -46,7 +69,8 @@ def source(path: str) -> str | IO[bytes]:
 
 
 def read_input(arguments: Namespace) -> zdd.Dataset:
-    return zdd.read(source(arguments.file))
+    keys = (*Options._fields, "sep", "encoding", "sheet")
+    return zdd.read(source(arguments.file), **{key: getattr(arguments, key) for key in keys})
 
 
 def add_text_options(group: Any) -> None:

@@ -1,1 +1,1 @@
-"""Files, frames and matrices to datasets. Imported only when one is read."""
+"""Files, frames and matrices to datasets. Only `fimi` and `options` are imported up front."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from zdd._errors import InputError
-from zdd._readers.table import Column, Table, column_of
+from zdd._readers.table import Column, Table, cleaned
 
 
 def is_arff(text: str) -> bool:
@@ -29,14 +29,37 @@ class Arff:
         kind = self.kinds[attribute]
         return kind[0] if isinstance(kind, list) else None if kind == "STRING" else 0.0
 
+    @property
+    def flags(self) -> set[str]:
+        """The attributes that are one item each: those of {0, 1}, or of one value."""
+        return {
+            name
+            for name, kind in zip(self.names, self.kinds, strict=True)
+            if isinstance(kind, list) and (len(kind) == 1 or set(kind) == {"0", "1"})
+        }
+
+    @property
+    def numeric(self) -> set[str]:
+        return {
+            name
+            for name, kind in zip(self.names, self.kinds, strict=True)
+            if kind in ("NUMERIC", "REAL", "INTEGER")
+        }
+
     def table(self) -> Table:
+        written: list[dict[int, Any]] = [{} for _ in self.names]
+        for row, cells in enumerate(self.rows):
+            for attribute, value in cells.items():
+                written[attribute][row] = value
+
         def load(attribute: int) -> Column:
-            code_of: dict[Any, int] = {}
-            default = self.unwritten(attribute)
-            codes = [
-                code_of.setdefault(row.get(attribute, default), len(code_of)) for row in self.rows
+            cells = written[attribute]
+            code_of = {self.unwritten(attribute): 0}
+            codes = np.zeros(len(self.rows), np.uint32)
+            codes[list(cells)] = [
+                code_of.setdefault(cleaned(cell), len(code_of)) for cell in cells.values()
             ]
-            return column_of(self.names[attribute], np.array(codes, np.uint32), list(code_of))
+            return Column.sharing(self.names[attribute], codes, list(code_of))
 
         return Table(self.source, self.names, len(self.rows), load)
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -9,12 +10,12 @@ from typing import Any, Self
 import numpy as np
 
 from zdd import _core
+from zdd._arguments import optional_module
 from zdd._errors import InputError
 from zdd._limits import Call
-from zdd._readers.table import Codes, Column, Table, column_of
+from zdd._readers.table import Codes, Column, Table, cleaned
 
 BLANK = 0
-NO_ITEM = ("", "?")
 SEPARATORS = ",;\t|"
 SNIFFED_LINES, SNIFFED_CHARACTERS = 100, 20_000
 MOST_TITLE_LINES = 10
@@ -35,11 +36,9 @@ class Grid:
     @classmethod
     def of(cls, rows: Iterable[Sequence[str]], source: str) -> Self:
         cells, seen = _core.encode(rows, lambda *_: None, Call().check)
-        code_of: dict[Any, int] = dict.fromkeys(NO_ITEM, BLANK)
-        trimmed = [str(text).strip() for text in seen]
-        # NO_ITEM's two spellings share a code, so the next free code is one less than the size.
-        cells.recode([code_of.setdefault(text, len(code_of) - 1) for text in trimmed])
-        texts = [None, *list(code_of)[len(NO_ITEM) :]]
+        code_of: dict[Any, int] = {None: BLANK}
+        cells.recode([code_of.setdefault(cleaned(text), len(code_of)) for text in seen])
+        texts = list(code_of)
         offsets, codes = cells.arrays()
         starts, lengths = offsets[:-1].astype(np.int64), np.diff(offsets).astype(np.int64)
         grid = cls(source, starts, lengths, np.arange(1, len(starts) + 1), codes, texts)
@@ -89,26 +88,37 @@ class Grid:
         )
         if len(body) and (body.lengths == len(names) + 1).all() and body.cells(len(names)).any():
             names.insert(0, "")  # R writes no header cell above its row names
-        for extra in range(len(names), width):
-            if (beyond := np.flatnonzero(body.cells(extra))).size:
-                raise InputError(
-                    f"{self.source}, line {body.lines[beyond[0]]}: more cells than the header's {len(names)}"
-                )
+        beyond = replace(
+            body,
+            starts=body.starts + np.minimum(body.lengths, len(names)),
+            lengths=np.maximum(body.lengths - len(names), 0),
+        )
+        if width > len(names) and (overlong := np.flatnonzero(beyond.filled())).size:
+            raise InputError(
+                f"{self.source}, line {body.lines[overlong[0]]}: more cells than the header's {len(names)}"
+            )
         kept = [at for at, name in enumerate(names) if name or body.cells(at).any()]
 
         def load(position: int) -> Column:
-            return column_of(names[kept[position]], body.cells(kept[position]), self.texts)
+            return Column.sharing(names[kept[position]], body.cells(kept[position]), self.texts)
 
         return Table(self.source, [names[at] for at in kept], len(body), load, body.lines)
 
 
 def _separator(text: str, source: str) -> str:
+    lines = text[:SNIFFED_CHARACTERS].splitlines()[:SNIFFED_LINES]
     present = [separator for separator in SEPARATORS if separator in text]
+    # Beside semicolons or tabs, a comma that always has a space after it is part of a name.
+    rivalled = 2 * sum(";" in line or "\t" in line for line in lines) > sum(
+        "," in line for line in lines
+    )
+    if rivalled and not re.search(r",(?! )", text):
+        present = [separator for separator in present if separator != ","]
     if len(present) < 2:
         return (*present, ",")[0]
     import clevercsv
 
-    sample = "\n".join(text[:SNIFFED_CHARACTERS].splitlines()[:SNIFFED_LINES])
+    sample = "\n".join(lines)
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=present)
     if dialect is None or not dialect.delimiter:
         options = " or ".join(f"sep={separator!r}" for separator in present)
@@ -149,8 +159,6 @@ def _cell_text(cell: object) -> str:
 
 
 def from_workbook(content: bytes, source: str, sheet: str | int | None) -> Grid:
-    from zdd._arguments import optional_module
-
     calamine = optional_module("python_calamine", "excel")
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -159,7 +167,8 @@ def from_workbook(content: bytes, source: str, sheet: str | int | None) -> Grid:
             if sheet not in names and sheet not in range(len(names)):
                 raise InputError(f"{source}: there is no sheet {sheet!r}; the sheets are {names}")
             names = [names[sheet] if isinstance(sheet, int) else sheet]
-        sheets = [found for found in map(book.get_sheet_by_name, names) if found.height]
+        loaded = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
+        sheets = [found for found in loaded if found.height]
     except calamine.CalamineError as error:
         raise InputError(f"{source} is not a readable workbook: {error}") from None
     if len(sheets) > 1:

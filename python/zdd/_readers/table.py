@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from zdd import _core
 from zdd._errors import InputError
 
 Codes = NDArray[np.integer[Any]]
@@ -20,28 +21,53 @@ def listing(names: Iterable[Hashable]) -> str:
     return ", ".join(shown[:SHOWN_NAMES]) + more
 
 
+def cleaned(cell: Any) -> Any:
+    """Text without the spaces around it; None if that leaves nothing, or a question mark."""
+    if not isinstance(cell, str):
+        return cell
+    text = cell.strip()
+    return None if text in ("", "?") else text
+
+
 @dataclass(frozen=True)
 class Column:
     name: Hashable
     codes: Codes
-    values: list[Any]
-    """By code. Each occurs; None is a missing cell."""
+    values: Any
+    """A list or an array, by code, in order of first sight. Each occurs; None is a missing cell."""
 
-    def cells(self) -> list[Any]:
-        return list(map(self.values.__getitem__, self.codes.tolist()))
+    @classmethod
+    def merged(cls, name: Hashable, codes: Codes, values: list[Any]) -> Self:
+        """From `values` of which some may be equal."""
+        code_of: dict[Any, int] = {}
+        recoded = np.array([code_of.setdefault(value, len(code_of)) for value in values], np.uint32)
+        return cls(name, codes if len(code_of) == len(values) else recoded[codes], list(code_of))
+
+    @classmethod
+    def sharing(cls, name: Hashable, codes: Codes, values: Sequence[Any]) -> Self:
+        """From codes into values that other columns share."""
+        local, used = _core.factorize(codes)
+        return cls(name, local, [values[code] for code in used.tolist()])
+
+    def listed_values(self) -> list[Any]:
+        return self.values if isinstance(self.values, list) else list(self.values.tolist())
+
+    def cells(self, rows: Any = slice(None)) -> list[Any]:
+        return list(map(self.listed_values().__getitem__, self.codes[rows].tolist()))
 
     def first_row(self, code: int) -> int:
         return int(np.argmax(self.codes == code))
 
+    def missing_code(self) -> int | None:
+        return (
+            self.values.index(None)
+            if isinstance(self.values, list) and None in self.values
+            else None
+        )
+
     @property
     def is_unique(self) -> bool:
-        return len(self.values) == len(self.codes) and None not in self.values
-
-
-def column_of(name: Hashable, codes: Codes, values: Sequence[Any]) -> Column:
-    """From codes into a list of values that other columns share."""
-    used, local = np.unique(codes, return_inverse=True)
-    return Column(name, local.astype(np.uint32), [values[code] for code in used.tolist()])
+        return len(self.values) == len(self.codes) and self.missing_code() is None
 
 
 @dataclass(frozen=True)
@@ -53,6 +79,8 @@ class Table:
     load: Callable[[int], Column]
     lines: Codes | None = None
     """The line of the file that each row is on."""
+    index: Any = None
+    """The rows' own ids, where a frame has them."""
 
     def error(self, cause: str, row: int | None = None) -> InputError:
         if row is None:

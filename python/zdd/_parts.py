@@ -1,0 +1,54 @@
+"""Parts of a dataset."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+
+from zdd import _core
+from zdd._dataset import Dataset, one_for_each_row
+from zdd._labels import Items, Labels, as_itemset, is_missing
+
+
+def drop(data: Dataset, items: Items) -> Dataset:
+    dropped = set(as_itemset("items", items))
+    rows = _core.SetList(*data._native.arrays())
+    labels = Labels.adopt(rows, [None if item in dropped else item for item in data.items])
+    return Dataset._assemble(rows, labels, data._native.weights() or None, data._row_ids)
+
+
+def _take(data: Dataset, groups: Iterable[Any]) -> list[Dataset]:
+    """A dataset for each array of row positions. Rows keep their ids, or get those positions."""
+    offsets, codes = data._native.arrays()
+    starts, lengths = offsets[:-1].astype(np.int64), np.diff(offsets).astype(np.int64)
+    weights = np.array(data._native.weights(), np.uint64)
+    parts = []
+    for positions in groups:
+        ends = np.cumsum(lengths[positions])
+        entries = np.repeat(starts[positions] - ends + lengths[positions], lengths[positions])
+        rows = _core.SetList(np.append(0, ends), codes[entries + np.arange(len(entries))])
+        labels = Labels.adopt(rows, data.items)
+        parts.append(
+            Dataset._assemble(
+                rows,
+                labels,
+                weights[positions] if weights.size else None,
+                data._ids_at(positions.tolist()),
+            )
+        )
+    return parts
+
+
+def subset(data: Dataset, mask: Iterable[bool]) -> Dataset:
+    chosen = np.array(one_for_each_row("mask", mask, data.n_rows))
+    if chosen.size and chosen.dtype != bool:
+        raise TypeError("mask must have True or False for each row")
+    return _take(data, [np.flatnonzero(chosen)])[0]
+
+
+def split(data: Dataset, classes: Iterable[Hashable]) -> dict[Any, Dataset]:
+    positions = defaultdict(list)
+    for row, label in enumerate(one_for_each_row("classes", classes, data.n_rows)):
+        positions[None if is_missing(label) else label].append(row)
+    return dict(zip(positions, _take(data, map(np.array, positions.values())), strict=True))

@@ -1,0 +1,85 @@
+"""A table of categories: each cell gives the item "column=value"."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from zdd._dataset import Dataset
+from zdd._discretize import Discretizer
+from zdd._matrix import Matrix
+from zdd._readers.numbers import decimal_mark, to_number
+from zdd._readers.options import Options
+from zdd._readers.roles import Roles
+from zdd._readers.table import Codes, Column, Table, listing
+
+# A column with fractions and more values than this is a measurement, not a category.
+MOST_FRACTIONS = 20
+
+
+def _text(value: Any) -> str:
+    """Missing cells turn a frame's whole numbers into floats."""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _as_numbers(table: Table, column: Column) -> list[float] | None:
+    values = column.listed_values()
+    if any(
+        isinstance(value, bool) or (to_number(value) is None and to_number(value, ",") is None)
+        for value in values
+    ):
+        return None
+    decimal = decimal_mark(table, [column], None)
+    parsed = [number for value in values if (number := to_number(value, decimal)) is not None]
+    return parsed if len(parsed) == len(values) else None
+
+
+def _binned(column: Column, numbers: list[float], bins: int) -> tuple[Codes, list[Any]]:
+    """Each row's interval, and the intervals' items. A missing cell gets the item None."""
+    cells = np.array(numbers)[column.codes]
+    fitted = Discretizer("quantile", bins=bins).fit(Matrix(cells[:, None], [column.name]))
+    items: list[Any] = list(fitted.intervals_) or [None]
+    codes = np.searchsorted(fitted.cuts_.get(column.name, []), cells)
+    return np.where(np.isnan(cells), len(items), codes), [*items, None]
+
+
+def read(
+    table: Table,
+    options: Options,
+    flags: Collection[Any] = (),
+    numeric: Collection[Any] = (),
+    bare: bool = False,
+) -> Dataset:
+    """`flags` are columns that are one item each, and `numeric` ones that are declared numbers.
+    With `bare` a cell is its own item, as in padded baskets."""
+    roles = Roles.of(table, options)
+    table.require_distinct(table.names[at] for at in roles.items)
+    entries: list[tuple[Codes, Codes]] = []
+    items: list[Any] = []
+    refused = []
+    for column in map(table.load, roles.items):
+        codes, values = column.codes, column.listed_values()
+        may_be_measured = not bare and len(values) > (options.bins or MOST_FRACTIONS)
+        numbers = _as_numbers(table, column) if may_be_measured or column.name in numeric else None
+        if numbers is not None and options.bins:
+            codes, labels = _binned(column, numbers, options.bins)
+        elif numbers is not None and (column.name in numeric or any(n % 1 > 0 for n in numbers)):
+            refused.append(column.name)
+            continue
+        elif bare:
+            labels = values
+        elif column.name in flags:
+            labels = [None if value in (None, "0") else column.name for value in values]
+        else:
+            labels = [
+                None if value is None else f"{column.name}={_text(value)}" for value in values
+            ]
+        rows = np.flatnonzero(np.array([label is not None for label in labels], bool)[codes])
+        entries.append((rows.astype(np.uint32), (codes[rows] + len(items)).astype(np.uint32)))
+        items += labels
+    if refused:
+        raise table.error(
+            f"the columns {listing(refused)} are numeric. Pass bins=3 to cut them into intervals, "
+            "or choose other columns with columns=; zdd.Discretizer has more ways to cut them"
+        )
+    return roles.dataset(table.n_rows, entries, items)

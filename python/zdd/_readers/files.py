@@ -1,0 +1,166 @@
+"""From a file's content to a dataset: which layout it has, or what to pass to say so."""
+
+import io
+import re
+
+from zdd._arguments import optional_module
+from zdd._dataset import Dataset
+from zdd._errors import InputError
+from zdd._readers import arff, baskets, categorical, fimi, long, onehot
+from zdd._readers.content import Content
+from zdd._readers.grid import SEPARATORS
+from zdd._readers.options import Options, is_name
+from zdd._readers.roles import Roles
+from zdd._readers.table import Table, listing
+
+BASKET_NAME = r"invoice|order|basket|transaction|receipt|session|member|customer|user|tid|id$"
+ITEM_NAME = r"item|product|description|article|sku|name|code"
+
+
+def _is_one_hot(table: Table, options: Options) -> bool:
+    """Whether the names are not flags and all the cells are, but for a first column of ids."""
+    named = [
+        name
+        for name in (options.weights, options.row_ids, *(options.columns or ()))
+        if is_name(name)
+    ]
+    if not all(map(table.find, named)):
+        return False
+    positions = Roles.of(table, options).items
+    if (
+        not positions
+        or not table.n_rows
+        or all(onehot.is_flag(table.names[at]) for at in positions)
+    ):
+        return False
+    has_flags = False
+    for at in positions:
+        values = table.load(at).listed_values()
+        if not all(map(onehot.is_flag, values)):
+            return False
+        has_flags |= values != [None]
+    return has_flags
+
+
+def _unclear(table: Table, may_be_baskets: bool, has_header: bool = True) -> InputError:
+    def guess(pattern: str, taken: object, default: int) -> object:
+        for word in pattern.split("|"):
+            for name in table.names:
+                if name != taken and re.search(word, str(name), re.IGNORECASE):
+                    return name
+        return next((name for name in table.names[default:] + table.names if name != taken), "...")
+
+    basket = guess(BASKET_NAME, None, 0)
+    extra = "" if has_header else ", header=False"
+    choices = [
+        f"basket={basket!r}, item={guess(ITEM_NAME, basket, 1)!r}{extra} (or other columns) for order lines",
+        f"layout='table'{extra} for categories",
+        f"layout='onehot'{extra} for a column of quantities per item",
+    ]
+    if may_be_baskets:
+        choices.append(f"layout='baskets', header={has_header} for a basket on each line")
+    return table.error(
+        f"the layout is not certain. The columns are {listing(table.names)}. Pass {'; '.join(choices)}"
+    )
+
+
+def _from_table(table: Table, options: Options) -> Dataset:
+    if options.layout == "long":
+        return long.read(table, options)
+    if options.layout == "table" or options.bins:
+        return categorical.read(table, options)
+    return onehot.read(table, options)
+
+
+def _from_parquet(content: Content, options: Options) -> Dataset:
+    from zdd._readers import frames
+
+    parquet, arrow = (
+        optional_module("pyarrow.parquet", "arrow"),
+        optional_module("pyarrow", "arrow"),
+    )
+    try:
+        stored = parquet.read_table(io.BytesIO(content.raw))
+    except (arrow.ArrowException, OSError) as error:
+        raise InputError(
+            f"{content.name} is a truncated or damaged Parquet file: {error}"
+        ) from None
+    table = frames.table(frames.wrap(stored), content.name, trim=True)
+    lists = [at for at, kind in enumerate(stored.schema.types) if "list<" in str(kind)]
+    if options.layout in (None, "baskets") and (lists or options.layout):
+        chosen = [
+            at for at in lists if options.columns is None or table.names[at] in options.columns
+        ]
+        if len(chosen) > 1:
+            raise table.error(
+                f"several columns hold lists; choose one of {listing(table.names[at] for at in chosen)} with columns="
+            )
+        if chosen:
+            roles = Roles.of(table, options._replace(columns=[]))
+            return Dataset(
+                (row or () for row in stored[chosen[0]].to_pylist()),
+                weights=roles.weights,
+                row_ids=roles.row_ids,
+            )
+        return categorical.read(table, options, bare=True)
+    if options.layout is None and not options.bins and not _is_one_hot(table, options):
+        raise _unclear(table, may_be_baskets=True)
+    return _from_table(table, options)
+
+
+def _from_arff(content: Content, options: Options) -> Dataset:
+    found = arff.parse(content.text, content.name)
+    if options.layout in ("long", "onehot"):
+        return _from_table(found.table(), options)
+    return categorical.read(found.table(), options, found.flags, found.numeric)
+
+
+def _from_grid(content: Content, options: Options) -> Dataset:
+    grid = content.grid()
+    if options.layout == "baskets" or (options.layout is None and not len(grid)):
+        return baskets.read(grid, options)
+    if options.layout is not None or options.bins:
+        return _from_table(grid.table(options.header), options)
+    if (
+        grid.lengths.max() == 1
+        and not content.is_workbook
+        and content.sep is None
+        and " " in "".join(map(str, grid.texts))
+    ):
+        raise InputError(
+            f"{content.name} has no commas, semicolons or tabs. Pass sep=' ' if spaces part the items, "
+            "or layout='baskets' if each line is one item"
+        )
+    try:
+        table = grid.table(options.header)
+    except InputError:  # the rows are wider than any header
+        table = None
+    if table and options.header is not False and _is_one_hot(table, options):
+        return onehot.read(table, options)
+    if baskets.is_certain(grid, options):
+        return baskets.read(grid, options)
+    has_header = table is not None and bool(
+        options.header or (options.header is None and baskets.Survey(grid).lone_rows())
+    )
+    raise _unclear(table if table and has_header else grid.table(False), True, has_header)
+
+
+def read(content: Content, options: Options) -> Dataset:
+    if content.raw.startswith(b"PAR1"):
+        if options.layout in ("fimi", "arff"):
+            raise InputError(f"{content.name} is a Parquet file, not {options.layout}")
+        return _from_parquet(content, options)
+    if options.layout == "arff" or (options.layout != "fimi" and content.is_arff):
+        return _from_arff(content, options)
+    if options.layout == "fimi":
+        return fimi.parse(content.text, content.name, options)
+    if not content.is_workbook and content.sep in (None, " "):
+        if (
+            options.layout is None
+            and not options.names_columns
+            and fimi.is_fimi(content.text, content.name)
+        ):
+            return fimi.parse(content.text, content.name, options)
+        if not any(mark in content.text for mark in SEPARATORS) and fimi.number_lines(content.text):
+            content.sep = " "
+    return _from_grid(content, options)

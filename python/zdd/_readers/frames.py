@@ -1,0 +1,73 @@
+"""pandas, Polars and Arrow as a Table, through Narwhals."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+
+from zdd import _core
+from zdd._labels import is_missing
+from zdd._limits import Call
+from zdd._readers.table import Column, Table, cleaned
+
+# Cells that are Python objects at one time.
+CHUNK = 1 << 16
+
+
+def wrap(frame: Any) -> nw.DataFrame[Any]:
+    try:
+        wrapped = nw.from_native(frame, pass_through=True)
+    except nw.exceptions.DuplicateError as error:
+        raise ValueError(f"the frame has two columns of one name. {error}") from None
+    if isinstance(wrapped, nw.LazyFrame):
+        wrapped = wrapped.collect()
+    if not isinstance(wrapped, nw.DataFrame):
+        raise TypeError(
+            f"frame must be a pandas, Polars or Arrow table, not {type(frame).__name__}"
+        )
+    return wrapped
+
+
+def _column(name: Hashable, series: nw.Series[Any], trim: bool) -> Column:
+    if series.dtype.is_integer() and not series.null_count():
+        cells = series.to_numpy()
+        if cells.dtype.kind in "iu":
+            codes, values = _core.factorize(cells.view(np.int64) if cells.itemsize == 8 else cells)
+            return Column(name, codes, values.astype(cells.dtype, copy=False))
+    chunks = (series[start : start + CHUNK].to_list() for start in range(0, len(series), CHUNK))
+    try:
+        sets, seen = _core.encode(chunks, lambda *_: None, Call().check)
+    except TypeError:
+        raise TypeError(
+            f"column {name!r} holds lists or other unhashable cells. "
+            "If each is a basket, pass the column to zdd.Dataset"
+        ) from None
+    if trim:
+        return Column.merged(
+            name, sets.take_items(), [None if is_missing(v) else cleaned(v) for v in seen]
+        )
+    return Column.merged(
+        name, sets.take_items(), [None if is_missing(v) or v == "" else v for v in seen]
+    )
+
+
+def index_of(frame: nw.DataFrame[Any]) -> Any:
+    """pandas' index, unless it only counts the rows."""
+    index = nw.maybe_get_index(frame)
+    counts_rows = index is None or index.equals(
+        nw.get_native_namespace(frame).RangeIndex(len(index))
+    )
+    return None if counts_rows else index
+
+
+def table(frame: nw.DataFrame[Any], source: str = "the frame", trim: bool = False) -> Table:
+    """With `trim`, text is cleaned as it is in a file."""
+    names = list(frame.columns)
+    return Table(
+        source,
+        names,
+        len(frame),
+        lambda at: _column(names[at], frame.get_column(names[at]), trim),
+        index=index_of(frame),
+    )

@@ -1,0 +1,69 @@
+"""Order lines: one item of one basket on each."""
+
+from typing import Any
+
+import numpy as np
+
+from zdd import _core
+from zdd._dataset import Dataset
+from zdd._labels import Labels
+from zdd._readers.options import Options, is_name
+from zdd._readers.roles import weights_in
+from zdd._readers.table import Column, Table, listing
+
+
+def _baskets(table: Table, columns: list[Column]) -> Column:
+    """One column of basket ids, which are tuples if several columns make them."""
+    for column in columns:
+        if (code := column.missing_code()) is not None:
+            lines = np.count_nonzero(column.codes == code)
+            raise table.error(
+                f"the basket column {column.name!r} is empty here ({lines:,} in all); fill or drop those",
+                column.first_row(code),
+            )
+    if len(columns) == 1:
+        return columns[0]
+    codes = columns[0].codes
+    for column in columns[1:]:
+        codes, keys = _core.factorize(codes.astype(np.int64) * len(column.values) + column.codes)
+    some_line = np.empty(len(keys), np.intp)
+    some_line[codes] = np.arange(len(codes))
+    return Column(
+        "basket", codes, list(zip(*(column.cells(some_line) for column in columns), strict=True))
+    )
+
+
+def _for_each_basket(table: Table, column: Column, baskets: Column, values: list[Any]) -> list[Any]:
+    """`values` go by the codes of a column that must not change within a basket."""
+    codes = np.empty(len(baskets.values), np.uint32)
+    codes[baskets.codes[::-1]] = column.codes[::-1]
+    if (differing := np.flatnonzero(codes[baskets.codes] != column.codes)).size:
+        raise table.error(
+            f"column {column.name!r} has two values for one basket", int(differing[0])
+        )
+    return list(map(values.__getitem__, codes.tolist()))
+
+
+def read(table: Table, options: Options) -> Dataset:
+    names = list(options.basket) if isinstance(options.basket, list | tuple) else [options.basket]
+    if options.item is None or not names or None in names:
+        raise table.error(
+            f"order lines need both basket= and item=; the columns are {listing(table.names)}"
+        )
+    positions, item_position = list(map(table.position, names)), table.position(options.item)
+    if item_position in positions:
+        raise ValueError(
+            f"basket and item must be different columns, but both have {options.item!r}"
+        )
+    baskets = _baskets(table, list(map(table.load, positions)))
+    weights, row_ids = options.weights, options.row_ids
+    if is_name(weights):
+        column = table.load(table.position(weights))
+        weights = _for_each_basket(table, column, baskets, weights_in(table, column))
+    if is_name(row_ids):
+        column = table.load(table.position(row_ids))
+        row_ids = _for_each_basket(table, column, baskets, column.listed_values())
+    items = table.load(item_position)
+    rows = _core.group(baskets.codes, items.codes, len(baskets.values))
+    labels = Labels.adopt(rows, items.listed_values())
+    return Dataset._assemble(rows, labels, weights, baskets.values if row_ids is None else row_ids)

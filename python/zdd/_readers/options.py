@@ -1,0 +1,46 @@
+"""What the caller said about the data's layout."""
+
+from typing import Any, NamedTuple, Self
+
+from zdd._arguments import integer
+from zdd._labels import as_itemset
+
+LAYOUTS = ("fimi", "baskets", "long", "onehot", "table", "arff")
+
+
+def is_name(value: object) -> bool:
+    """Whether `weights` or `row_ids` names a column, and is not the values themselves."""
+    return isinstance(value, str | int)
+
+
+class Options(NamedTuple):
+    layout: str | None = None
+    basket: Any = None
+    item: Any = None
+    header: bool | int | None = None
+    columns: Any = None
+    weights: Any = None
+    row_ids: Any = None
+    bins: int | None = None
+
+    def checked(self) -> Self:
+        options = self
+        if self.basket is not None or self.item is not None:
+            if self.layout not in (None, "long"):
+                raise ValueError(f"basket= and item= are for layout='long', not {self.layout!r}")
+            options = options._replace(layout="long")
+        if self.columns is not None:
+            if options.layout in ("long", "fimi"):
+                raise ValueError(f"columns= does not apply to layout={options.layout!r}")
+            options = options._replace(columns=list(as_itemset("columns", self.columns)))
+        if self.bins is not None:
+            if options.layout not in (None, "table", "arff"):
+                raise ValueError("bins= is for layout='table' and for ARFF")
+            integer("bins", self.bins, 2)
+        if self.header is not None and not isinstance(self.header, bool):
+            integer("header", self.header, 1 if self.header else 0)
+        return options
+
+    @property
+    def names_columns(self) -> bool:
+        return self.columns is not None or is_name(self.weights) or is_name(self.row_ids)
