@@ -69,3 +69,28 @@ def test_cpp_example():
     assert "\n1 (9)\n2 (8)\n3 (7)\n1 2 (7)\n" in subprocess.check_output(
         [program, BAKERY, "3"], text=True
     )
+
+
+def test_save_show_and_rules(cli, tmp_path):
+    saved = tmp_path / "bakery.zdd"
+    cli("mine", BAKERY, "--min-count", 3, "-o", saved)
+    assert cli("show", saved).stdout.startswith("14 sets")
+    assert (
+        cli("show", saved, "--include", 4, "--target", "maximal", "-o", "-").stdout == "1 2 4 (3)\n"
+    )
+    assert "did you mean '4'" in cli("show", saved, "--include", "44").stderr
+    wanted = [
+        "--min-confidence",
+        "100%",
+        "--consequent",
+        1,
+        "--non-redundant",
+        "-o",
+        "-",
+        "--format",
+        "spmf",
+    ]
+    for source in ([saved], [BAKERY, "--min-count", 3]):
+        assert cli("rules", *source, *wanted).stdout == "4 ==> 1 #SUP: 4 #CONF: 1.0\n"
+    assert "4 -> 1" in cli("rules", saved, "--min-confidence", 1).stdout
+    assert cli("mine", BAKERY, "--top-k", 1, "-o", "-").stdout == "1 (9)\n"

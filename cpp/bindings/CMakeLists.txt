@@ -10,6 +10,8 @@ pybind11_add_module(_core NO_EXTRAS
   family.cpp
   module.cpp
   patterns.cpp
+  rules.cpp
+  saved.cpp
 )
 zdd_configure(_core)
 target_link_libraries(_core PRIVATE zdd::zdd)

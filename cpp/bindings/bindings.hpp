@@ -6,6 +6,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <cstring>
 #include <zdd/zdd.hpp>
 
 namespace py = pybind11;
@@ -17,6 +18,8 @@ void bind_family(py::module_& module);
 void bind_patterns(py::module_& module);
 void bind_add(py::module_& module);
 void bind_columns(py::module_& module);
+void bind_rules(py::module_& module);
+void bind_saved(py::module_& module);
 void bind_cursor(py::module_& module);
 void bind_discretize(py::module_& module);
 
@@ -67,6 +70,15 @@ inline py::list to_tuples(const std::vector<NodeView>& nodes) {
 template <>
 struct pybind11::detail::type_caster<zdd::Natural> {
   PYBIND11_TYPE_CASTER(zdd::Natural, const_name("int"));
+
+  bool load(handle source, bool) {
+    if (!PyLong_Check(source.ptr())) return false;
+    std::vector<std::uint64_t> limbs(source.attr("bit_length")().cast<std::size_t>() / 64 + 1);
+    const auto digits = source.attr("to_bytes")(8 * limbs.size(), "little").cast<std::string>();
+    std::memcpy(limbs.data(), digits.data(), digits.size());
+    value = zdd::Natural::from_limbs(std::move(limbs));
+    return true;
+  }
 
   static handle cast(const zdd::Natural& number, return_value_policy, handle) {
     if (const auto small = number.to_uint64()) return PyLong_FromUnsignedLongLong(*small);

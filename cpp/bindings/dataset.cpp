@@ -15,26 +15,36 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
   constexpr std::size_t kPollInterval = 1 << 16;
   SetList sets;
   const py::dict codes;
-  const auto add = [&](py::handle label) {
-    if ((sets.items.size() + 1) % kPollInterval == 0) poll();
-    if (PyObject* const known = PyDict_GetItemWithError(codes.ptr(), label.ptr()))
-      return sets.items.push_back(static_cast<Item>(PyLong_AsSize_t(known)));
+  const auto code_of = [&](py::handle label) {
+    if (PyObject* const known = PyDict_GetItemWithError(codes.ptr(), label.ptr())) return static_cast<Item>(PyLong_AsSize_t(known));
     if (PyErr_Occurred()) {
       if (PyErr_ExceptionMatches(PyExc_TypeError))
-        py::raise_from(PyExc_TypeError, ("basket " + std::to_string(sets.size()) +
-                                         " has an item that is not hashable")
-                                            .c_str());
+        py::raise_from(PyExc_TypeError, ("basket " + std::to_string(sets.size()) + " has an item that is not hashable").c_str());
       throw py::error_already_set();
     }
-    sets.items.push_back(static_cast<Item>(codes.size()));
-    codes[label] = sets.items.back();
+    const auto code = static_cast<Item>(codes.size());
+    codes[label] = code;
+    return code;
+  };
+  // Small whole numbers are the commonest labels, and an array finds them without hashing.
+  std::vector<Item> code_of_number;
+  const auto add = [&](py::handle label) {
+    if ((sets.items.size() + 1) % kPollInterval == 0) poll();
+    int overflow = 0;
+    const auto number = static_cast<std::size_t>(PyLong_CheckExact(label.ptr()) ? PyLong_AsLongAndOverflow(label.ptr(), &overflow) : -1);
+    if (number >= code_of_number.size()) {
+      if (number >= 1024 + sets.items.size()) return sets.items.push_back(code_of(py::reinterpret_borrow<py::object>(label)));
+      code_of_number.resize(2 * number + 1, kMissing);
+    }
+    if (code_of_number[number] == kMissing) code_of_number[number] = code_of(py::reinterpret_borrow<py::object>(label));
+    sets.items.push_back(code_of_number[number]);
   };
   for (const py::handle basket : baskets) {
     PyObject* const raw = basket.ptr();
     if (PyList_CheckExact(raw) || PyTuple_CheckExact(raw)) {
       // Hashing a label can run code that changes the list, so its size is read each time.
       for (py::ssize_t i = 0; i < PySequence_Fast_GET_SIZE(raw); ++i)
-        add(py::reinterpret_borrow<py::object>(PySequence_Fast_GET_ITEM(raw, i)));
+        add(PySequence_Fast_GET_ITEM(raw, i));
     } else {
       if (!PyAnySet_CheckExact(raw)) check_basket(basket, sets.size());
       for (const py::handle label : basket) add(label);
@@ -81,6 +91,7 @@ void bind_dataset(py::module_& module) {
              return std::pair(to_array(sets.offsets), to_array(sets.items));
            })
       .def("take_items", [](SetList& sets) { return to_array(std::exchange(sets, {}).items); })
+      .def("take_arrays", [](SetList& sets) { SetList taken = std::exchange(sets, {}); return std::pair(to_array(std::move(taken.offsets)), to_array(std::move(taken.items))); })
       .def("used_codes", &used_codes, WithoutGil())
       .def("recode", &recode, WithoutGil());
   module.def("encode", &encode);
@@ -123,6 +134,7 @@ void bind_dataset(py::module_& module) {
           "count",
           [](const Dataset& data, const std::vector<Item>& items) { return data.count(items); },
           WithoutGil())
+      .def("equals", &Dataset::operator==, WithoutGil())
       .def("count_for_support", &Dataset::count_for_support);
   module.def("read_fimi", &read_fimi, WithoutGil());
   module.def("parse_fimi", &parse_fimi, WithoutGil());

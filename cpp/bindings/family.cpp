@@ -45,6 +45,10 @@ void bind_family(py::module_& module) {
       .def("contains", [](const Family& family,
                           const std::vector<Item>& items) { return family.contains(items); })
       .def("by_length", &Family::by_length, WithoutGil())
+      .def("by_item", &Family::by_item, WithoutGil())
+      .def("slice", &Family::slice, WithoutGil())
+      .def("at", &Family::at, WithoutGil())
+      .def("sample", &Family::sample, WithoutGil())
       .def("combine", &Family::combine, WithoutGil())
       .def("filter", &Family::filter, WithoutGil())
       .def("maximal", &Family::maximal, WithoutGil())

@@ -55,6 +55,8 @@ PYBIND11_MODULE(_core, module) {
   bind_add(module);
   bind_columns(module);
   bind_cursor(module);
+  bind_rules(module);
+  bind_saved(module);
   bind_discretize(module);
 }
 

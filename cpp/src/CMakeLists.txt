@@ -18,20 +18,33 @@ add_library(zdd STATIC
   diagram/forest.cpp
   diagram/node_store.cpp
   diagram/order.cpp
+  diagram/position.cpp
   diagram/weighted_family.cpp
+  mining/long_rows.cpp
   mining/mine.cpp
+  mining/query.cpp
   query/counted.cpp
+  query/covers.cpp
   query/cursor.cpp
+  query/patterns.cpp
   query/row_stack.cpp
+  query/spectrum.cpp
   query/text.cpp
   query/top.cpp
   recursive/column_wise.cpp
   recursive/row_wise.cpp
+  rules/measures.cpp
+  rules/rule_cursor.cpp
+  rules/rules.cpp
   runtime/budget.cpp
   runtime/machine.cpp
   runtime/natural.cpp
   runtime/team.cpp
+  saved/checksum.cpp
+  saved/load.cpp
+  saved/save.cpp
   search/forks.cpp
+  search/generators.cpp
 )
 add_library(zdd::zdd ALIAS zdd)
 zdd_configure(zdd)
@@ -41,7 +54,7 @@ set_source_files_properties(${PROJECT_SOURCE_DIR}/third_party/cudd/cudd_table.cp
 target_link_libraries(zdd PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 # These are compiled once for each instruction set; runtime/simd_begin.hpp says how.
-set(vectorised search/search.cpp query/narrower.cpp data/fimi_scan.cpp)
+set(vectorised search/search.cpp search/narrower.cpp data/fimi_scan.cpp)
 set(levels 0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND levels 1 2)

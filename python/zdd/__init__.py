@@ -2,6 +2,7 @@
 
 from zdd import plot
 from zdd._add import Add, Sparseness, growth, load_add, sparseness
+from zdd._contrast import Contrast, Contrasts, contrast
 from zdd._core import simd_level
 from zdd._dataset import Dataset
 from zdd._discretize import Discretizer, Interval
@@ -13,6 +14,8 @@ from zdd._matrix import Matrix, read_matrix
 from zdd._mine import mine
 from zdd._patterns import Pattern, Patterns
 from zdd._read import read
+from zdd._rules import Rule, Rules
+from zdd._saved import load
 from zdd._stats import Stats
 from zdd._weighted import WeightedFamily
 
@@ -20,6 +23,8 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Add",
+    "Contrast",
+    "Contrasts",
     "Dataset",
     "Discretizer",
     "Family",
@@ -29,14 +34,18 @@ __all__ = [
     "MemoryLimitError",
     "Pattern",
     "Patterns",
+    "Rule",
+    "Rules",
     "Sparseness",
     "Stats",
     "TimeLimitError",
     "WeightedFamily",
     "ZddError",
+    "contrast",
     "generate",
     "growth",
     "limits",
+    "load",
     "load_add",
     "mine",
     "plot",

@@ -9,6 +9,7 @@ from zdd import _core
 from zdd._arguments import integer, real
 from zdd._labels import Baskets, Items, Labels, as_itemset, encode
 from zdd._limits import current_limits
+from zdd._savable import Savable
 from zdd._weighted import WeightedFamily
 from zdd._wording import counted
 
@@ -37,7 +38,7 @@ def _kept_ids(row_ids: Any, n_rows: int) -> Any:
     return None if row_ids is None else one_for_each_row("row_ids", row_ids, n_rows)
 
 
-class Dataset:
+class Dataset(Savable):
     """Immutable rows, each a set of items with a positive whole weight.
 
     `baskets` is an iterable of iterables and is read once, or a mapping from row id to basket. An
@@ -58,6 +59,8 @@ class Dataset:
         if isinstance(baskets, Mapping):
             row_ids = list(baskets) if row_ids is None else row_ids
             baskets = baskets.values()
+        elif row_ids is None and type(baskets).__name__ == "Series":
+            row_ids = getattr(baskets, "index", None)  # pandas has one
         vars(self).update(vars(self._assemble(*encode(baskets), weights, row_ids)))
 
     @staticmethod
@@ -137,17 +140,13 @@ class Dataset:
         data._native, data._labels, data._row_ids = native, labels, row_ids
         return data
 
-    @classmethod
-    def _from_arrays(cls, offsets: Any, codes: Any, *rest: Any) -> Self:
-        return cls._assemble(_core.SetList(offsets, codes), *rest)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Dataset._from_arrays, (
-            *self._native.arrays(),
-            self._labels,
-            self._native.weights() or None,
-            self._row_ids,
-        )
+    def _coded_as(self, labels: Labels) -> Dataset:
+        """The same rows in another dataset's codes, without the items that it lacks."""
+        if labels is self._labels:
+            return self
+        rows = _core.SetList(*self._native.arrays())
+        rows.recode([labels.code_of.get(item, _core.MISSING) for item in self.items])
+        return self._assemble(rows, labels, self._native.weights() or None, None)
 
     @property
     def n_rows(self) -> int:

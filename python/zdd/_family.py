@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex, overload
 
 from zdd import _core, _dot
 from zdd._labels import Baskets, Items, Labels, encode
@@ -17,15 +17,31 @@ class Family(Sets):
     `|`, `&`, `-`, `^` and the comparisons work as on Python sets, and go by label.
     """
 
+    _native: _core.Family
+
     def __init__(self, sets: Baskets = ()) -> None:
         codes, self._labels = encode(sets)
-        self._diagram = _core.Family(codes, current_limits())
+        self._native = _core.Family(codes, current_limits())
 
     @classmethod
     def _wrap(cls, diagram: _core.Family, labels: Labels) -> Self:
         family = cls.__new__(cls)
-        family._diagram, family._labels = diagram, labels
+        family._native, family._labels = diagram, labels
         return family
+
+    def _like(self, native: _core.Family) -> Self:
+        return self._wrap(native, self._labels)
+
+    @property
+    def _diagram(self) -> _core.Family:
+        return self._native
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> frozenset[Any]: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Any:
+        return self._indexed(index)
 
     def __iter__(self) -> Iterator[frozenset[Any]]:
         return cursor(self._diagram).frozensets(self._labels.labeller)

@@ -163,6 +163,8 @@ def encode(baskets: Baskets) -> tuple[_core.SetList, Labels]:
         raise TypeError(ONE_HOT)
     if not isinstance(baskets, Iterable):
         raise TypeError(f"expected an iterable of baskets, not {baskets!r:.60}")
+    if hasattr(baskets, "to_pylist"):  # Arrow's own scalars equal no Python value
+        baskets = (basket or () for basket in baskets.to_pylist())
     sets, seen = _core.encode(baskets, _check_basket, Call().check)
     if len(seen) == 2 and all(type(item).__name__ == "bool" for item in seen):
         raise TypeError(ONE_HOT)

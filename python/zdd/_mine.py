@@ -5,9 +5,8 @@ from zdd._arguments import choice, integer, real
 from zdd._dataset import Dataset
 from zdd._labels import Baskets, Items
 from zdd._limits import Call, limits
-from zdd._patterns import Patterns
+from zdd._patterns import TARGETS, Patterns
 
-TARGETS = _core.Target.__members__
 METHODS = _core.Method.__members__
 
 
@@ -37,6 +36,7 @@ def mine(
     *,
     min_support: float | None = None,
     min_count: int | None = None,
+    top_k: int | None = None,
     min_length: int = 1,
     max_length: int | None = None,
     include: Items = (),
@@ -48,9 +48,10 @@ def mine(
     max_memory: int | None = None,
     progress: bool | None = None,
 ) -> Patterns:
-    """Find all "frequent", "closed" or "maximal" sets of `data`.
+    """Find all "frequent", "closed" or "maximal" sets of `data`, or its "generators".
 
     Give one inclusive threshold: `min_support`, a share of the total weight, or `min_count`.
+    Or give `top_k`, which is `top(k)` of the answer at count 1.
     The length and item constraints give what filtering the unconstrained answer would. `timeout`
     is in seconds and `max_memory` in bytes; a run is complete, or it raises.
 
@@ -58,23 +59,21 @@ def mine(
     "zbdd-pruned", "wzdd", "wzdd-pruned" or "rowwise". `order` is the diagram's item order from the
     root: "rarest-first" (the default), "frequent-first", "item", or a sequence of items.
     """
+    if (min_support, min_count, top_k).count(None) != 2:
+        raise TypeError("give exactly one of min_support, min_count and top_k")
     core_target = choice("target", target, TARGETS)
     core_method = choice("method", method, METHODS)
     with Call("mining", timeout, max_memory, threads, progress) as call:
         if not isinstance(data, Dataset):
             with limits(timeout=timeout):
                 data = Dataset(data)
-        count = least_count(data, min_support, min_count)
-        constraints = data._labels.constraints(min_length, max_length, include, exclude)
-        return Patterns(
-            _core.mine(
-                data._native,
-                core_target,
-                count,
-                constraints,
-                core_method,
-                data._labels.item_order(order),
-                call.limits,
-            ),
-            data,
+        count = 1 if top_k is not None else least_count(data, min_support, min_count)
+        options = _core.MineOptions(
+            core_target,
+            count,
+            data._labels.constraints(min_length, max_length, include, exclude),
+            core_method,
+            data._labels.item_order(order),
+            None if top_k is None else integer("top_k", top_k),
         )
+        return Patterns(_core.mine(data._native, options, call.limits), data)

@@ -1,17 +1,24 @@
-"""What every family of sets can answer from its diagram alone."""
+"""What families and patterns answer alike."""
 
 from __future__ import annotations
 
+import operator
+import os
 import sys
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Self, SupportsIndex, TypeVar
 
 from zdd import _core
+from zdd._arguments import exact_integer
 from zdd._labels import Items, Labels
-from zdd._limits import current_limits
+from zdd._limits import Call, current_limits
+from zdd._savable import Savable
 from zdd._wording import counted, number
 
 Diagram = TypeVar("Diagram", _core.Family, _core.WeightedFamily)
+
+# The least that a chosen set takes while it is being placed.
+CHOSEN_SET_BYTES = 64
 
 
 def cursor(sets: _core.Family | _core.WeightedFamily | _core.Patterns) -> _core.Cursor:
@@ -32,19 +39,28 @@ def aligned(
     return recoded(f, f_labels), recoded(g, g_labels), labels
 
 
-class Sets:
-    _diagram: _core.Family
+class Sets(Savable):
+    _native: Any
+    """A _core.Family or a _core.Patterns, whose methods of one name mean the same."""
     _labels: Labels
+
+    @property
+    def _diagram(self) -> _core.Family:
+        raise NotImplementedError
+
+    def _like(self, native: Any) -> Self:
+        """Other sets of the same kind, with the same labels."""
+        raise NotImplementedError
 
     @cached_property
     def size(self) -> int:
         """The exact number of sets, however large."""
-        return self._diagram.size(current_limits())
+        return int(self._native.size(current_limits()))
 
     @property
     def node_count(self) -> int:
         """The nodes of the diagram, without its sinks."""
-        return self._diagram.node_count
+        return int(self._native.node_count)
 
     @property
     def prefix_tree_nodes(self) -> int:
@@ -60,13 +76,53 @@ class Sets:
         """The number of sets of each length."""
         return self._diagram.by_length(current_limits())
 
+    def by_item(self) -> dict[Any, int]:
+        """The number of sets with each item that is in any, in item order."""
+        sizes = self._diagram.by_item(current_limits())
+        return dict(zip(self._labels.decode(sizes), sizes.values(), strict=True))
+
+    def _choosing(self, sets: int) -> Call:
+        call = Call("choosing")
+        call.require_room(sets, sets * CHOSEN_SET_BYTES)
+        return call
+
+    def sample(self, n: int, *, seed: int | None = None) -> Self:
+        """`n` sets, drawn uniformly without replacement."""
+        if exact_integer("n", n) > self.size:
+            raise ValueError(f"n is {number(n)}, but there are only {counted(self.size, 'set')}")
+        seed = (
+            int.from_bytes(os.urandom(8)) if seed is None else exact_integer("seed", seed) % 2**64
+        )
+        with self._choosing(int(n)) as call:
+            return self._like(self._native.sample(int(n), seed, call.limits))
+
+    def _indexed(self, index: SupportsIndex | slice) -> Any:
+        """By position in the order of iteration, without walking up to it."""
+        if not isinstance(index, slice):
+            if not hasattr(index, "__index__"):
+                raise TypeError(f"an index must be a position or a slice, not {index!r:.60}")
+            if not -self.size <= (position := operator.index(index)) < self.size:
+                raise IndexError(
+                    f"there is no position {position} among {counted(self.size, 'set')}"
+                )
+            return next(iter(self._like(self._native.at([position % self.size], current_limits()))))
+        chosen = range(self.size)[index]
+        if chosen.step == 1 or not chosen:
+            bounds = (chosen.start, chosen.stop) if chosen else (0, 0)
+            return self._like(self._native.slice(*bounds, current_limits()))
+        with self._choosing((chosen[-1] - chosen[0]) // chosen.step + 1) as call:
+            return self._like(self._native.at(list(chosen), call.limits))
+
+    def __iter__(self) -> Any:
+        raise NotImplementedError
+
     def __setattr__(self, name: str, value: object) -> None:
         if not name.startswith("_"):
             raise AttributeError(f"{type(self).__name__} is immutable")
         object.__setattr__(self, name, value)
 
     def __bool__(self) -> bool:
-        return not self._diagram.empty
+        return not self._native.empty
 
     def __len__(self) -> int:
         if self.size > sys.maxsize:
@@ -74,7 +130,12 @@ class Sets:
         return self.size
 
     def __contains__(self, items: Items) -> bool:
-        return self._diagram.contains(self._labels.codes("the left side of 'in'", items))
+        return bool(self._native.contains(self._labels.codes("the left side of 'in'", items)))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {counted(self.size, 'set')} in {counted(self.node_count, 'node')}>"
+
+    def _repr_html_(self) -> str:
+        from zdd import _preview
+
+        return _preview.of_sets(self)

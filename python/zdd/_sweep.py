@@ -7,11 +7,13 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from zdd._dataset import Dataset
-from zdd._errors import MemoryLimitError, TimeLimitError
+from zdd._errors import MemoryLimitError, TimeLimitError, ZddError
 from zdd._files import Destination, writing
+from zdd._limits import limits
 from zdd._mine import mine
 
 Run = dict[str, Any]
@@ -32,12 +34,13 @@ def _run_here(data: Dataset, options: dict[str, Any]) -> Run:
         return {"status": "timeout"}
     except MemoryLimitError:
         return {"status": "memory"}
-    stats = sets.stats
-    return {
-        "status": "ok",
-        "size": sets.size,
-        **{key: getattr(stats, key) for key in COLUMNS if hasattr(stats, key)},
-    }
+    run = {"status": "ok", "size": sets.size, **sets.stats.as_dict()}
+    with limits(timeout=GRACE_SECONDS / 10, max_memory=options["max_memory"]), suppress(ZddError):
+        stats = sets.stats
+        run |= {
+            key: getattr(stats, key) for key in COLUMNS if key.startswith("input") or "tree" in key
+        }
+    return run
 
 
 def run_alone(data: Dataset, **options: Any) -> Run:

@@ -11,11 +11,12 @@ from zdd._arguments import exact_integer
 from zdd._family import Family
 from zdd._labels import Items, Labels, encode
 from zdd._limits import current_limits
+from zdd._savable import Savable
 from zdd._sets import aligned, cursor
 from zdd._wording import counted, number
 
 
-class WeightedFamily:
+class WeightedFamily(Savable):
     """An immutable map from sets to positive weights, held as an edge-weighted diagram.
 
     `weights` is a mapping, or pairs of a set and its weight. The weights of a repeated set add up.
@@ -28,28 +29,28 @@ class WeightedFamily:
         if max(checked, default=0) >= 2**63:
             raise OverflowError("a set's weight must stay below 2^63")
         sets, self._labels = encode([items for items, _ in pairs])
-        self._diagram = _core.WeightedFamily(sets, checked, current_limits())
+        self._native = _core.WeightedFamily(sets, checked, current_limits())
 
     @classmethod
     def _wrap(cls, diagram: _core.WeightedFamily, labels: Labels) -> Self:
         family = cls.__new__(cls)
-        family._diagram, family._labels = diagram, labels
+        family._native, family._labels = diagram, labels
         return family
 
     @property
     def total(self) -> int:
         """The sum of all weights."""
-        return self._diagram.total
+        return self._native.total
 
     @property
     def node_count(self) -> int:
         """The nodes of the diagram, without its sinks."""
-        return self._diagram.node_count
+        return self._native.node_count
 
     @cached_property
     def family(self) -> Family:
         """The same sets without weights."""
-        return Family._wrap(self._diagram.family(current_limits()), self._labels)
+        return Family._wrap(self._native.family(current_limits()), self._labels)
 
     @property
     def size(self) -> int:
@@ -62,17 +63,17 @@ class WeightedFamily:
 
     def __getitem__(self, items: Items) -> int:
         """The weight of a set, and 0 for one that is not a member."""
-        return self._diagram.weight(self._labels.codes("the key", items))
+        return self._native.weight(self._labels.codes("the key", items))
 
     def __contains__(self, items: Items) -> bool:
         return self[items] > 0
 
     def __iter__(self) -> Iterator[frozenset[Any]]:
-        return cursor(self._diagram).frozensets(self._labels.labeller)
+        return cursor(self._native).frozensets(self._labels.labeller)
 
     def items(self) -> Iterator[tuple[frozenset[Any], int]]:
         """Each set with its weight."""
-        pairs = cursor(self._diagram).tuples(self._labels.labeller)
+        pairs = cursor(self._native).tuples(self._labels.labeller)
         return ((frozenset(items), weight) for items, weight in pairs)
 
     def __len__(self) -> int:
@@ -84,13 +85,13 @@ class WeightedFamily:
     def __add__(self, other: WeightedFamily) -> WeightedFamily:
         if not isinstance(other, WeightedFamily):
             return NotImplemented
-        mine, theirs, labels = aligned(self._diagram, self._labels, other._diagram, other._labels)
+        mine, theirs, labels = aligned(self._native, self._labels, other._native, other._labels)
         return WeightedFamily._wrap(mine.add(theirs, current_limits()), labels)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, WeightedFamily):
             return NotImplemented
-        mine, theirs, _ = aligned(self._diagram, self._labels, other._diagram, other._labels)
+        mine, theirs, _ = aligned(self._native, self._labels, other._native, other._labels)
         return mine.equals(theirs, current_limits())
 
     def __hash__(self) -> int:
@@ -101,4 +102,4 @@ class WeightedFamily:
 
     def to_dot(self) -> str:
         """The diagram in Graphviz's language, with weights on its edges."""
-        return _dot.draw(self._diagram, self._labels)
+        return _dot.draw(self._native, self._labels)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import csv
+import math
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from zdd._arguments import optional_module
@@ -15,9 +17,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from zdd import Family, Patterns
+    from zdd import Family, Patterns, Rules
 
-__all__ = ["growth", "lengths", "sweep"]
+__all__ = ["growth", "lengths", "rules", "sweep", "thresholds"]
 
 MARKERS = "os^vDPX*"
 
@@ -54,6 +56,44 @@ def lengths(sets: Patterns | Family, *, ax: Axes | None = None) -> Axes:
     ax.locator_params(axis="x", integer=True)
     if exponent:
         ax.set_ylabel(f"sets / 1e{exponent}")
+    return ax
+
+
+def thresholds(sets: Patterns, *, ax: Axes | None = None) -> Axes:
+    """How many of the sets reach each support: what a higher threshold would leave."""
+    ax = _axes(ax, "minimum support (%)", "sets")
+    sizes = sorted(sets.by_count().items(), reverse=True)
+    supports = [100 * count / sets.data.total_weight for count, _ in sizes]
+    # Sizes can pass the range of a float, so the axis is of their logarithms.
+    heights = list(map(math.log10, accumulate(size for _, size in sizes)))
+    ax.plot(
+        supports,
+        heights,
+        drawstyle="steps-post",
+        marker="o" if len(sizes) < 30 else None,
+        markersize=3,
+    )
+    ax.set_ylim(-0.1, math.ceil(max(heights, default=0)) or 1)
+    ax.locator_params(axis="y", integer=True)
+    ax.yaxis.set_major_formatter(lambda exponent, _: f"$10^{{{exponent:.0f}}}$")
+    if supports and supports[0] > 30 * supports[-1]:
+        ax.set_xscale("log")
+        ax.xaxis.set_major_formatter("{x:g}")
+    return ax
+
+
+def rules(rules: Rules, *, top: int = 10_000, ax: Axes | None = None) -> Axes:
+    """Support against confidence for the `top` rules of highest lift, coloured by lift."""
+    ax = _axes(ax, "support (%)", "confidence")
+    best = list(rules.top(top))[::-1]
+    points = ax.scatter(
+        [100 * rule.support for rule in best],
+        [rule.confidence for rule in best],
+        c=[rule.lift for rule in best],
+        s=12,
+        linewidths=0,
+    )
+    ax.figure.colorbar(points, ax=ax, label="lift")
     return ax
 
 

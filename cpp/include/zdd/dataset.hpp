@@ -24,6 +24,7 @@ struct SetList {
     for (const auto& set : sets) list.push_back(set);
     return list;
   }
+  bool operator==(const SetList&) const = default;
   std::size_t capacity_bytes() const {
     return offsets.capacity() * sizeof offsets[0] + items.capacity() * sizeof(Item);
   }
@@ -64,6 +65,9 @@ class Dataset {
   /// The number that the file gave this item; the code itself where there are no labels.
   std::uint64_t label(Item code) const;
 
+  /// The same rows and weights, in the same order.
+  bool operator==(const Dataset& other) const;
+
   /// The positions of the rows that hold all of `items`.
   std::vector<std::size_t> rows_with(std::span<const Item> items) const;
   /// Their total weight.
@@ -92,6 +96,8 @@ struct ItemOrder {
 
 /// The correctly rounded quotient of two counts: what supports are, and what thresholds compare.
 double quotient(Count numerator, Count denominator);
+/// The same for (a b) / (c d).
+double quotient(Count a, Count b, Count c, Count d);
 
 /// Reads a FIMI file: one row a line, of whole numbers between spaces or tabs.
 Dataset read_fimi(const std::filesystem::path& path, const Limits& limits = {});

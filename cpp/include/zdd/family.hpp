@@ -67,6 +67,16 @@ class Family {
   /// The number of sets of each length that has any.
   std::map<std::size_t, Natural> by_length(const Limits& limits = {}) const;
 
+  /// The number of sets with each item that is in any.
+  std::map<Item, Natural> by_item(const Limits& limits = {}) const;
+
+  /// The sets from position `first` up to `last` of the listing order.
+  Family slice(const Natural& first, const Natural& last, const Limits& limits = {}) const;
+  /// The sets at these positions. Throws std::out_of_range.
+  Family at(const std::vector<Natural>& positions, const Limits& limits = {}) const;
+  /// `n` sets drawn uniformly without replacement.
+  Family sample(std::uint64_t n, std::uint64_t seed, const Limits& limits = {}) const;
+
   /// The result has this family's order, whatever `other`'s is.
   Family combine(SetOperation operation, const Family& other, const Limits& limits = {}) const;
   Family filter(const Constraints& constraints, const Limits& limits = {}) const;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "zdd/dataset.hpp"
 #include "zdd/patterns.hpp"
 
@@ -18,13 +20,27 @@ struct MineOptions {
   Target target = Target::frequent;
   /// Inclusive. `Dataset::count_for_support` turns a share of the rows into one.
   Count min_count = 1;
-  /// The answer is the unconstrained one, filtered by these.
+  /// The answer is the unconstrained one, filtered by these. The default method finds it sooner.
   Constraints constraints = {.min_length = 1};
   Method method = Method::automatic;
   ItemOrder order = {};
+  /// Gives `top(k)` of that answer, without finding the rest of it.
+  std::optional<std::uint64_t> top_k = {};
 };
 
 /// Finds all sets of the target. The result, and its order, are the same for any thread count.
 Patterns mine(const Dataset& data, const MineOptions& options, const Limits& limits = {});
+
+struct ContrastOptions {
+  Count min_count = 1;  ///< in the cases
+  Count max_count = 0;  ///< in the controls
+  /// Keeps only the sets of which no proper subset meets both bounds.
+  bool minimal = true;
+  Constraints constraints = {.min_length = 1};
+};
+
+/// The sets that are frequent in `cases` and rare in `controls`, which use the same codes. Counts
+/// are those in the cases; `count_each` gives those in the controls.
+Patterns contrast(const Dataset& cases, const Dataset& controls, const ContrastOptions& options, const Limits& limits = {});
 
 }  // namespace zdd

@@ -15,7 +15,14 @@ class Natural {
  public:
   Natural(std::uint64_t value = 0);
 
+  /// From base 2^64 digits, least significant first.
+  static Natural from_limbs(std::vector<std::uint64_t> limbs);
+
   Natural& operator+=(const Natural& other);
+  /// Throws std::underflow_error if `other` is greater.
+  Natural& operator-=(const Natural& other);
+  friend Natural operator-(Natural a, const Natural& b) { return a -= b; }
+  friend Natural operator*(const Natural& a, const Natural& b);
   friend Natural operator+(Natural a, const Natural& b) { return a += b; }
   friend bool operator==(const Natural&, const Natural&) = default;
   friend std::strong_ordering operator<=>(const Natural& a, const Natural& b);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
@@ -11,6 +12,10 @@
 #include "zdd/weighted_family.hpp"
 
 namespace zdd {
+
+namespace detail {
+struct Result;
+}
 
 /// What a mining run cost.
 struct Stats {
@@ -25,40 +30,65 @@ struct Stats {
 struct Batch {
   SetList sets = {};
   std::vector<Count> counts = {};
+
+  std::size_t size() const { return counts.size(); }
+  std::size_t capacity_bytes() const { return sets.capacity_bytes() + counts.capacity() * sizeof(Count); }
+  void push_back(std::span<const Item> set, Count count) {
+    sets.push_back(set);
+    counts.push_back(count);
+  }
 };
 
-/// A family of sets together with the rows that give their counts. Copies share both.
+/// An immutable family of sets together with the rows that give their counts. Copies share both.
 class Patterns {
  public:
-  /// Every set of `family` must have a count of at least `min_count` in `data`.
-  Patterns(Family family, Dataset data, Count min_count, Stats stats = {},
-           std::shared_ptr<const Batch> listing = nullptr)
-      : family_(std::move(family)),
-        data_(std::move(data)),
-        min_count_(min_count),
-        stats_(stats),
-        listing_(std::move(listing)) {}
+  explicit Patterns(std::shared_ptr<const detail::Result> result) : result_(std::move(result)) {}
 
-  const Family& family() const { return family_; }
-  const Dataset& data() const { return data_; }
-  Count min_count() const { return min_count_; }
-  const Stats& stats() const { return stats_; }
-  Natural size(const Limits& limits = {}) const { return family_.size(limits); }
-  /// The sets in the order that they are listed in, where that is not the diagram's. Else null.
-  const std::shared_ptr<const Batch>& listing() const { return listing_; }
-
+  const Dataset& data() const;
+  /// The threshold that they were mined at. Queries keep it.
+  Count min_count() const;
+  const Stats& stats() const;
+  const Family& family(const Limits& limits = {}) const;
   /// The same sets with their counts as weights.
   WeightedFamily weighted(const Limits& limits = {}) const;
 
+  Natural size(const Limits& limits = {}) const;
+  bool empty() const;
+  std::size_t node_count() const;
+  bool contains(std::span<const Item> items) const;
+  /// The number of sets with each count that has any.
+  std::map<Count, Natural> by_count(const Limits& limits = {}) const;
+
+  /// A `least_count` of 0 sets no bound; another one below `min_count()` is an error.
+  Patterns filter(const Constraints& constraints, Count least_count = 0, const Limits& limits = {}) const;
+  /// The members that are closed, maximal or generators in the dataset at `min_count()`.
+  Patterns only(Target target, const Limits& limits = {}) const;
+  /// Union, intersection or a difference with patterns of an equal dataset.
+  Patterns combine(SetOperation operation, const Patterns& other, const Limits& limits = {}) const;
+
   /// The best `k` sets, listed by count, then shorter first, then in item order.
   Patterns top(std::uint64_t k, const Limits& limits = {}) const;
+  /// The sets from position `first` up to `last` of the listing order.
+  Patterns slice(const Natural& first, const Natural& last, const Limits& limits = {}) const;
+  /// The sets at these distinct positions, listed in that order.
+  Patterns at(const std::vector<Natural>& positions, const Limits& limits = {}) const;
+  /// `n` sets drawn uniformly without replacement, listed as drawn.
+  Patterns sample(std::uint64_t n, std::uint64_t seed, const Limits& limits = {}) const;
+
+  /// All sets at once.
+  Batch to_batch(const Limits& limits = {}) const;
+
+  /// For the engine's own use.
+  const detail::Result& result() const { return *result_; }
 
  private:
-  Family family_;
-  Dataset data_;
-  Count min_count_;
-  Stats stats_;
-  std::shared_ptr<const Batch> listing_;
+  std::shared_ptr<const detail::Result> result_;
 };
+
+/// For each of `sets`, the positions of the rows of `data` that hold it.
+SetList covering_rows(const Dataset& data, const SetList& sets, const Limits& limits = {});
+
+/// The count in `data` of each of `sets`, frequent or not.
+std::vector<Count> count_each(const Dataset& data, const SetList& sets, const Limits& limits = {});
 
 }  // namespace zdd

@@ -15,6 +15,7 @@ enum class Target {
   frequent,  ///< every set whose count reaches the threshold
   closed,    ///< frequent sets with no superset of the same count
   maximal,   ///< frequent sets with no frequent superset
+  generators,  ///< frequent sets with no subset of the same count
 };
 
 }  // namespace zdd

@@ -12,6 +12,8 @@
 #include "zdd/mine.hpp"
 #include "zdd/natural.hpp"
 #include "zdd/patterns.hpp"
+#include "zdd/rules.hpp"
+#include "zdd/saved.hpp"
 #include "zdd/sparseness.hpp"
 #include "zdd/text.hpp"
 #include "zdd/weighted_family.hpp"

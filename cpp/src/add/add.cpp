@@ -78,7 +78,7 @@ struct RowLister {
   }
 };
 
-struct NodeLister {
+struct NodeViewer {
   const CuddManager& add;
   std::vector<NodeView> views = {{std::nullopt, 0, 0, 0}};
   std::unordered_map<DdNode*, std::uint32_t> positions = {{add.zero(), 0}};
@@ -129,7 +129,7 @@ Dataset Add::to_dataset(const Limits& limits) const {
 
 std::vector<NodeView> Add::nodes() const {
   Budget budget({});
-  NodeLister lister = {*manager_};
+  NodeViewer lister = {*manager_};
   Team(budget, recursion_bytes(manager_->items().size())).run([&] {
     lister.list(manager_->root());
   });

@@ -1,7 +1,6 @@
 #include "zdd/dataset.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <stdexcept>
 
@@ -123,15 +122,28 @@ Count Dataset::count_for_support(double support) const {
   return low;
 }
 
-double quotient(Count numerator, Count denominator) {
-  if ((numerator | denominator) >> 53 == 0 || numerator == 0 || denominator == 0)
-    return static_cast<double>(numerator) / static_cast<double>(denominator);
-  // Divide to over 60 bits and keep a sticky bit for the remainder, so that rounding happens once.
+bool Dataset::operator==(const Dataset& other) const {
+  return storage_ == other.storage_ || (rows() == other.rows() && std::ranges::equal(weights(), other.weights()));
+}
+
+double quotient(Count numerator, Count denominator) { return quotient(numerator, 1, denominator, 1); }
+
+double quotient(Count a, Count b, Count c, Count d) {
   __extension__ using Wide = unsigned __int128;
-  const int shift = 64 + std::countl_zero(numerator);
-  const Wide scaled = Wide{numerator} << shift;
-  return std::ldexp(static_cast<double>(scaled / denominator | (scaled % denominator != 0)),
-                    -shift);
+  Wide numerator = Wide{a} * b, denominator = Wide{c} * d;
+  if ((numerator | denominator) >> 53 == 0)
+    return static_cast<double>(static_cast<std::int64_t>(numerator)) / static_cast<double>(static_cast<std::int64_t>(denominator));
+  if (numerator == 0 || denominator == 0) return numerator ? INFINITY : 0.0;
+  // Long division to 63 bits, with a sticky bit for the remainder, so that rounding happens once.
+  int exponent = 0;
+  for (; numerator < denominator; numerator *= 2) --exponent;
+  for (; numerator / 2 >= denominator; denominator *= 2) ++exponent;
+  std::uint64_t bits = 0;
+  for (int i = 0; i < 63; ++i, numerator *= 2) {
+    bits = 2 * bits + (numerator >= denominator);
+    if (numerator >= denominator) numerator -= denominator;
+  }
+  return std::ldexp(static_cast<double>(bits | (numerator != 0)), exponent - 62);
 }
 
 }  // namespace zdd

@@ -8,7 +8,7 @@ namespace {
 template <Operation operation, bool only_f, bool only_g, bool both>
 NodeId combine(Forest& forest, NodeId f, NodeId g) {
   constexpr auto recur = combine<operation, only_f, only_g, both>;
-  if (f != kEmpty && !only_g) g = skip_above(forest, g, forest[f].level);
+  if (f != kEmpty && !only_g) g = forest.skip_above(g, forest[f].level);
   if (f == g && operation != Operation::add) return both ? f : kEmpty;
   if (g == kEmpty) return only_f ? f : kEmpty;
   if (f == kEmpty) return only_g ? g : kEmpty;
@@ -88,7 +88,8 @@ NodeId reweighted(Forest& forest, NodeId f, NodeId leaf) {
 
 NodeId projected(Forest& forest, NodeId f, NodeId set) {
   const Node n = forest[f];
-  while (forest[set].level > n.level) set = forest[set].hi;
+  if (n.level == 0) return f;
+  for (; forest[set].level > n.level; forest.tick()) set = forest[set].hi;
   if (set == kUnit) return forest.leaf(forest.total(f));
   return forest.cached(Operation::projected, f, set, [&] {
     const NodeId hi = projected(forest, n.hi, set), lo = projected(forest, n.lo, set);

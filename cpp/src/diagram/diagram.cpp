@@ -11,6 +11,15 @@ std::size_t Diagram::inner_nodes() const {
       std::ranges::count_if(nodes, [](Node node) { return node.level > 0; }));
 }
 
+std::vector<Item> Diagram::items() const {
+  std::vector<char> occurs(order->height() + 1);
+  for (const Node& node : nodes) occurs[node.level] = true;
+  std::vector<Item> found;
+  for (Level level = order->height(); level > 0; --level)
+    if (occurs[level]) found.push_back(order->item(level));
+  return found;
+}
+
 SharedDiagram rename_items(const Diagram& diagram, std::span<const Item> codes) {
   std::vector<Item> items;
   for (const Item item : diagram.order->from_root()) {

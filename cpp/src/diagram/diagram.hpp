@@ -25,6 +25,8 @@ struct Diagram {
   Count weight(NodeId id) const { return id <= kUnit ? id : totals[id]; }
   Node operator[](NodeId id) const { return nodes[id]; }
   std::size_t size() const { return nodes.size(); }
+  /// The items that some set has, from the root down.
+  std::vector<Item> items() const;
   /// Without sinks and leaves.
   std::size_t inner_nodes() const;
 };
@@ -36,22 +38,16 @@ SharedDiagram rename_items(const Diagram& diagram, std::span<const Item> codes);
 
 std::vector<NodeView> view_nodes(const Diagram& diagram);
 
-/// The sets of `f` whose top item is at `level` or below. `nodes` is a Diagram or a store.
-template <class Nodes>
-NodeId skip_above(const Nodes& nodes, NodeId f, Level level) {
-  while (nodes[f].level > level) f = nodes[f].lo;
-  return f;
-}
-
 /// The sink or leaf that the set of `levels`, highest first, leads to.
-template <class Nodes>
-NodeId follow(const Nodes& nodes, NodeId f, std::span<const Level> levels) {
+inline NodeId follow(const Diagram& diagram, std::span<const Level> levels) {
+  NodeId f = diagram.root;
   for (const Level level : levels) {
-    const Node node = nodes[skip_above(nodes, f, level)];
-    if (level == 0 || node.level != level) return kEmpty;
-    f = node.hi;
+    while (diagram[f].level > level) f = diagram[f].lo;
+    if (level == 0 || diagram[f].level != level) return kEmpty;
+    f = diagram[f].hi;
   }
-  return skip_above(nodes, f, 0);
+  while (diagram[f].level > 0) f = diagram[f].lo;
+  return f;
 }
 
 }  // namespace zdd::detail

@@ -17,7 +17,7 @@ NodeId not_subsets(Forest& forest, NodeId f, NodeId g) {
 
 NodeId not_supersets(Forest& forest, NodeId f, NodeId g) {
   if (f == kEmpty) return f;
-  g = skip_above(forest, g, forest[f].level);
+  g = forest.skip_above(g, forest[f].level);
   if (g == kEmpty) return f;
   if (g == kUnit || f == g) return kEmpty;
   return forest.cached(Operation::not_supersets, f, g, [&] {

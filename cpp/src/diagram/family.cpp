@@ -66,12 +66,17 @@ std::vector<NodeView> Family::nodes() const { return view_nodes(*diagram_); }
 std::span<const Item> Family::order() const { return diagram_->order->from_root(); }
 
 bool Family::contains(std::span<const Item> items) const {
-  return follow(*diagram_, diagram_->root, diagram_->order->path(items)) != kEmpty;
+  return follow(*diagram_, diagram_->order->path(items)) != kEmpty;
 }
 
 std::map<std::size_t, Natural> Family::by_length(const Limits& limits) const {
   Budget budget(limits);
   return sizes_by_length(*diagram_, budget);
+}
+
+std::map<Item, Natural> Family::by_item(const Limits& limits) const {
+  Budget budget(limits);
+  return sizes_by_item(*diagram_, budget);
 }
 
 Family Family::combine(SetOperation operation, const Family& other, const Limits& limits) const {

@@ -5,22 +5,24 @@
 namespace zdd::detail {
 
 NodeId at_least_length(Forest& forest, NodeId f, std::uint32_t length) {
-  const Node n = forest[f];
   if (length == 0) return f;
-  if (n.level < length) return kEmpty;
+  if (f <= kUnit) return kEmpty;
+  // Every run drops the empty set, which takes only the top chain and no table of lengths.
+  if (length > 1 && forest.lengths(f).shortest >= length) return f;
+  if (length > 1 && forest.lengths(f).longest < length) return kEmpty;
   return forest.cached(Operation::at_least_length, f, length, [&] {
-    return forest.make(n.level, at_least_length(forest, n.hi, length - 1),
-                       at_least_length(forest, n.lo, length));
+    const Node n = forest[f];
+    return forest.make(n.level, at_least_length(forest, n.hi, length - 1), at_least_length(forest, n.lo, length));
   });
 }
 
 NodeId at_most_length(Forest& forest, NodeId f, std::uint32_t length) {
-  const Node n = forest[f];
-  if (n.level <= length) return f;
-  if (length == 0) return skip_above(forest, f, 0);
+  if (f <= kUnit || forest.lengths(f).longest <= length) return f;
+  if (forest.lengths(f).shortest > length) return kEmpty;
+  if (length == 0) return kUnit;
   return forest.cached(Operation::at_most_length, f, length, [&] {
-    return forest.make(n.level, at_most_length(forest, n.hi, length - 1),
-                       at_most_length(forest, n.lo, length));
+    const Node n = forest[f];
+    return forest.make(n.level, at_most_length(forest, n.hi, length - 1), at_most_length(forest, n.lo, length));
   });
 }
 
@@ -45,22 +47,27 @@ NodeId supersets_of(Forest& forest, NodeId f, NodeId set) {
 
 namespace {
 
-/// `allowed` says by level what `set` holds, so that no call has to search it.
-NodeId subsets_of(Forest& forest, NodeId f, NodeId set, const std::vector<bool>& allowed) {
-  if (f <= kUnit) return f;
-  return forest.cached(Operation::subsets, f, set, [&] {
+struct NearlyWithin {
+  Forest& forest;
+  std::vector<bool> allowed;
+  Cache<1> cache;
+  Ticker ticker;
+
+  NodeId operator()(NodeId f, std::uint32_t others) {
+    if (f <= kUnit) return f;
+    const Cache<1>::Key key = {{others}, f};
+    if (const auto known = cache.find(key)) return *known;
+    ticker.tick(8);
     const Node n = forest[f];
-    const NodeId hi = allowed[n.level] ? subsets_of(forest, n.hi, set, allowed) : kEmpty;
-    return forest.make(n.level, hi, subsets_of(forest, n.lo, set, allowed));
-  });
-}
+    const NodeId hi = allowed[n.level] ? (*this)(n.hi, others) : others > 0 ? (*this)(n.hi, others - 1) : kEmpty;
+    return cache.remember(key, forest.make(n.level, hi, (*this)(n.lo, others)));
+  }
+};
 
 }  // namespace
 
-NodeId subsets_of(Forest& forest, NodeId f, NodeId set) {
-  std::vector<bool> allowed(forest.order()->height() + 1);
-  for (NodeId rest = set; rest > kUnit; rest = forest[rest].hi) allowed[forest[rest].level] = true;
-  return subsets_of(forest, f, set, allowed);
+NodeId nearly_within(Forest& forest, NodeId f, std::vector<bool> allowed, std::uint32_t others) {
+  return NearlyWithin{forest, std::move(allowed), {forest.budget(), 4 * forest.size()}, Ticker(forest.budget())}(f, others);
 }
 
 NodeId constrain(Forest& forest, NodeId f, const Constraints& constraints) {
@@ -72,11 +79,11 @@ NodeId constrain(Forest& forest, NodeId f, const Constraints& constraints) {
     f = supersets_of(forest, f, single_set(forest, levels));
   }
   if (constraints.within || !constraints.exclude.empty()) {
-    std::vector<Level> allowed(order.height() + 1);  // its own level where an item is, else 0
-    for (const Item item : constraints.within ? *constraints.within : order.from_root())
-      allowed[order.level(item)] = order.level(item);
-    for (const Item item : constraints.exclude) allowed[order.level(item)] = 0;
-    f = subsets_of(forest, f, single_set(forest, allowed));
+    std::vector<bool> allowed(order.height() + 1, !constraints.within);
+    if (constraints.within)
+      for (const Item item : *constraints.within) allowed[order.level(item)] = true;
+    for (const Item item : constraints.exclude) allowed[order.level(item)] = false;
+    f = nearly_within(forest, f, allowed, 0);
   }
   const auto capped = [&](std::size_t length) {
     return static_cast<std::uint32_t>(std::min<std::size_t>(length, order.height() + 1));

@@ -12,9 +12,11 @@ NodeId at_most_length(Forest& forest, NodeId f, std::uint32_t length);
 /// The family whose one set has the items at `levels`, in any order.
 NodeId single_set(Forest& forest, std::vector<Level> levels);
 
-/// The sets of `f` that hold, or that lie within, the one set of the family `set`.
+/// The sets of `f` that hold the one set of the family `set`.
 NodeId supersets_of(Forest& forest, NodeId f, NodeId set);
-NodeId subsets_of(Forest& forest, NodeId f, NodeId set);
+
+/// The sets of `f` with at most `others` items whose levels are not `allowed`.
+NodeId nearly_within(Forest& forest, NodeId f, std::vector<bool> allowed, std::uint32_t others);
 
 NodeId constrain(Forest& forest, NodeId f, const Constraints& constraints);
 

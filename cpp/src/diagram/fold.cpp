@@ -10,17 +10,6 @@
 namespace zdd::detail {
 namespace {
 
-/// The size, unless it needs more than 64 bits.
-std::optional<std::uint64_t> small_size(const Diagram& diagram, Budget& budget) {
-  Buffer<std::uint64_t> sizes(budget, diagram.size());
-  sizes[kEmpty] = 0;
-  sizes[kUnit] = 1;
-  for (NodeId id = kUnit + 1; id < diagram.size(); ++id)
-    if (__builtin_add_overflow(sizes[diagram[id].hi], sizes[diagram[id].lo], &sizes[id]))
-      return std::nullopt;
-  return sizes[diagram.root];
-}
-
 std::size_t heap_bytes(std::uint64_t) { return 0; }
 std::size_t heap_bytes(const Natural& number) { return number.limbs().size_bytes(); }
 
@@ -84,6 +73,15 @@ auto fold(const Diagram& diagram, Budget& budget, OfLeaf of_leaf, Extend extend)
   return Value(std::move(values[diagram.root]));
 }
 
+template <class Pick>
+std::uint32_t extreme_length(const Diagram& diagram, Budget& budget, std::uint32_t of_empty, Pick pick) {
+  Buffer<std::uint32_t> lengths(budget, diagram.size());
+  lengths[kEmpty] = of_empty;
+  lengths[kUnit] = 0;
+  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) lengths[id] = pick(lengths[diagram[id].hi] + 1, lengths[diagram[id].lo]);
+  return lengths[diagram.root];
+}
+
 template <class Number>
 std::map<std::size_t, Natural> length_histogram(const Diagram& diagram, Budget& budget) {
   const auto lengths = fold(
@@ -106,18 +104,62 @@ Buffer<NodeId> by_level(const Diagram& diagram, Budget& budget) {
   return ids;
 }
 
+std::optional<std::vector<std::uint64_t>> small_sizes(const Diagram& diagram, Budget& budget) {
+  Charge(budget, diagram.size() * sizeof(std::uint64_t)).set(0);
+  std::vector<std::uint64_t> sizes;
+  sizes.reserve(diagram.size());
+  prefer_huge_pages(sizes.data(), diagram.size() * sizeof(std::uint64_t));
+  sizes = {0, 1};
+  for (const Node& node : std::span(diagram.nodes).subspan(2)) {
+    std::uint64_t size = 0;
+    if (__builtin_add_overflow(sizes[node.hi], sizes[node.lo], &size)) return std::nullopt;
+    sizes.push_back(size);
+  }
+  return sizes;
+}
+
+std::vector<Natural> large_sizes(const Diagram& diagram, Charge& charge, Budget& budget) {
+  std::vector<Natural> sizes = {0, 1};
+  std::size_t bytes = 0;
+  Ticker ticker(budget);
+  for (const Node& node : std::span(diagram.nodes).subspan(2)) {
+    const std::size_t added = heap_bytes(sizes.emplace_back(sizes[node.hi] + sizes[node.lo]));
+    bytes += 2 * sizeof(Natural) + added;
+    if (ticker.tick(8 + added / 16)) charge.set(bytes);
+  }
+  return sizes;
+}
+
 Natural family_size(const Diagram& diagram, Budget& budget) {
-  if (const auto size = small_size(diagram, budget)) return *size;
+  if (const auto sizes = small_sizes(diagram, budget)) return (*sizes)[diagram.root];
   return fold(diagram, budget, [](Count) { return Natural(1); }, [](Natural&) {});
 }
 
 std::uint32_t shortest_length(const Diagram& diagram, Budget& budget) {
-  Buffer<std::uint32_t> shortest(budget, diagram.size());
-  shortest[kEmpty] = UINT32_MAX;
-  shortest[kUnit] = 0;
-  for (NodeId id = kUnit + 1; id < diagram.size(); ++id)
-    shortest[id] = std::min(shortest[diagram[id].hi] + 1, shortest[diagram[id].lo]);
-  return shortest[diagram.root];
+  return extreme_length(diagram, budget, UINT32_MAX, [](auto a, auto b) { return std::min(a, b); });
+}
+
+std::uint32_t longest_length(const Diagram& diagram, Budget& budget) {
+  return extreme_length(diagram, budget, 0, [](auto a, auto b) { return std::max(a, b); });
+}
+
+std::map<Item, Natural> sizes_by_item(const Diagram& diagram, Budget& budget) {
+  return with_sizes(diagram, budget, [&]<class Number>(const std::vector<Number>& sizes) {
+    const Charge charge(budget, diagram.size() * (sizeof(Number) + heap_bytes(sizes[diagram.root])));
+    std::vector<Number> paths(diagram.size()), by_level(diagram.order->height() + 1);
+    paths[diagram.root] = 1;
+    Ticker ticker(budget);
+    for (NodeId id = diagram.root; id > kUnit; --id, ticker.tick(1 + heap_bytes(sizes[id]) * heap_bytes(paths[id]) / 64)) {
+      const Node node = diagram[id];
+      by_level[node.level] += paths[id] * sizes[node.hi];
+      paths[node.hi] += paths[id];
+      paths[node.lo] += paths[id];
+    }
+    std::map<Item, Natural> histogram;
+    for (Level level = 1; level < by_level.size(); ++level)
+      if (by_level[level] != Number{0}) histogram[diagram.order->item(level)] = by_level[level];
+    return histogram;
+  });
 }
 
 Natural total_weight(const Diagram& diagram, Budget& budget) {
@@ -132,7 +174,7 @@ Natural prefix_tree_size(const Diagram& diagram, Budget& budget) {
 }
 
 std::map<std::size_t, Natural> sizes_by_length(const Diagram& diagram, Budget& budget) {
-  return small_size(diagram, budget) ? length_histogram<std::uint64_t>(diagram, budget)
+  return small_sizes(diagram, budget) ? length_histogram<std::uint64_t>(diagram, budget)
                                      : length_histogram<Natural>(diagram, budget);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "diagram/diagram.hpp"
 #include "runtime/buffer.hpp"
@@ -14,6 +15,32 @@ Buffer<NodeId> by_level(const Diagram& diagram, Budget& budget);
 
 Natural family_size(const Diagram& diagram, Budget& budget);
 
+/// The size of each node, unless one needs more than 64 bits.
+std::optional<std::vector<std::uint64_t>> small_sizes(const Diagram& diagram, Budget& budget);
+std::vector<Natural> large_sizes(const Diagram& diagram, Charge& charge, Budget& budget);
+
+/// Returns `use(sizes)`, with the size of each node in the quickest type that holds them all.
+template <class Use>
+auto with_sizes(const Diagram& diagram, Budget& budget, Use use) {
+  Charge charge(budget);
+  if (const auto sizes = small_sizes(diagram, budget)) return use(*sizes);
+  return use(large_sizes(diagram, charge, budget));
+}
+
+/// `number`, which fits, in one of those types.
+template <class Number>
+Number as_number(const Natural& number) {
+  if constexpr (std::is_same_v<Number, Natural>) {
+    return number;
+  } else {
+    return *number.to_uint64();
+  }
+}
+
+/// The number of sets with each item that is in any.
+std::map<Item, Natural> sizes_by_item(const Diagram& diagram, Budget& budget);
+
+std::uint32_t longest_length(const Diagram& diagram, Budget& budget);
 /// Of a family that has sets.
 std::uint32_t shortest_length(const Diagram& diagram, Budget& budget);
 

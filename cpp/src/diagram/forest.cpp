@@ -7,6 +7,7 @@
 
 #include "diagram/algebra.hpp"
 #include "diagram/fold.hpp"
+#include "diagram/paths.hpp"
 #include "diagram/walk.hpp"
 
 namespace zdd::detail {
@@ -36,70 +37,29 @@ NodeId copy_reachable(const Nodes& nodes, NodeId root, Budget& budget, Reserve r
   return image[root];
 }
 
-/// Builds a family by grouping its sets on one position at a time, from the root down.
-class TrieBuilder {
- public:
-  /// With no `weights` the family is plain; empty ones are all 1.
-  TrieBuilder(Forest& forest, const SetList& sets, std::optional<std::span<const Count>> weights)
-      : forest_(forest),
-        weights_(weights),
-        ticker_(forest.budget()),
-        levels_(forest.budget(), sets.items.size() + sets.size()),
-        members_(forest.budget(), sets.size()) {
-    Level* path = levels_.data();
-    for (std::size_t i = 0; i < sets.size(); ++i) {
-      ticker_.tick(8 + 4 * sets[i].size());
-      members_[i] = {path, i, 0};
-      Level* last = std::ranges::transform(sets[i], path, [&](Item item) {
-                      return forest.order()->level(item);
-                    }).out;
-      if (!std::is_sorted(path, last, std::greater{})) std::sort(path, last, std::greater{});
-      if (last != path && last[-1] == 0)
-        throw std::invalid_argument("a set has an item that the order lacks");
-      path = std::unique(path, last);
-      *path++ = 0;
-    }
-  }
+/// Builds a family from the sinks up, along the trie of its sets.
+struct TrieBuilder {
+  Forest& forest;
+  SortedPaths paths;
+  /// With none the family is plain; empty ones are all 1.
+  std::optional<std::span<const Count>> weights;
 
-  NodeId build() { return build({members_.data(), members_.size()}); }
+  NodeId build() { return build(paths.all()); }
 
- private:
-  struct Member {
-    const Level* rest;  // descending, up to a 0
-    std::size_t set;
-    Level next;
-  };
-
-  NodeId build(std::span<Member> members) {
-    for (Member& member : members) member.next = *member.rest++;
-    ticker_.tick(8 * members.size());
-    if (!std::ranges::is_sorted(members, {}, &Member::next))
-      std::ranges::sort(members, {}, &Member::next);
+  NodeId build(SortedPaths::Group group) {
     NodeId family = kEmpty;
-    for (auto first = members.begin(); first != members.end();) {
-      const Level level = first->next;
-      const auto last =
-          std::find_if(first, members.end(), [&](Member m) { return m.next != level; });
-      family =
-          level == 0 ? leaf_of({first, last}) : forest_.make(level, build({first, last}), family);
-      first = last;
-    }
+    paths.for_each_branch(group, [&](Level level, SortedPaths::Group branch) {
+      family = level == 0 ? leaf_of(branch) : forest.make(level, build(branch), family);
+    });
     return family;
   }
 
-  NodeId leaf_of(std::span<const Member> equal_sets) {
-    if (!weights_) return kUnit;
+  NodeId leaf_of(SortedPaths::Group equal_sets) {
+    if (!weights) return kUnit;
     Count weight = 0;
-    for (const Member& member : equal_sets)
-      weight = checked_sum(weight, weights_->empty() ? 1 : (*weights_)[member.set]);
-    return forest_.leaf(weight);
+    for (const SortedPaths::Member& member : equal_sets) weight = checked_sum(weight, weights->empty() ? 1 : (*weights)[member.set]);
+    return forest.leaf(weight);
   }
-
-  Forest& forest_;
-  std::optional<std::span<const Count>> weights_;
-  Ticker ticker_;
-  Buffer<Level> levels_;
-  Buffer<Member> members_;
 };
 
 }  // namespace
@@ -116,7 +76,8 @@ Forest::Forest(SharedOrder order, Budget& budget)
       ticker_(budget),
       store_(budget),
       cache_(budget, kLeastCacheLimit),
-      totals_(budget) {}
+      totals_(budget),
+      lengths_(budget) {}
 
 NodeId Forest::leaf(Count weight) {
   if (weight <= 1) return static_cast<NodeId>(weight);
@@ -139,10 +100,22 @@ void Forest::extend_totals() {
   n_totals_ = size();
 }
 
-NodeId Forest::build(const SetList& sets) { return TrieBuilder(*this, sets, std::nullopt).build(); }
+void Forest::extend_lengths() {
+  lengths_.ensure(size());
+  lengths_[kEmpty] = {UINT32_MAX, 0};
+  lengths_[kUnit] = {0, 0};
+  for (std::size_t id = std::max<std::size_t>(n_lengths_, 2); id < size(); ++id) {
+    const Node node = store_[static_cast<NodeId>(id)];
+    const LengthRange hi = lengths_[node.hi], lo = lengths_[node.lo];
+    lengths_[id] = {std::min(hi.shortest + 1, lo.shortest), std::max(hi.longest + 1, lo.longest)};
+  }
+  n_lengths_ = size();
+}
+
+NodeId Forest::build(const SetList& sets) { return TrieBuilder{*this, {sets, *order_, *budget_}, std::nullopt}.build(); }
 
 NodeId Forest::build_weighted(const SetList& sets, std::span<const Count> weights) {
-  return TrieBuilder(*this, sets, weights).build();
+  return TrieBuilder{*this, {sets, *order_, *budget_}, weights}.build();
 }
 
 NodeId Forest::thaw(const Diagram& diagram) {

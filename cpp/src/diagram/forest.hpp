@@ -31,7 +31,6 @@ enum class Operation : std::uint32_t {
   at_least_length,
   at_most_length,
   supersets,
-  subsets,
 };
 
 /// The manager of one run: a node store and an operation cache that all its diagrams share.
@@ -54,6 +53,24 @@ class Forest {
     return totals_[f];
   }
 
+  struct LengthRange {
+    std::uint32_t shortest, longest;
+  };
+  /// Of the sets of `f`, which is not kEmpty.
+  LengthRange lengths(NodeId f) {
+    if (f >= n_lengths_) [[unlikely]]
+      extend_lengths();
+    return lengths_[f];
+  }
+
+  void tick() { ticker_.tick(); }
+
+  /// The sets of `f` whose top item is at `level` or below.
+  NodeId skip_above(NodeId f, Level level) {
+    for (; store_[f].level > level; tick()) f = store_[f].lo;
+    return f;
+  }
+
   /// `f` as a node at `level`, which must not be below its own.
   Node split(NodeId f, Level level) const {
     const Node node = store_[f];
@@ -65,7 +82,8 @@ class Forest {
   NodeId cached(Operation operation, std::uint32_t a, std::uint32_t b, Compute compute) {
     const Cache<1>::Key key = {{pack(a, b)}, static_cast<std::uint32_t>(operation)};
     if (const auto known = cache_.find(key)) return *known;
-    if (ticker_.tick(8)) cache_.allow(std::max(kLeastCacheLimit, 4 * size()));
+    ticker_.tick(8);
+    cache_.allow(std::max(kLeastCacheLimit, 4 * size()));
     return cache_.remember(key, compute());
   }
 
@@ -87,15 +105,17 @@ class Forest {
   static constexpr std::size_t kLeastCacheLimit = 1 << 18;
 
   void extend_totals();
+  void extend_lengths();
 
   SharedOrder order_;
   Budget* budget_;
   Ticker ticker_;
   NodeStore store_;
   Cache<1> cache_;
-  // Worked out only when first asked for, so that plain runs pay nothing for weights.
+  // Worked out only when first asked for, so that most runs pay nothing for them.
   Buffer<Count> totals_;
-  std::size_t n_totals_ = 0;
+  Buffer<LengthRange> lengths_;
+  std::size_t n_totals_ = 0, n_lengths_ = 0;
   std::unordered_map<Count, NodeId> leaves_;
 };
 

@@ -32,17 +32,23 @@ class Walk {
   template <class Guide>
   bool next(Guide& guide) {
     if (!std::exchange(started_, true) && queue_chain(diagram_->root)) return true;
-    while (!pending_.empty()) {
-      const Step step = pending_.back();
-      for (; path_.size() > step.depth; path_.pop_back()) guide.leave();
-      unchanged_ = std::min<std::size_t>(unchanged_, step.depth);
-      const bool entered = guide.enter(step.level);  // may throw, and the walk can then resume
-      pending_.pop_back();
-      if (!entered) continue;
-      path_.push_back(diagram_->order->item(step.level));
-      if (queue_chain(step.hi)) return true;
-    }
+    while (!pending_.empty())
+      if (descend(guide)) return true;
     return false;
+  }
+
+  /// Passes over the next `sets` sets, by whole subdiagrams. `sizes` has each node's size.
+  template <class Guide>
+  void skip(std::uint64_t sets, const std::vector<std::uint64_t>& sizes, Guide& guide) {
+    if (sets > 0 && !std::exchange(started_, true)) sets -= queue_chain(diagram_->root);
+    while (sets > 0) {
+      if (const std::uint64_t size = sizes[pending_.back().hi]; size <= sets) {
+        sets -= size;
+        pending_.pop_back();
+      } else {
+        sets -= descend(guide);
+      }
+    }
   }
 
   /// The current set, from the root down.
@@ -84,6 +90,19 @@ class Walk {
     NodeId hi;
     std::uint32_t depth;
   };
+
+  /// Takes the next pending step. Returns whether the path is then a member.
+  template <class Guide>
+  bool descend(Guide& guide) {
+    const Step step = pending_.back();
+    for (; path_.size() > step.depth; path_.pop_back()) guide.leave();
+    unchanged_ = std::min<std::size_t>(unchanged_, step.depth);
+    const bool entered = guide.enter(step.level);  // may throw, and the walk can then resume
+    pending_.pop_back();
+    if (!entered) return false;
+    path_.push_back(diagram_->order->item(step.level));
+    return queue_chain(step.hi);
+  }
 
   /// Queues the extensions of the path by each item on `f`'s 0-edge chain. Returns whether the
   /// path itself is a member.

@@ -37,7 +37,7 @@ WeightedFamily::WeightedFamily(const Dataset& data, const ItemOrder& order, cons
                      limits) {}
 
 Count WeightedFamily::operator[](std::span<const Item> items) const {
-  return diagram_->weight(follow(*diagram_, diagram_->root, diagram_->order->path(items)));
+  return diagram_->weight(follow(*diagram_, diagram_->order->path(items)));
 }
 
 std::size_t WeightedFamily::node_count() const { return diagram_->inner_nodes(); }

@@ -2,7 +2,7 @@
 #include "query/counted.hpp"
 
 #include "diagram/algebra.hpp"
-#include "zdd/patterns.hpp"
+#include "query/result.hpp"
 
 namespace zdd {
 namespace detail {
@@ -56,9 +56,9 @@ NodeId with_count_at_least(Forest& forest, NodeId f, RowStack& rows, Count least
 
 WeightedFamily Patterns::weighted(const Limits& limits) const {
   using namespace detail;
-  const Diagram& diagram = *family_.diagram();
+  const Diagram& diagram = *family(limits).diagram();
   return WeightedFamily(derive(diagram, limits, [&](Forest& forest, NodeId f) {
-    RowStack rows(data_, diagram, min_count_, forest.budget());
+    RowStack rows(data(), diagram, result_->least_count, forest.budget());
     const auto weigh = [&](NodeId sets, Count count) {
       return reweighted(forest, sets, forest.leaf(count));
     };

@@ -1,6 +1,6 @@
 #include "zdd/cursor.hpp"
 
-#include "query/lister.hpp"
+#include "query/parallel_listing.hpp"
 
 namespace zdd {
 
@@ -33,17 +33,44 @@ Batch Cursor::next_batch(std::size_t max_sets, std::size_t max_items) {
   while (state_->pending ||
          (batch.counts.size() < max_sets && batch.sets.items.size() < max_items)) {
     if (batch.counts.size() % 1024 == 0)
-      charge.set(batch.sets.capacity_bytes() + batch.counts.capacity() * sizeof(Count));
+      charge.set(batch.capacity_bytes());
     std::optional<Pattern>& pattern = state_->pending;
     if (!pattern && !(pattern = state_->lister.next())) break;
     // Undo whatever a failed allocation left of this set.
     batch.sets.offsets.resize(batch.counts.size() + 1);
     batch.sets.items.resize(batch.sets.offsets.back());
-    batch.sets.push_back(pattern->items);
-    batch.counts.push_back(pattern->count);
+    batch.push_back(pattern->items, pattern->count);
     pattern.reset();
   }
   return std::exchange(batch, {});
+}
+
+Batch Patterns::to_batch(const Limits& limits) const {
+  using namespace detail;
+  Budget budget(limits);
+  Natural items;
+  for (const auto& [item, sets] : family(limits).by_item(limits)) items += sets;
+  const Natural sets = size(limits), bytes = sets * Natural(16) + items * Natural(sizeof(Item));
+  const Charge charge(budget, *std::min(bytes, Natural(SIZE_MAX / 2)).to_uint64());
+  Batch all;
+  const auto reserve = [](auto& vector, const Natural& size) {
+    vector.reserve(*size.to_uint64());
+    prefer_huge_pages(vector.data(), vector.capacity() * sizeof vector[0]);
+  };
+  reserve(all.sets.items, items);
+  reserve(all.sets.offsets, sets + 1);
+  reserve(all.counts, sets);
+  list_in_parts<Batch>(*this, budget, [](Batch& part, Pattern pattern) { part.push_back(pattern.items, pattern.count); },
+      [&](Batch& part) {
+        const std::uint64_t before = all.sets.items.size();
+        for (const std::uint64_t end : std::span(part.sets.offsets).subspan(1)) all.sets.offsets.push_back(before + end);
+        all.sets.items.insert(all.sets.items.end(), part.sets.items.begin(), part.sets.items.end());
+        all.counts.insert(all.counts.end(), part.counts.begin(), part.counts.end());
+        part.sets.offsets.resize(1);
+        part.sets.items.clear();
+        part.counts.clear();
+      });
+  return all;
 }
 
 }  // namespace zdd

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "diagram/walk.hpp"
+#include "query/result.hpp"
 #include "query/row_stack.hpp"
 #include "zdd/cursor.hpp"
 
@@ -12,19 +13,19 @@ namespace zdd::detail {
 /// After an exception it can go on from the same set.
 class Lister {
  public:
-  Lister(SharedDiagram diagram, Budget& budget)
-      : diagram_(std::move(diagram)), walk_(*diagram_), ticker_(budget) {}
+  Lister(SharedDiagram diagram, Budget& budget) : diagram_(std::move(diagram)), walk_(*diagram_), ticker_(budget) {}
 
-  Lister(const Patterns& patterns, Budget& budget) : Lister(patterns.family().diagram(), budget) {
-    listing_ = patterns.listing();
-    if (!listing_) rows_.emplace(patterns.data(), *diagram_, patterns.min_count(), budget);
+  Lister(const Patterns& patterns, Budget& budget) : Lister(patterns.result().family.diagram(), budget) {
+    const Result& result = patterns.result();
+    listing_ = result.listing;
+    if (!listing_) rows_.emplace(result.data, *diagram_, result.least_count, budget);
   }
 
   std::optional<Pattern> next() {
     ticker_.tick(work_);
     Pattern pattern;
     if (listing_) {
-      if (position_ == listing_->counts.size()) return std::nullopt;
+      if (position_ == listing_->size()) return std::nullopt;
       pattern = {listing_->sets[position_], listing_->counts[position_]};
       ++position_;
     } else {
@@ -33,6 +34,12 @@ class Lister {
     }
     work_ = 4 + pattern.items.size();
     return pattern;
+  }
+
+  /// Skips the next `sets` sets. `sizes` has the size of each node of the diagram.
+  void skip(std::uint64_t sets, const std::vector<std::uint64_t>& sizes) {
+    position_ += sets;
+    if (!listing_) walk_.skip(sets, sizes, *rows_);
   }
 
  private:

@@ -5,12 +5,10 @@
 namespace zdd::detail {
 
 RowStack::RowStack(const Dataset& data, const Diagram& diagram, Count min_count, Budget& budget)
+    : RowStack(data, *diagram.order, frequent_items(data, diagram.items(), min_count), min_count, budget) {}
+
+RowStack::RowStack(const Dataset& data, const Order& order, std::vector<Item> items, Count min_count, Budget& budget)
     : narrower_(ZDD_DISPATCH(make_narrower)(min_count, budget)), arena_(narrower_->arena()) {
-  const Order& order = *diagram.order;
-  std::vector<char> occurs(order.height() + 1);
-  for (const Node& node : diagram.nodes) occurs[node.level] = true;
-  std::vector<Item> items = frequent_items(data, order.from_root(), min_count);
-  std::erase_if(items, [&](Item item) { return !occurs[order.level(item)]; });
   frames_.push_back({narrower_->load_root(data, order, std::move(items)), {}, 0, 0});
   steps_.push_back({data.total_weight(), kNarrowed, false});
 }
@@ -18,8 +16,7 @@ RowStack::RowStack(const Dataset& data, const Diagram& diagram, Count min_count,
 void RowStack::narrow() {
   Step& step = steps_.back();
   Frame frame = {{}, arena_.mark(), ++frames_made_, 0};
-  frame.db.total = step.count;
-  if (step.item > 0) narrower_->narrow(frames_.back().db, step.item, frame.db);
+  narrower_->narrow(frames_.back().db, step.item, frame.db);
   frames_.push_back(frame);
   step = {step.count, kNarrowed, true};
 }

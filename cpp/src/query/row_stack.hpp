@@ -7,29 +7,20 @@
 #include <vector>
 
 #include "diagram/diagram.hpp"
-#include "runtime/arena.hpp"
-#include "runtime/dispatch.hpp"
-#include "search/database.hpp"
-#include "zdd/dataset.hpp"
+#include "search/narrower.hpp"
 
 namespace zdd::detail {
-
-/// The kernels of one instruction set, for counting.
-class Narrower {
- public:
-  virtual ~Narrower() = default;
-  virtual Database load_root(const Dataset& data, const Order& order, std::vector<Item> items) = 0;
-  /// Fills `child` with the rows of `db` that hold `item`, and the items below it.
-  virtual void narrow(const Database& db, std::uint32_t item, Database& child) = 0;
-  virtual Arena& arena() = 0;
-};
-
-ZDD_DECLARE_PER_LEVEL(std::unique_ptr<Narrower> make_narrower(Count min_count, Budget& budget))
 
 /// Follows paths of one diagram, all of whose sets reach `min_count`.
 class RowStack {
  public:
   RowStack(const Dataset& data, const Diagram& diagram, Count min_count, Budget& budget);
+
+  /// For any paths over `items`, which are frequent and ascend by level.
+  RowStack(const Dataset& data, const Order& order, std::vector<Item> items, Count min_count, Budget& budget);
+
+  /// Adds every frequent set of the diagram's items.
+  void tally_all_frequent(Histogram<std::uint64_t>& histogram) { narrower_->tally(frames_.front().db, histogram); }
 
   /// The count of the prefix.
   Count count() const { return steps_.back().count; }

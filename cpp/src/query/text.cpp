@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cstring>
 
-#include "query/lister.hpp"
+#include "query/parallel_listing.hpp"
 
 namespace zdd {
 namespace {
@@ -43,7 +43,7 @@ class Snippets {
 
 void write_lines(const Patterns& patterns, const std::function<void(std::string_view)>& sink,
                  const LineFormat& format, const Limits& limits) {
-  constexpr std::size_t kBlock = 256 << 10, kCountDigits = 20;
+  constexpr std::size_t kDigits = 32;
   const Dataset& data = patterns.data();
   if (!format.names.empty() && format.names.size() < data.n_items())
     throw std::invalid_argument("names must cover every item");
@@ -54,23 +54,31 @@ void write_lines(const Patterns& patterns, const std::function<void(std::string_
   const std::size_t before = snippets.add(format.before_count);
   const std::size_t before_alone =
       snippets.add(format.before_count.substr(format.before_count.starts_with(' ')));
-  const std::size_t after = snippets.add(format.after_count);
+  const std::size_t start = snippets.add(format.before_items), end = snippets.add(format.line_end);
+  const std::size_t before_support = snippets.add(format.before_support.value_or(""));
 
+  struct Block {
+    std::vector<char> text;
+    std::size_t used = 0;
+  };
+  const auto add = [&](Block& block, Pattern pattern) {
+    const std::size_t length = pattern.items.size();
+    const std::size_t most = block.used + (length + 4) * snippets.longest() + 2 * kDigits + Snippets::kChunk;
+    if (most > block.text.size()) block.text.resize(2 * most);
+    char* out = snippets.copy(start, block.text.data() + block.used);
+    for (const Item item : pattern.items) out = snippets.copy(item, out);
+    out = length ? snippets.copy(before, out - format.between_items.size()) : snippets.copy(before_alone, out);
+    out = std::to_chars(out, out + kDigits, pattern.count).ptr;
+    if (format.before_support) {
+      out = snippets.copy(before_support, out);
+      out = std::to_chars(out, out + kDigits, quotient(pattern.count, data.total_weight())).ptr;
+    }
+    block.used = static_cast<std::size_t>(snippets.copy(end, out) - block.text.data());
+  };
   Budget budget(limits);
-  Buffer<char> block(budget);
-  std::size_t used = 0;
-  for (Lister lister(patterns, budget); const auto pattern = lister.next();) {
-    const std::size_t length = pattern->items.size();
-    block.ensure(used + (length + 2) * snippets.longest() + kCountDigits + Snippets::kChunk);
-    char* out = block.data() + used;
-    for (const Item item : pattern->items) out = snippets.copy(item, out);
-    out = length ? snippets.copy(before, out - format.between_items.size())
-                 : snippets.copy(before_alone, out);
-    out = snippets.copy(after, std::to_chars(out, out + kCountDigits, pattern->count).ptr);
-    used = static_cast<std::size_t>(out - block.data());
-    if (used >= kBlock) sink({block.data(), std::exchange(used, 0)});
-  }
-  if (used > 0) sink({block.data(), used});
+  list_in_parts<Block>(patterns, budget, add, [&](Block& block) {
+    if (block.used > 0) sink({block.text.data(), std::exchange(block.used, 0)});
+  });
 }
 
 }  // namespace zdd

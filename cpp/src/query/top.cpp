@@ -1,4 +1,6 @@
 // The best k sets. Ties can be astronomically many, so they are settled on the diagram.
+#include "query/top.hpp"
+
 #include <algorithm>
 #include <numeric>
 #include <queue>
@@ -10,9 +12,8 @@
 #include "query/lister.hpp"
 
 namespace zdd {
+namespace detail {
 namespace {
-
-using namespace detail;
 
 /// Finds the k-th highest count. It skips every path that cannot beat the k best so far.
 class KthCount {
@@ -54,11 +55,6 @@ class KthCount {
   Ticker ticker_;
 };
 
-/// Whether `a` comes before `b` among sets of one count.
-bool precedes(std::span<const Item> a, std::span<const Item> b) {
-  return a.size() != b.size() ? a.size() < b.size() : std::ranges::lexicographical_compare(a, b);
-}
-
 std::uint64_t size_up_to(const Diagram& diagram, std::uint64_t cap, Budget& budget) {
   return std::min(family_size(diagram, budget).to_uint64().value_or(cap), cap);
 }
@@ -97,56 +93,59 @@ Batch ranked(const Patterns& patterns, std::uint64_t k, Budget& budget) {
   Batch all, best;
   Charge charge(budget);
   for (Lister lister(patterns, budget); const auto pattern = lister.next();) {
-    all.sets.push_back(pattern->items);
-    all.counts.push_back(pattern->count);
-    charge.set(2 * all.sets.capacity_bytes() + 3 * all.counts.capacity() * sizeof(Count));
+    if (all.size() % 256 == 0) charge.set(2 * all.capacity_bytes() + all.size() * 16);
+    all.push_back(pattern->items, pattern->count);
   }
-  std::vector<std::size_t> ranks(all.counts.size());
-  std::iota(ranks.begin(), ranks.end(), 0);
-  Ticker ticker(budget);
-  const auto is_better = [&](std::size_t a, std::size_t b) {
-    ticker.tick(2);
-    return all.counts[a] != all.counts[b] ? all.counts[a] > all.counts[b]
-                                          : precedes(all.sets[a], all.sets[b]);
+  struct Ranked {
+    Count count;
+    std::size_t index;
   };
-  std::nth_element(ranks.begin(), ranks.begin() + static_cast<std::ptrdiff_t>(k), ranks.end(),
-                   is_better);
+  std::vector<Ranked> ranks;
+  for (std::size_t i = 0; i < all.size(); ++i) ranks.push_back({all.counts[i], i});
+  Ticker ticker(budget);
+  const auto is_better = [&](Ranked a, Ranked b) {
+    ticker.tick(2);
+    return a.count != b.count ? a.count > b.count : precedes(all.sets[a.index], all.sets[b.index]);
+  };
+  std::nth_element(ranks.begin(), ranks.begin() + static_cast<std::ptrdiff_t>(k), ranks.end(), is_better);
   ranks.resize(k);
   std::sort(ranks.begin(), ranks.end(), is_better);
-  for (const std::size_t index : ranks) {
-    best.sets.push_back(all.sets[index]);
-    best.counts.push_back(all.counts[index]);
-  }
+  for (const auto [count, index] : ranks) best.push_back(all.sets[index], count);
   return best;
 }
 
 }  // namespace
 
-Patterns Patterns::top(std::uint64_t k, const Limits& limits) const {
-  constexpr std::size_t kLeastBytesPerSet = 48;
-  Budget budget(limits);
-  const Diagram& diagram = *family_.diagram();
-  const bool takes_all = family_size(diagram, budget) <= Natural(k);
-  k = size_up_to(diagram, k, budget);
-  Charge(budget, std::min<std::uint64_t>(k, SIZE_MAX / 2 / kLeastBytesPerSet) * kLeastBytesPerSet)
-      .set(0);
+bool precedes(std::span<const Item> a, std::span<const Item> b) {
+  return a.size() != b.size() ? a.size() < b.size() : std::ranges::lexicographical_compare(a, b);
+}
 
-  Count least = min_count_;
-  Family candidates = k > 0 ? family_ : Family();
-  if (!takes_all && k > 0)
-    candidates = Family(derive(diagram.order, budget, [&](Forest& forest) {
-      RowStack rows(data_, diagram, min_count_, budget);
-      least = KthCount(diagram, rows, k, budget).value();
+Result best_of(const Result& result, std::uint64_t k, Budget& budget) {
+  constexpr std::uint64_t kLeastBytesPerSet = 48, kListedPerWanted = 4;
+  const Diagram& diagram = *result.family.diagram();
+  const std::uint64_t size = size_up_to(diagram, UINT64_MAX, budget);
+  k = std::min(k, size);
+  Charge(budget, std::min(k, SIZE_MAX / 2 / kLeastBytesPerSet) * kLeastBytesPerSet).set(0);
+  if (k == 0) return result.part(Batch{}, budget);
+
+  Result candidates = result;
+  if (size / kListedPerWanted > k && !result.listing)
+    candidates.family = Family(derive(diagram.order, budget, [&](Forest& forest) {
+      RowStack rows(result.data, diagram, result.least_count, budget);
+      const Count least = candidates.least_count = KthCount(diagram, rows, k, budget).value();
       const NodeId reaching = with_count_at_least(forest, forest.thaw(diagram), rows, least);
       const NodeId above = with_count_at_least(forest, reaching, rows, least + 1);
-      const std::uint64_t missing = k - size_up_to(*forest.freeze(above), k, budget);
+      const std::uint64_t missing = k - size_up_to(*forest.freeze(above), k - 1, budget);
       return unite(forest, above, shortlist(forest, subtract(forest, reaching, above), missing));
     }));
-  const auto best =
-      std::make_shared<const Batch>(ranked(Patterns(candidates, data_, least), k, budget));
-  const Family family(
-      derive(diagram.order, budget, [&](Forest& forest) { return forest.build(best->sets); }));
-  return Patterns(family, data_, min_count_, stats_, best);
+  return result.part(ranked(share(candidates), k, budget), budget);
+}
+
+}  // namespace detail
+
+Patterns Patterns::top(std::uint64_t k, const Limits& limits) const {
+  detail::Budget budget(limits);
+  return detail::share(best_of(*result_, k, budget));
 }
 
 }  // namespace zdd

@@ -42,6 +42,7 @@ class PatternGrowth {
           return forest_.make(top.level, with, kEmpty);
       }
       const NodeId without = grow(counting.merge(top.hi, top.lo), tail);
+      if (target_ == Target::generators) return forest_.make(top.level, subtract(forest_, with, without), without);
       // Progressive focusing: a set that is also found with the item, at the same count if it
       // carries one, is not maximal, or not closed.
       return forest_.make(top.level, with,
@@ -50,7 +51,7 @@ class PatternGrowth {
   }
 
   NodeId prefix_alone(Count support) {
-    return target_ == Target::closed ? counting.annotate(support) : kUnit;
+    return carries_counts(target_) ? counting.annotate(support) : kUnit;
   }
 
   NodeId prune_and_grow(NodeId db) {
@@ -65,17 +66,16 @@ class PatternGrowth {
 
     // MAFIA's FHUT, which covers FPmax*'s single path: the whole tail is frequent.
     NodeId sets = kEmpty;
-    if (target_ != Target::closed && counting.tail_support(db, tail) >= min_count_) {
+    if (!carries_counts(target_) && counting.tail_support(db, tail) >= min_count_) {
       sets = target_ == Target::frequent ? downset(forest_, tail) : tail;
     } else {
       sets = grow(db, tail);
     }
-    for (const auto [level, count] : items) {
-      if (count < support) continue;
-      const NodeId with = attach(forest_, sets, level);
-      sets = target_ == Target::frequent ? unite(forest_, with, sets) : with;
-    }
-    return sets;
+    NodeId everywhere = kUnit;
+    for (const auto [level, count] : items)
+      if (count == support && target_ != Target::generators)
+        everywhere = forest_.make(level, everywhere, target_ == Target::frequent ? everywhere : kEmpty);
+    return join(forest_, sets, everywhere);
   }
 
   Target target_;
@@ -119,9 +119,9 @@ NodeId mine_with(const Query& query, bool pruned, Forest& forest, Stats& stats) 
     stats.cache_hits += miner.counting.cache_hits();
     return sets;
   };
-  if (query.target != Target::closed) return run(forest);
+  if (!carries_counts(query.target)) return run(forest);
 
-  // Counts are part of a closed run's own encoding, and are no part of the answer.
+  // Counts are part of the run's own encoding, and are no part of the answer.
   const Level support_levels = Counting::support_levels(query);
   const std::span<const Item> items = forest.order()->from_root();
   std::vector<Item> variables(items.begin(), items.end());

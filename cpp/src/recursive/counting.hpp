@@ -1,13 +1,14 @@
 // The two ways in which the column-wise miners hold a database and count in it. Both offer:
 //
-//   load(rows)          the database of all rows
-//   enter(node)         adds the node's item to the prefix, if that leaves it frequent; leave()
-//   undoes it support(db)         the count of the prefix, whose database is db merge(hi, lo) the
-//   database without its top item restrict(db, set)   the database with no items outside a set
-//   tail_counts(db)     the items of the database with their counts, by ascending level
-//   tail_support(db, tail)   the count of the prefix with all items of the database
-//   annotate(count)     the empty set with a count attached, for closed sets
-//   remember(db, mine)  mine(), or its earlier result where the database alone decides it
+// - load(rows): the database of all rows.
+// - enter(node): adds the node's item to the prefix if that stays frequent. leave() undoes it.
+// - support(db): the count of the prefix, whose database is db.
+// - merge(hi, lo): the database without its top item.
+// - restrict(db, set): the database with no items outside a set.
+// - tail_counts(db): the items of the database with their counts, by ascending level.
+// - tail_support(db, tail): the count of the prefix with all items of the database.
+// - annotate(count): the empty set with a count attached.
+// - remember(db, mine): mine(), or its earlier result where the database alone decides it.
 #pragma once
 
 #include <algorithm>
@@ -20,6 +21,8 @@
 #include "mining/query.hpp"
 
 namespace zdd::detail {
+
+inline bool carries_counts(Target target) { return target == Target::closed || target == Target::generators; }
 
 struct TailItem {
   Level level;
@@ -64,7 +67,7 @@ class BitmapCounting {
  public:
   /// The levels that counts need.
   static Level support_levels(const Query& query) {
-    return query.target == Target::closed
+    return carries_counts(query.target)
                ? static_cast<Level>(std::bit_width(query.data.total_weight()))
                : 0;
   }

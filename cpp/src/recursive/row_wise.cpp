@@ -9,7 +9,7 @@
 #include <unordered_map>
 
 #include "data/item_order.hpp"
-#include "diagram/extremal.hpp"
+#include "diagram/algebra.hpp"
 #include "recursive/miners.hpp"
 #include "runtime/arena.hpp"
 
@@ -28,7 +28,7 @@ class RowEnumeration {
         items_(frequent_items(data_, item_order.from_root(), min_count_)),
         words_(items_.size() / 64 + 1),
         items_of_row_(forest_.budget(), data_.n_rows() * words_, 0),
-        weight_below_(forest_.budget(), data_.n_rows() * items_.size()),
+        weight_below_(data_.n_rows()),
         reachable_(data_.n_rows()),
         tables_(forest_.budget()),
         stack_(forest_.budget()),
@@ -38,8 +38,7 @@ class RowEnumeration {
   }
 
   SetList closed_sets() {
-    // DB-merging is done once for all: every subset of an item's rows is a candidate.
-    const NodeId candidates = downset(forest_, forest_.build(transpose()));
+    const NodeId candidates = forest_.build(transpose());
     std::vector<Part> all;
     for (std::size_t first = 0; first < items_.size(); first += 64)
       all.push_back(
@@ -72,9 +71,9 @@ class RowEnumeration {
         if (i == SIZE_MAX) continue;
         items_of_row_[row * words_ + i / 64] |= Word{1} << i % 64;
         rows_of[i].push_back(row);
-        weight[i] += data_.weight(row);
+        weight_below_[row].emplace_back(i, weight[i] += data_.weight(row));
       }
-      std::ranges::copy(weight, weight_below_.data() + row * items_.size());
+      total_below_.push_back(total_below_.back() + data_.weight(row));
     }
     return SetList::from(rows_of);
   }
@@ -85,10 +84,8 @@ class RowEnumeration {
     if (needed == 0) return own;
     if (const auto known = reachable_[row].find(needed); known != reachable_[row].end())
       return known->second;
-    Word* const bits = tables_.allocate_zeroed<Word>(words_);
-    for (std::size_t i = 0; i < items_.size(); ++i)
-      bits[i / 64] |= own[i / 64] & Word{weight_below_[row * items_.size() + i] >= needed}
-                                        << i % 64;
+    Word* const bits = tables_.allocate_zeroed<Word>(words_);  // charged, with slack enough for the map's entry
+    for (const auto& [i, weight] : weight_below_[row]) bits[i / 64] |= Word{weight >= needed} << i % 64;
     return reachable_[row][needed] = bits;
   }
 
@@ -104,7 +101,9 @@ class RowEnumeration {
     const Arena::Mark mark = stack_.mark();
     Part* const shared = stack_.allocate<Part>(items.size());
     bool is_closed = true;
-    for (Node node = forest_[candidates]; node.level > 0 && is_closed; node = forest_[node.lo]) {
+    // DB-merging takes the top row out, and is put off until a lower row can still be of use.
+    for (Node node = forest_[candidates]; node.level > 0;
+         node = forest_[is_closed && total_below_[node.level - 1] >= needed ? unite(forest_, node.hi, node.lo) : kEmpty]) {
       const std::size_t row = node.level - 1;
       ticker_.tick(8 + items.size() + skipped_.size());
       const Word* const allowed = reachable(row, needed);
@@ -143,7 +142,9 @@ class RowEnumeration {
   std::vector<Item> items_;  // the frequent ones, in the output's order
   std::size_t words_;
   Buffer<Word> items_of_row_;
-  Buffer<Count> weight_below_;  // by row and item: the weight of the item's rows up to that row
+  // By row, for each of its items: the weight of the item's rows up to this one.
+  std::vector<std::vector<std::pair<std::size_t, Count>>> weight_below_;
+  std::vector<Count> total_below_ = {0};  // by level
   std::vector<std::unordered_map<Count, const Word*>> reachable_;
   Arena tables_, stack_;
   std::vector<std::size_t> skipped_;

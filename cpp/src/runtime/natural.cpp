@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ostream>
+#include <stdexcept>
 
 namespace zdd {
 
@@ -23,6 +24,35 @@ Natural& Natural::operator+=(const Natural& other) {
   for (std::size_t i = shared; carry && i < limbs_.size(); ++i) carry = ++limbs_[i] == 0;
   if (carry) limbs_.push_back(1);
   return *this;
+}
+
+Natural Natural::from_limbs(std::vector<std::uint64_t> limbs) {
+  while (!limbs.empty() && limbs.back() == 0) limbs.pop_back();
+  Natural number;
+  number.limbs_ = std::move(limbs);
+  return number;
+}
+
+Natural& Natural::operator-=(const Natural& other) {
+  if (other > *this) throw std::underflow_error("a Natural cannot be negative");
+  std::uint64_t borrow = 0;
+  for (std::size_t i = 0; i < other.limbs_.size() || borrow; ++i) {
+    const Wide difference = Wide{limbs_[i]} - (i < other.limbs_.size() ? other.limbs_[i] : 0) - borrow;
+    limbs_[i] = static_cast<std::uint64_t>(difference);
+    borrow = static_cast<std::uint64_t>(difference >> 127);
+  }
+  return *this = from_limbs(std::move(limbs_));
+}
+
+Natural operator*(const Natural& a, const Natural& b) {
+  std::vector<std::uint64_t> product(a.limbs_.size() + b.limbs_.size());
+  for (std::size_t i = 0; i < a.limbs_.size(); ++i) {
+    Wide carry = 0;
+    for (std::size_t j = 0; j < b.limbs_.size(); ++j, carry >>= 64)
+      product[i + j] = static_cast<std::uint64_t>(carry += Wide{a.limbs_[i]} * b.limbs_[j] + product[i + j]);
+    product[i + b.limbs_.size()] = static_cast<std::uint64_t>(carry);
+  }
+  return Natural::from_limbs(std::move(product));
 }
 
 std::strong_ordering operator<=>(const Natural& a, const Natural& b) {

@@ -18,7 +18,7 @@ class ColumnKernel {
     db.columns.shifts ? count<true>(pivot, range) : count<false>(pivot, range);
     const u32 frequent = space_.find_frequent(counts_.data(), range);
     if (!space_.classify(db, item, counts_.data(), frequent, child)) return false;
-    if (!needs_rows(child)) return true;
+    if (!needs_rows(child) || !space_.builds_rows) return true;
     const bool weighted = pivot.back().shift > 0;  // words ascend by weight
     fast_extract_ ? pack<NativeExtractor>(pivot, weighted, child)
                   : pack<ShiftExtractor>(pivot, weighted, child);

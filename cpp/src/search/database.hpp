@@ -75,8 +75,8 @@ struct Database {
   };
 };
 
-/// The most items that a truth table may be over.
-inline constexpr std::uint32_t kMaxTruthItems = 16;
+/// How many of a mask database's lowest items are decided at once, in a table.
+inline constexpr std::uint32_t kTableItems = 12;
 
 /// What projections are for, which decides what they keep.
 enum class Purpose {

@@ -58,7 +58,7 @@ class ListKernel {
     space_.ticker.tick(16 + stream.size());
     const bool alive = weights ? select(db, item, stream, weights, weighted_counts_, child)
                                : select(db, item, stream, weights, counts_, child);
-    if (!alive || !needs_rows(child)) return alive;
+    if (!alive || !needs_rows(child) || !space_.builds_rows) return alive;
 
     stream = rename(db, stream, child);
     const u32 rows = weights || n_rows <= 64 ? n_rows : drop_empty_rows(stream, child.size);

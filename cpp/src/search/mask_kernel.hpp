@@ -85,13 +85,12 @@ class MaskKernel {
     }
     const u32 frequent = space_.find_frequent(counts_.data(), range);
     if (!space_.classify(db, item, counts_.data(), frequent, child)) return false;
-    if (needs_rows(child)) build_tiers(compact(chosen, child.size), child);
+    if (needs_rows(child) && space_.builds_rows) build_tiers(compact(chosen, child.size), child);
     return true;
   }
 
  private:
-  static constexpr u32 kWidth = kLanes<u32>, kTableItems = 12;
-  static_assert(kTableItems <= kMaxTruthItems);
+  static constexpr u32 kWidth = kLanes<u32>;
 
   /// Whole cache lines, with a vector to spare.
   static u32 stride_for(u32 rows) { return round_up(rows + kWidth, 16); }

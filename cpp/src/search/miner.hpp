@@ -7,6 +7,17 @@
 
 namespace ZDD_SIMD_NAMESPACE {
 
+/// The search skips what cannot have a length within these bounds, but may return longer sets.
+struct Lengths {
+  size_t least = 0, most = UINT32_MAX;
+};
+
+/// Masks are for deep searches. For maximal sets they lead to the whole frequent diagram.
+inline bool suits_masks(Target target, size_t room, const Database& db) {
+  constexpr size_t kDeep = 5;
+  return room >= (target == Target::maximal ? db.open : kDeep);
+}
+
 template <Target target>
 class Miner {
  public:
@@ -14,8 +25,9 @@ class Miner {
   static constexpr Purpose kPurpose = kFrequent ? Purpose::frequent : Purpose::closure;
 
   /// `forks` is null on one thread.
-  Miner(Count min_count, Forest& forest, Forks* forks)
+  Miner(Count min_count, Lengths lengths, Forest& forest, Forks* forks)
       : forest_(forest),
+        lengths_(lengths),
         forks_(forks),
         projector_(min_count, forest.budget()),
         table_(min_count, forest.budget()),
@@ -55,12 +67,36 @@ class Miner {
 
   /// The sets of `db` together with `aside`. `near_root` says that its loop may be shared.
   [[gnu::always_inline]] NodeId solve(Database& db, Aside aside, bool near_root) {
-    aside = aside.with(db.certain, arena());
-    if (db.open == 0)
+    if constexpr (kFrequent) {
+      return solve_open(db, aside.with(db.certain, arena()), near_root);
+    } else {
+      const size_t length = length_ + db.certain.size();
+      if (length > lengths_.most || length + db.open < lengths_.least) return kEmpty;
+      const size_t before = std::exchange(length_, length);
+      const NodeId sets = solve_open(db, aside.with(db.certain, arena()), near_root);
+      length_ = before;
+      return sets;
+    }
+  }
+
+  [[gnu::always_inline]] NodeId solve_open(Database& db, Aside aside, bool near_root) {
+    if (kFrequent && room() <= 1) return single_items(db, aside);
+    if (db.open == 0 || room() == 0)
       return target == Target::maximal && db.size > 0 ? kEmpty : threader_.alone(aside);
     if (db.size == 1) return with_single_item(db.levels[0], aside);
     return with_layout(db.layout,
                        [&]<Layout layout>() { return solve_in<layout>(db, aside, near_root); });
+  }
+
+  /// How many more items a set may have.
+  size_t room() const { return lengths_.most - length_; }
+
+  /// The empty set and each single item.
+  [[gnu::noinline]] NodeId single_items(const Database& db, Aside aside) {
+    const Aside all = aside.with({db.levels, db.open}, arena());
+    NodeId sets = kUnit;
+    for (u32 i = 0; i < all.size; ++i) sets = forest_.make(all.entries[i].level, kUnit, sets);
+    return sets;
   }
 
   NodeId with_single_item(Level level, Aside aside) {
@@ -83,7 +119,7 @@ class Miner {
       if (db.open > projector_.masks.table_items(db) && projector_.masks.all_frequent(db))
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
     if constexpr (layout == Layout::columns) {
-      if (projector_.masks_pay(db)) {
+      if (suits_masks(target, room(), db) && projector_.masks_pay(db)) {
         if constexpr (target == Target::maximal) {
           return maximal_from_frequent(db, aside);
         } else {
@@ -186,19 +222,22 @@ class Miner {
     // Rows and level decide the answer, set-aside items included: those are the items below that
     // all the rows hold.
     Cache<3>::Key key;
-    const bool memoises = kMemoises && item >= kMemoItems && !joining_;
+    const bool memoises = kMemoises && (room() < 0xffff || lengths_.most == UINT32_MAX) && item >= kMemoItems && !joining_;
     const u64 partial_before = partial_loops_;
     if (memoises) {
       const u64* const bits = db.columns.bits + item;
-      key = {{bits[0], layout == Layout::word_pair ? bits[db.columns.stride] : 0, memo_scope_},
+      key = {{bits[0], layout == Layout::word_pair ? bits[db.columns.stride] : 0, memo_scope_ + (u64{std::min<size_t>(room(), 0xffff)} << 48)},
              db.levels[item]};
       if (const auto known = memo_.find(key)) return *known;
     }
     const Arena::Mark mark = arena().mark();
     Database child;
+    ++length_;
+    projector_.space.builds_rows = room() > (kFrequent ? 1 : 0);
     const NodeId sets = projector_.template project<layout>(db, item, child)
                             ? solve(child, aside, near_root)
                             : kEmpty;
+    --length_;
     arena().rewind(mark);
     if (memoises && partial_loops_ == partial_before) memo_.remember(key, sets);
     return sets;
@@ -219,7 +258,7 @@ class Miner {
   NodeId maximal_from_frequent(const Database& db, Aside aside) {
     if (!frequent_)
       frequent_ =
-          std::make_unique<Miner<Target::frequent>>(projector_.space.min_count, forest_, nullptr);
+          std::make_unique<Miner<Target::frequent>>(projector_.space.min_count, Lengths{}, forest_, nullptr);
     Miner<Target::frequent>& frequent = *frequent_;
     const Arena::Mark mark = frequent.arena().mark();
     Aside optional = {frequent.arena().template allocate<Aside::Entry>(aside.size), aside.size};
@@ -236,6 +275,8 @@ class Miner {
   }
 
   Forest& forest_;
+  Lengths lengths_;
+  size_t length_ = 0;  // of the prefix; for closed and maximal sets, with all that is set aside
   Forks* forks_;
   Projector<kPurpose> projector_;
   TableKernel table_;

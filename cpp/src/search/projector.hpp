@@ -9,11 +9,12 @@ class Projector {
   Projector(Count min_count, Budget& budget)
       : space(min_count, budget), columns(space), masks(space), lists_(space), wide_lists_(space) {}
 
-  /// The database of all rows over `items`, which are frequent and ascend by level.
-  Database load_root(const Dataset& data, const Order& order, std::vector<Item> items) {
+  /// The database of all rows over `items`, which are frequent and ascend by level. `passed` are
+  /// frequent too, and in no set; none is in every row.
+  Database load_root(const Dataset& data, const Order& order, std::vector<Item> items, std::span<const Item> passed = {}) {
     Level* const levels = space.arena.template allocate<Level>(items.size());
     Level* const certain = space.arena.template allocate<Level>(items.size());
-    Count* const counts = space.arena.template allocate<Count>(items.size());
+    Count* const counts = space.arena.template allocate<Count>(items.size() + passed.size());
     u32 size = 0, n_certain = 0;
     for (const Item item : items) {
       counts[size] = data.item_counts()[item];
@@ -24,7 +25,13 @@ class Projector {
         items[size++] = item;
       }
     }
-    Database root = {Layout::columns,      size, size, data.total_weight(), levels, counts,
+    const u32 open = size;
+    items.resize(open);
+    for (const Item item : passed) {
+      counts[size++] = data.item_counts()[item];
+      items.push_back(item);
+    }
+    Database root = {Layout::columns, open, size, data.total_weight(), levels, counts,
                      {certain, n_certain}, {}};
     if (!needs_rows(root)) return root;
     size < lists_.kDropped ? lists_.load_root(data, items, root)

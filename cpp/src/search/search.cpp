@@ -4,7 +4,6 @@
 #include <list>
 #include <tuple>
 
-#include "data/item_order.hpp"
 #include "diagram/algebra.hpp"
 #include "diagram/extremal.hpp"
 #include "search/forks.hpp"
@@ -26,7 +25,7 @@ size_t search_depth(const Dataset& data, const Database& root) {
 }
 
 template <Target target>
-NodeId mine_on_threads(const Query& query, const Database& root, Forest& forest, Stats& stats) {
+NodeId mine_on_threads(const Query& query, Lengths lengths, const Database& root, Forest& forest, Stats& stats) {
   Budget& budget = forest.budget();
   const unsigned threads = budget.threads();
   Forks forks(budget);
@@ -46,13 +45,13 @@ NodeId mine_on_threads(const Query& query, const Database& root, Forest& forest,
   Team team(budget, recursion_bytes(root.size + root.certain.size()) +
                         search_depth(query.data, root) * kSearchFrame);
   team.run([&] {
-    Miner<target> lead(query.min_count, forest, threads > 1 ? &forks : nullptr);
+    Miner<target> lead(query.min_count, lengths, forest, threads > 1 ? &forks : nullptr);
     if (threads > 1)
       lead.when_long = [&] {
         for (unsigned started = 1; started < threads; ++started) {
           Helper& helper = helpers.emplace_back(Helper{Forest(forest.order(), budget)});
           const bool running = team.spawn([&] {
-            Miner<target> miner(query.min_count, helper.forest, &forks);
+            Miner<target> miner(query.min_count, lengths, helper.forest, &forks);
             helper.sets = help(miner, helper.forest, kEmpty, false);
             helper.cache_hits = miner.cache_hits();
           });
@@ -76,15 +75,18 @@ NodeId search_for(const Query& query, Forest& forest, Stats& stats) {
   const Order& order = *forest.order();
   Projector<Miner<target>::kPurpose> loader(query.min_count, forest.budget());
   loader.space.keeps_word_pairs = target == Target::frequent;
-  Database root = loader.load_root(query.data, order,
-                                   frequent_items(query.data, order.from_root(), query.min_count));
-  if (loader.masks_pay(root)) {
+  // An item that a set may not have still decides whether it is closed or maximal.
+  const std::vector<Item> passed = target == Target::frequent ? std::vector<Item>() : query.barred_items(order);
+  for (const Item item : passed)
+    if (query.data.item_counts()[item] == query.data.total_weight()) return kEmpty;
+  Database root = loader.load_root(query.data, order, query.open_items(order), passed);
+  const bool is_converted_here = target != Target::maximal || passed.empty();
+  if (is_converted_here && suits_masks(target, query.max_length, root) && loader.masks_pay(root)) {
     loader.masks.convert(root);
     if constexpr (target == Target::maximal)
-      return maximal_of_downset(forest,
-                                mine_on_threads<Target::frequent>(query, root, forest, stats));
+      return maximal_of_downset(forest, mine_on_threads<Target::frequent>(query, {}, root, forest, stats));
   }
-  return mine_on_threads<target>(query, root, forest, stats);
+  return mine_on_threads<target>(query, {query.min_length, query.max_length}, root, forest, stats);
 }
 
 }  // namespace
@@ -97,6 +99,8 @@ NodeId search(const Query& query, Forest& forest, Stats& stats) {
       return search_for<Target::closed>(query, forest, stats);
     case Target::maximal:
       return search_for<Target::maximal>(query, forest, stats);
+    case Target::generators:
+      break;
   }
   throw std::invalid_argument("unknown target");
 }

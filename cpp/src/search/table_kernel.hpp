@@ -27,6 +27,18 @@ class TableKernel {
     return truth;
   }
 
+  /// Calls `visit(count)` for each frequent subset but the empty one.
+  template <class Visit>
+  void for_each_frequent(const MaskTier& tier, u32 items, Count total, Visit visit) {
+    u64* const truth = frequent(tier, items, total);
+    truth[0] &= ~u64{1};
+    const auto visit_all = [&](const auto* counts) {
+      for (u32 w = 0; w < words_for(items); ++w, counts += 64)
+        for (u64 left = truth[w]; left; left &= left - 1) visit(counts[lowest_bit(left)]);
+    };
+    total >> 16 ? visit_all(reinterpret_cast<const u32*>(cells())) : visit_all(reinterpret_cast<const u16*>(cells()));
+  }
+
   static u32 words_for(u32 items) { return items > 6 ? 1 << (items - 6) : 1; }
 
  private:
@@ -59,14 +71,15 @@ class TableKernel {
   template <class Cell>
   static constexpr SubsetLanes<Cell> kSubsets{};
 
+  std::byte* cells() { return cells_.data() + -reinterpret_cast<std::uintptr_t>(cells_.data()) % kVectorBytes; }
+
   /// Sums, for each subset, the values of the rows that hold it, under `add`. A row is scattered
   /// as a whole vector, to all subsets of its low bits, so the transform only has the high bits to
   /// do.
   template <class Cell, class Value, class Add>
   const Vec<Cell>* superset_sums(const MaskTier& tier, u32 items, Value value, Add add) {
     const u32 vectors = std::max(64u, 1u << items) / kLanes<Cell>, index_mask = (1 << items) - 1;
-    const size_t lead = -reinterpret_cast<std::uintptr_t>(cells_.data()) % kVectorBytes;
-    auto* const table = reinterpret_cast<Vec<Cell>*>(cells_.data() + lead);
+    auto* const table = reinterpret_cast<Vec<Cell>*>(cells());
     std::memset(table, 0, vectors * kVectorBytes);
     const u32* const masks = tier.plane(0);
     for (u32 row = 0, rows = tier.rows; row < rows; ++row) {

@@ -78,7 +78,7 @@ class TruthBuilder {
   Cache<1> cache_;
   const Level* levels_ = nullptr;
   Aside aside_;
-  std::uint32_t below_[kMaxTruthItems + 1] = {};  // set-aside items below each open one
+  std::uint32_t below_[kTableItems + 1] = {};  // set-aside items below each open one
   NodeId context_[kWordItems + 1] = {};
 };
 

@@ -84,6 +84,8 @@ struct Workspace {
   Buffer<u32> kept;
   /// Rows few enough for a word pair get that layout, whose row numbers never change below it.
   bool keeps_word_pairs = false;
+  /// Whether the next child will be projected in turn. If not, its counts are enough.
+  bool builds_rows = true;
 };
 
 /// With one item or none, the counts say everything and the rows are never read.

@@ -1,6 +1,7 @@
 """The `zdd` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -8,10 +9,12 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import zdd
-from zdd._cli import describe, discretize, generate, mine, sweep, wording
+from zdd._cli import describe, discretize, generate, mine, rules, show, sweep, wording
 
 COMMANDS = {
     "mine": mine,
+    "rules": rules,
+    "show": show,
     "describe": describe,
     "discretize": discretize,
     "generate": generate,
@@ -54,6 +57,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     if sys.stdout is None:
         sys.stdout = open(os.devnull, "w")  # noqa: SIM115 (for the life of the process)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     sys.set_int_max_str_digits(0)  # sizes are printed exactly
     warnings.showwarning = lambda message, *_, **__: print(
         f"zdd: {wording.with_flags(str(message))}", file=sys.stderr

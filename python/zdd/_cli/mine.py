@@ -1,30 +1,31 @@
-"""Mine frequent, closed or maximal itemsets."""
+"""Mine frequent, closed or maximal itemsets, or generators."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 
 import zdd
-from zdd._cli import options, summary
-from zdd._mine import METHODS, TARGETS
+from zdd._cli import options, results
+from zdd._mine import METHODS
+from zdd._patterns import TARGETS
 from zdd._wording import counted, item_text
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_search(parser: ArgumentParser, needs_threshold: bool = True) -> None:
     options.add_input(parser)
-    threshold = parser.add_mutually_exclusive_group(required=True)
+    threshold = parser.add_mutually_exclusive_group(required=needs_threshold)
     threshold.add_argument("--min-support", type=options.share, metavar="S", help="0.01 or 1%%")
     threshold.add_argument("--min-count", type=options.count, metavar="N", help="a number of rows")
+    threshold.add_argument("--top-k", type=int, metavar="K", help="the K sets of highest count")
     parser.add_argument("--target", choices=TARGETS, default="frequent")
     parser.add_argument("--method", choices=METHODS, default="auto")
     options.add_order(parser)
-    parser.add_argument("--min-length", type=int, default=1, metavar="N")
-    parser.add_argument("--max-length", type=int, metavar="N")
-    parser.add_argument(
-        "-o", "--output", metavar="OUT", help="write the sets; - is standard output"
-    )
-    parser.add_argument("--format", choices=["fimi"])
-    parser.add_argument("--json", action="store_true", help="print the summary as one JSON object")
+    results.add_constraints(parser)
     options.add_limits(parser)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_search(parser)
+    results.add_output(parser)
 
 
 def explain_empty(data: zdd.Dataset, min_count: int) -> str:
@@ -41,27 +42,22 @@ def explain_empty(data: zdd.Dataset, min_count: int) -> str:
     )
 
 
+def search(data: zdd.Dataset, arguments: Namespace) -> zdd.Patterns:
+    keys = ("min_support", "min_count", "top_k", "method", "order")
+    sets = zdd.mine(
+        data,
+        arguments.target,
+        **{key: getattr(arguments, key) for key in keys},
+        **results.constraints(arguments, data.items),
+    )
+    if not sets:
+        print(f"zdd: {explain_empty(data, sets.min_count)}", file=sys.stderr)
+    return sets
+
+
 def run(arguments: Namespace) -> None:
-    if arguments.json and arguments.output == "-":
-        raise ValueError("--json and -o - would both write to standard output")
-    destination = options.destination(arguments, arguments.output)
+    destination = results.destination(arguments)
     with options.limits(arguments):
-        data = options.read_input(arguments)
-        sets = zdd.mine(
-            data,
-            arguments.target,
-            min_support=arguments.min_support,
-            min_count=arguments.min_count,
-            min_length=arguments.min_length,
-            max_length=arguments.max_length,
-            method=arguments.method,
-            order=arguments.order,
-        )
-        if not sets:
-            print(f"zdd: {explain_empty(data, sets.min_count)}", file=sys.stderr)
-        if destination:
-            sets.write(destination, format=arguments.format)
-        if arguments.json:
-            summary.print_json(sets)
-        elif not destination:
-            summary.print_text(sets, f"{arguments.target} set")
+        sets = search(options.read_input(arguments), arguments)
+        noun = "generator" if arguments.target == "generators" else f"{arguments.target} set"
+        results.report(sets, destination, arguments, noun)

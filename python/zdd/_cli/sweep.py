@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 from zdd._cli import options
 from zdd._limits import Settings
-from zdd._mine import METHODS, TARGETS, least_count
+from zdd._mine import METHODS, least_count
+from zdd._patterns import TARGETS
 
 PLOTTED = ["seconds", "output_nodes", "total_nodes"]
 

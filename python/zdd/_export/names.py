@@ -1,15 +1,18 @@
 """Items as text. In every format, one item is one token, and text stays text."""
 
 import json
+import math
 import os
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
 
 from zdd._arguments import choice
 from zdd._files import Destination
 
 ENDINGS = {"dat": "fimi", "txt": "fimi", "ndjson": "jsonl", "pq": "parquet"}
+CSV_JOINT = ", "
 
 
 def format_of(path: Destination, given: str | None, formats: Iterable[str], default: str) -> str:
@@ -28,6 +31,8 @@ def _json_string(text: str) -> str:
 def tokens(items: Sequence[Hashable], plain: str = r'[^\s()"]+') -> list[str]:
     """Each item as it prints, or as a JSON string if it is not `plain` or would pass for another."""
     texts = [str(item) for item in items]
+    if set(map(type, items)) <= {int}:
+        return texts
     uses = Counter(texts)
     is_plain = re.compile(plain).fullmatch
     return [
@@ -58,3 +63,22 @@ def inert(text: str) -> str:
         r"[-+]?[\d.]+", text
     )
     return "'" + text if is_formula else text
+
+
+def csv_names(items: Sequence[Hashable]) -> list[str]:
+    """For a cell that lists items. One that would start a formula is in quotes, and so is text."""
+    return tokens(items, plain=r'-?[\d.]+|[^\s,"=+\-@][^,"]*(?<!\s)')
+
+
+def json_names(items: Sequence[Hashable]) -> list[str]:
+    def plain(item: Any) -> Any:
+        item = item.item() if hasattr(item, "dtype") else item
+        if isinstance(item, tuple):
+            return list(map(plain, item))
+        return (
+            item
+            if isinstance(item, str | int) or (isinstance(item, float) and math.isfinite(item))
+            else str(item)
+        )
+
+    return [json.dumps(plain(item), ensure_ascii=not str(item).isprintable()) for item in items]

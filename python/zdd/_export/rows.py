@@ -1,9 +1,9 @@
 """A dataset's rows as a file that `zdd.read` reads."""
 
-from itertools import pairwise
-
+from zdd import _core
 from zdd._dataset import Dataset
 from zdd._export.names import format_of, inert, spmf_names
+from zdd._export.tables import joined
 from zdd._files import Destination, writing
 
 
@@ -18,11 +18,7 @@ def write_rows(data: Dataset, path: Destination, format: str | None, default: st
     header, names = spmf_names(data.items)
     if format == "csv":
         names = list(map(_csv_cell, data.items))
-    offsets, codes = data._native.arrays()
-    cells = list(map(names.__getitem__, codes.tolist()))
-    join = ("," if format == "csv" else " ").join
+    lines = joined(_core.SetList(*data._native.arrays()), names, "," if format == "csv" else " ")
     with writing(path) as file:
         file.write(header.encode() if format == "spmf" else b"")
-        file.writelines(
-            f"{join(cells[start:end])}\n".encode() for start, end in pairwise(offsets.tolist())
-        )
+        file.writelines(f"{line}\n".encode() for line in lines)

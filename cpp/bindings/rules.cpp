@@ -1,0 +1,56 @@
+#include "bindings.hpp"
+
+namespace zdd::bindings {
+
+void bind_rules(py::module_& module) {
+  using Items = std::vector<Item>;
+  py::enum_<Measure>(module, "Measure")
+      .value("antecedent support", Measure::antecedent_support)
+      .value("consequent support", Measure::consequent_support)
+      .value("support", Measure::support)
+      .value("confidence", Measure::confidence)
+      .value("lift", Measure::lift)
+      .value("leverage", Measure::leverage)
+      .value("conviction", Measure::conviction)
+      .value("zhangs_metric", Measure::zhangs_metric)
+      .value("jaccard", Measure::jaccard)
+      .value("certainty", Measure::certainty)
+      .value("kulczynski", Measure::kulczynski)
+      .value("count", Measure::count)
+      .value("p_value", Measure::p_value);
+
+  py::class_<RuleBatch>(module, "RuleBatch")
+      .def(py::init<>())
+      .def("__len__", &RuleBatch::size)
+      .def_readonly("antecedents", &RuleBatch::antecedents)
+      .def_readonly("consequents", &RuleBatch::consequents)
+      .def("counts", [](const RuleBatch& rules) { return to_array(rules.counts); })
+      .def("measure", [](const RuleBatch& rules, Measure what, Count total, const Limits& limits) {
+        return to_array([&] {
+          const py::gil_scoped_release released;
+          return measure(rules, what, total, limits);
+        }());
+      });
+
+  py::class_<RuleOptions>(module, "RuleOptions").def(py::init<double, double, std::optional<Items>, std::optional<Items>, std::size_t>());
+  py::class_<Rules>(module, "Rules")
+      .def(py::init<Patterns, RuleOptions>())
+      .def("size", &Rules::size, WithoutGil())
+      .def("filter", &Rules::filter, WithoutGil())
+      .def("top", &Rules::top, WithoutGil())
+      .def("non_redundant", &Rules::non_redundant, WithoutGil())
+      .def("recommend", [](const Rules& rules, const Items& basket, std::size_t k, const Limits& limits) {
+            Items items;
+            for (const Recommendation& found : rules.recommend(basket, k, limits)) items.push_back(found.item);
+            return items;
+          }, WithoutGil());
+
+  py::class_<RuleCursor>(module, "RuleCursor")
+      .def(py::init([](const Rules& rules, const Limits& limits) {
+        const py::gil_scoped_release released;
+        return std::make_unique<RuleCursor>(rules, limits);
+      }))
+      .def("next_batch", &RuleCursor::next_batch, WithoutGil());
+}
+
+}  // namespace zdd::bindings

@@ -1,0 +1,89 @@
+#include "diagram/position.hpp"
+
+#include <bit>
+#include <random>
+#include <set>
+
+#include "diagram/algebra.hpp"
+
+namespace zdd {
+namespace detail {
+namespace {
+
+/// The first `n` sets of `f`. It is the same node in `forest` as in the diagram that gave `sizes`.
+template <class Number>
+NodeId first_sets(Forest& forest, const std::vector<Number>& sizes, NodeId f, Number n) {
+  if (n >= sizes[f]) return f;
+  if (n == Number{0}) return kEmpty;
+  const Node node = forest[f];
+  if (n <= sizes[node.lo]) return first_sets(forest, sizes, node.lo, std::move(n));
+  n -= sizes[node.lo];
+  return forest.make(node.level, first_sets(forest, sizes, node.hi, std::move(n)), node.lo);
+}
+
+Natural draw_below(const Natural& bound, std::mt19937_64& random) {
+  const int spare_bits = std::countl_zero(bound.limbs().back());
+  for (std::vector<std::uint64_t> limbs(bound.limbs().size());;) {
+    for (std::uint64_t& limb : limbs) limb = random();
+    limbs.back() >>= spare_bits;
+    if (Natural drawn = Natural::from_limbs(limbs); drawn < bound) return drawn;
+  }
+}
+
+}  // namespace
+
+std::vector<Natural> draw_positions(const Natural& size, std::uint64_t n, std::uint64_t seed, Budget& budget) {
+  if (Natural(n) > size)
+    throw std::invalid_argument("cannot draw " + std::to_string(n) + " sets from " + size.to_string());
+  const std::size_t bytes_each = 160 + 2 * size.limbs().size_bytes();
+  const Charge charge(budget, std::min<std::uint64_t>(n, SIZE_MAX / 2 / bytes_each) * bytes_each);
+  Ticker ticker(budget);
+  std::mt19937_64 random(seed);
+  // Floyd's method: one draw for each position, however full the sample is.
+  std::set<Natural> chosen;
+  for (Natural bound = size - Natural(n); chosen.size() < n; ticker.tick(100)) {
+    const Natural newest = bound;
+    if (!chosen.insert(draw_below(bound += 1, random)).second) chosen.insert(newest);
+  }
+  std::vector<Natural> positions(chosen.begin(), chosen.end());
+  for (std::size_t left = positions.size(); left > 1; --left, ticker.tick(20))
+    std::swap(positions[left - 1], positions[*draw_below(left, random).to_uint64()]);
+  return positions;
+}
+
+}  // namespace detail
+
+using namespace detail;
+
+Family Family::slice(const Natural& first, const Natural& last, const Limits& limits) const {
+  return Family(derive(*diagram_, limits, [&](Forest& forest, NodeId f) {
+    // Thawing into an empty forest keeps each node's number.
+    return with_sizes(*diagram_, forest.budget(), [&]<class Number>(const std::vector<Number>& sizes) {
+      const auto capped = [&](const Natural& position) { return as_number<Number>(std::min(position, Natural(sizes[f]))); };
+      return subtract(forest, first_sets(forest, sizes, f, capped(last)), first_sets(forest, sizes, f, capped(first)));
+    });
+  }));
+}
+
+Family Family::at(const std::vector<Natural>& positions, const Limits& limits) const {
+  Budget budget(limits);
+  SetList sets;
+  Charge charge(budget);
+  with_sizes(*diagram_, budget, [&]<class Number>(const std::vector<Number>& sizes) {
+    const Natural size = sizes[diagram_->root];
+    for (const Natural& position : positions) {
+      if (position >= size) throw std::out_of_range("there is no set at that position");
+      sets.push_back(set_at(*diagram_, sizes, as_number<Number>(position)));
+      charge.set(sets.capacity_bytes());
+      budget.check();
+    }
+  });
+  return Family(derive(diagram_->order, budget, [&](Forest& forest) { return forest.build(sets); }));
+}
+
+Family Family::sample(std::uint64_t n, std::uint64_t seed, const Limits& limits) const {
+  Budget budget(limits);
+  return at(draw_positions(size(limits), n, seed, budget), limits);
+}
+
+}  // namespace zdd

@@ -1,0 +1,129 @@
+#include "zdd/patterns.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "diagram/filter.hpp"
+#include "diagram/fold.hpp"
+#include "diagram/position.hpp"
+#include "query/counted.hpp"
+#include "query/lister.hpp"
+#include "zdd/mine.hpp"
+
+namespace zdd {
+
+using namespace detail;
+
+namespace {
+
+Family family_of(const SetList& sets, const SharedOrder& order, Budget& budget) {
+  return Family(derive(order, budget, [&](Forest& forest) { return forest.build(sets); }));
+}
+
+/// `kept` is a subfamily. A stored listing keeps its order.
+Patterns keep(const Result& result, const Family& kept) {
+  Result part = result.part(kept);
+  if (!result.listing) return share(part);
+  const auto listing = std::make_shared<Batch>();
+  for (std::size_t i = 0; i < result.listing->size(); ++i)
+    if (kept.contains(result.listing->sets[i])) listing->push_back(result.listing->sets[i], result.listing->counts[i]);
+  part.listing = listing;
+  return share(part);
+}
+
+}  // namespace
+
+Result Result::part(Batch listed, Budget& budget) const {
+  Result result = part(family_of(listed.sets, family.diagram()->order, budget));
+  if (listed.size() > 0) result.least_count = std::ranges::min(listed.counts);
+  result.listing = std::make_shared<const Batch>(std::move(listed));
+  return result;
+}
+
+const Dataset& Patterns::data() const { return result_->data; }
+Count Patterns::min_count() const { return result_->min_count; }
+const Stats& Patterns::stats() const { return result_->stats; }
+const Family& Patterns::family(const Limits&) const { return result_->family; }
+Natural Patterns::size(const Limits& limits) const { return result_->family.size(limits); }
+bool Patterns::empty() const { return result_->family.empty(); }
+std::size_t Patterns::node_count() const { return result_->family.node_count(); }
+bool Patterns::contains(std::span<const Item> items) const { return result_->family.contains(items); }
+
+Patterns Patterns::filter(const Constraints& constraints, Count least_count, const Limits& limits) const {
+  if (least_count != 0 && least_count < min_count())
+    throw std::invalid_argument("min_count " + std::to_string(least_count) + " is below the " + std::to_string(min_count()) +
+                                " that these sets were mined at; mine again");
+  const Result& result = *result_;
+  const Diagram& diagram = *result.family.diagram();
+  const Family kept(derive(diagram, limits, [&](Forest& forest, NodeId f) {
+    f = constrain(forest, f, constraints);
+    if (least_count <= result.least_count) return f;
+    RowStack rows(result.data, diagram, result.least_count, forest.budget());
+    return with_count_at_least(forest, f, rows, least_count);
+  }));
+  Result part = keep(result, kept).result();
+  part.least_count = std::max(result.least_count, least_count);
+  return share(part);
+}
+
+Patterns Patterns::only(Target target, const Limits& limits) const {
+  if (target == Target::frequent || empty()) return *this;
+  // Mine just enough to judge the members: their items, and no longer sets than they have.
+  const Family& members = family(limits);
+  Budget budget(limits);
+  const Count threshold = target == Target::maximal ? min_count() : result_->least_count;
+  const std::span<const Item> order = members.order();
+  const Patterns found = mine(data(),
+                              {.target = target,
+                               .min_count = threshold,
+                               .constraints = {.max_length = longest_length(*members.diagram(), budget), .within = members.diagram()->items()},
+                               .order = {.first = {order.begin(), order.end()}}},
+                              limits);
+  return keep(*result_, members.combine(SetOperation::intersect, found.family(limits), limits));
+}
+
+Patterns Patterns::combine(SetOperation operation, const Patterns& other, const Limits& limits) const {
+  if (data() != other.data()) throw std::invalid_argument("the patterns are of two datasets; combine their families");
+  if (operation == SetOperation::meet || operation == SetOperation::join)
+    throw std::invalid_argument("meet and join are operations on families");
+  const Family sets = family(limits).combine(operation, other.family(limits), limits);
+  if (operation == SetOperation::intersect || operation == SetOperation::subtract) return keep(*result_, sets);
+  Result both = result_->part(sets);
+  both.min_count = std::min(min_count(), other.min_count());
+  both.least_count = std::min(result_->least_count, other.result_->least_count);
+  return share(both);
+}
+
+Patterns Patterns::slice(const Natural& first, const Natural& last, const Limits& limits) const {
+  if (!result_->listing) return share(result_->part(result_->family.slice(first, last, limits)));
+  std::vector<Natural> positions;
+  for (Natural at = first; at < std::min(last, Natural(result_->listing->size())); at += 1) positions.push_back(at);
+  return at(positions, limits);
+}
+
+Patterns Patterns::at(const std::vector<Natural>& positions, const Limits& limits) const {
+  Budget budget(limits);
+  std::vector<std::size_t> ascending(positions.size());
+  std::iota(ascending.begin(), ascending.end(), 0);
+  std::ranges::sort(ascending, {}, [&](std::size_t i) -> const Natural& { return positions[i]; });
+  if (!positions.empty() && positions[ascending.back()] >= size(limits)) throw std::out_of_range("there is no set at that position");
+  if (std::ranges::adjacent_find(ascending, {}, [&](std::size_t i) -> const Natural& { return positions[i]; }) != ascending.end())
+    throw std::invalid_argument("a position is given twice");
+
+  // The chosen sets are listed in ascending order of position, and then put in the order asked for.
+  std::vector<std::size_t> listed_at(positions.size());
+  std::shared_ptr<const Batch> listed = result_->listing;
+  for (std::size_t rank = 0; rank < positions.size(); ++rank)
+    listed_at[ascending[rank]] = listed ? *positions[ascending[rank]].to_uint64() : rank;
+  if (!listed) listed = std::make_shared<const Batch>(share(result_->part(result_->family.at(positions, limits))).to_batch(limits));
+  Batch chosen;
+  for (const std::size_t i : listed_at) chosen.push_back(listed->sets[i], listed->counts[i]);
+  return share(result_->part(std::move(chosen), budget));
+}
+
+Patterns Patterns::sample(std::uint64_t n, std::uint64_t seed, const Limits& limits) const {
+  Budget budget(limits);
+  return at(draw_positions(size(limits), n, seed, budget), limits);
+}
+
+}  // namespace zdd

@@ -1,0 +1,168 @@
+#include <algorithm>
+
+#include "diagram/forest.hpp"
+#include "diagram/paths.hpp"
+#include "rules/rule_source.hpp"
+
+namespace zdd {
+namespace detail {
+namespace {
+
+// Passes start small, so that the first rules come at once. Each narrows the rows from the root
+// again, so later ones are large.
+constexpr std::size_t kFirstPass = 1 << 17, kLargestPass = 1 << 22;
+
+}  // namespace
+
+std::vector<bool> membership(const std::optional<std::vector<Item>>& items, std::size_t n_items) {
+  std::vector<bool> holds(n_items, !items);
+  if (items)
+    for (const Item item : *items)
+      if (item < n_items) holds[item] = true;
+  return holds;
+}
+
+RuleSource::RuleSource(const Patterns& patterns, const RuleOptions& options, Budget& budget)
+    : patterns_(patterns),
+      options_(options),
+      budget_(budget),
+      lister_(patterns, budget),
+      order_(*patterns.result().family.diagram()->order),
+      rows_(patterns.data(), *patterns.result().family.diagram(), patterns.result().least_count, budget),
+      fits_antecedent_(membership(options.antecedent, patterns.data().n_items())),
+      fits_consequent_(membership(options.consequent, patterns.data().n_items())),
+      items_at_once_(kFirstPass),
+      charge_(budget),
+      ticker_(budget) {}
+
+RuleBatch RuleSource::next_batch() {
+  while (!pending_.empty() || take_members()) {
+    const Splits tried = extend(pending_.back());
+    if (pending_.back().done == pending_.back().members.size()) pending_.pop_back();
+    RuleBatch rules = judge(tried);
+    if (budget_.can_spare(64 * items_at_once_)) items_at_once_ = std::min(2 * items_at_once_, kLargestPass);
+    if (rules.size() > 0) return rules;
+  }
+  return {};
+}
+
+bool RuleSource::take_members() {
+  members_ = {};
+  Splits whole;
+  for (std::size_t work = 0; work < items_at_once_;) {
+    const auto pattern = lister_.next();
+    if (!pattern) break;
+    const std::span<const Item> items = pattern->items;
+    const auto fits = [&](Item item) { return fits_antecedent_[item] || fits_consequent_[item]; };
+    if (items.size() < 2 || !std::ranges::all_of(items, fits)) continue;
+    whole.members.push_back(static_cast<std::uint32_t>(members_.size()));
+    whole.consequents.push_back({});
+    members_.push_back(items, pattern->count);
+    work += items.size() * items.size();
+  }
+  charge_.set(members_.capacity_bytes());
+  if (members_.size() > 0) pending_.push_back(std::move(whole));
+  return !pending_.empty();
+}
+
+RuleSource::Splits RuleSource::extend(Splits& confident) {
+  Splits tried;
+  for (std::size_t work = 0; work < items_at_once_ && confident.done < confident.members.size(); ++confident.done) {
+    const std::uint32_t member = confident.members[confident.done];
+    const std::span<const Item> items = members_.sets[member], consequent = confident.consequents[confident.done];
+    ticker_.tick(items.size());
+    if (consequent.size() + 1 >= items.size() || consequent.size() >= options_.max_consequent) continue;
+    // Consequents grow in item order, so an item that is passed over stays in the antecedent.
+    for (const Item item : items) {
+      if (!consequent.empty() && item <= consequent.back()) continue;
+      if (fits_consequent_[item]) {
+        tried.members.push_back(member);
+        tried.consequents.items.insert(tried.consequents.items.end(), consequent.begin(), consequent.end());
+        tried.consequents.push_back({&item, 1});
+        work += items.size();
+      }
+      if (!fits_antecedent_[item]) break;
+    }
+  }
+  return tried;
+}
+
+std::vector<Count> RuleSource::count(const SetList& sets) {
+  std::vector<Count> counts(sets.size());
+  struct Counter {
+    RowStack& rows;
+    std::vector<Count>& counts;
+
+    void visit(SortedPaths& paths, SortedPaths::Group group) {
+      paths.for_each_branch(group, [&](Level level, SortedPaths::Group branch) {
+        if (level == 0) {
+          for (const SortedPaths::Member& member : branch) counts[member.set] = rows.count();
+          return;
+        }
+        rows.enter(level);
+        visit(paths, branch);
+        rows.leave();
+      });
+    }
+  };
+  SortedPaths paths(sets, order_, budget_);
+  Team(budget_, recursion_bytes(paths.longest())).run([&] { Counter{rows_, counts}.visit(paths, paths.all()); });
+  return counts;
+}
+
+RuleBatch RuleSource::judge(const Splits& tried) {
+  SetList antecedents;
+  for (std::size_t i = 0; i < tried.members.size(); ++i) {
+    std::ranges::set_difference(members_.sets[tried.members[i]], tried.consequents[i], std::back_inserter(antecedents.items));
+    antecedents.offsets.push_back(antecedents.items.size());
+  }
+  const Charge charge(budget_, 3 * (antecedents.capacity_bytes() + tried.consequents.capacity_bytes()));
+  const std::vector<Count> antecedent_counts = count(antecedents);
+
+  Splits confident;
+  std::vector<std::size_t> indices;
+  for (std::size_t i = 0; i < tried.members.size(); ++i) {
+    if (quotient(members_.counts[tried.members[i]], antecedent_counts[i]) < options_.min_confidence) continue;
+    indices.push_back(i);
+    confident.members.push_back(tried.members[i]);
+    confident.consequents.push_back(tried.consequents[i]);
+  }
+  const std::vector<Count> consequent_counts = count(confident.consequents);
+
+  RuleBatch rules;
+  for (std::size_t at = 0; at < indices.size(); ++at) {
+    const std::size_t i = indices[at];
+    const Rule rule = {antecedents[i], tried.consequents[i], members_.counts[tried.members[i]], antecedent_counts[i], consequent_counts[at]};
+    if (options_.min_lift > 0 && lift_of(rule, patterns_.data().total_weight()) < options_.min_lift) continue;
+    if (options_.antecedent && !std::ranges::all_of(rule.antecedent, [&](Item item) { return fits_antecedent_[item]; })) continue;
+    rules.push_back(rule);
+  }
+  if (!indices.empty() && confident.consequents[0].size() < options_.max_consequent) pending_.push_back(std::move(confident));
+  return rules;
+}
+
+}  // namespace detail
+
+struct RuleCursor::State {
+  detail::Budget budget;
+  std::shared_ptr<const RuleBatch> listing;
+  std::optional<detail::RuleSource> source = {};
+  bool has_failed = false;
+};
+
+RuleCursor::RuleCursor(const Rules& rules, const Limits& limits) : state_(new State{detail::Budget(limits), rules.listing_}) {
+  if (!rules.listing_) state_->source.emplace(rules.patterns_, rules.options_, state_->budget);
+}
+
+RuleCursor::~RuleCursor() = default;
+
+RuleBatch RuleCursor::next_batch() {
+  if (std::exchange(state_->has_failed, true)) throw Error("this listing of rules was interrupted; start another");
+  state_->budget.restart();
+  const auto listing = std::exchange(state_->listing, nullptr);
+  RuleBatch rules = listing ? *listing : state_->source ? state_->source->next_batch() : RuleBatch{};
+  state_->has_failed = false;
+  return rules;
+}
+
+}  // namespace zdd

@@ -1,0 +1,205 @@
+// The checksum catches accidents. Every value is checked too, so that no file can break the engine.
+#include <bit>
+#include <cerrno>
+#include <charconv>
+#include <fstream>
+#include <sstream>
+#include <system_error>
+
+#include "diagram/forest.hpp"
+#include "query/result.hpp"
+#include "saved/format.hpp"
+#include "zdd/saved.hpp"
+
+namespace zdd {
+namespace {
+
+using namespace detail;
+
+/// The numbers of a JSON array that has nothing else. Otherwise none.
+std::vector<std::uint64_t> whole_numbers(std::string_view json) {
+  std::vector<std::uint64_t> numbers;
+  const char* at = json.data();
+  for (const char* const end = at + json.size(); end - at > 1 && *at == (numbers.empty() ? '[' : ',');) {
+    const auto parsed = std::from_chars(at + 1, end, numbers.emplace_back());
+    if (parsed.ec != std::errc{}) return {};
+    at = parsed.ptr;
+  }
+  return json.substr(static_cast<std::size_t>(at - json.data())) == "]" ? numbers : std::vector<std::uint64_t>();
+}
+
+class Reader {
+ public:
+  Reader(std::string_view body, const std::string& name, const Limits& limits, Budget& budget)
+      : rest_(body), name_(name), limits_(limits), budget_(budget), ticker_(budget) {}
+
+  Saved read() {
+    if (const std::uint64_t version = number(); version != kFormatVersion)
+      throw InputError(name_ + " has format version " + std::to_string(version) + "; upgrade zdd to read it");
+    const auto kind = static_cast<Kind>(at_most(static_cast<std::uint64_t>(Kind::patterns)));
+    n_codes_ = length();  // each has a label, and so a byte
+    labels_ = text();
+    const std::string row_ids = text();
+    Saved saved = {Family(), labels_, row_ids, n_codes_};
+    if (kind == Kind::dataset) saved.object = dataset();
+    if (kind == Kind::family) saved.object = Family(diagram(false));
+    if (kind == Kind::weighted_family) saved.object = WeightedFamily(diagram(true), limits_);
+    if (kind == Kind::patterns) saved.object = patterns();
+    require(rest_.empty());
+    return saved;
+  }
+
+ private:
+  void require(bool holds) const {
+    if (!holds) throw InputError(name_ + " is damaged: its content is not consistent");
+  }
+
+  std::uint64_t number() {
+    ticker_.tick();
+    std::uint64_t value = 0;
+    for (unsigned shift = 0;; shift += 7) {
+      require(!rest_.empty() && shift < 64);
+      const auto byte = static_cast<unsigned char>(rest_.front());
+      rest_.remove_prefix(1);
+      value |= std::uint64_t{byte & 127u} << shift;
+      if (byte < 128) return value;
+    }
+  }
+
+  std::uint64_t at_most(std::uint64_t most) {
+    const std::uint64_t value = number();
+    require(value <= most);
+    return value;
+  }
+
+  /// Of a list whose elements take a byte or more, so that no length can ask for much memory.
+  std::size_t length() {
+    const std::uint64_t value = number();
+    require(value <= rest_.size() && value < UINT32_MAX);
+    return value;
+  }
+
+  Count positive() {
+    const Count value = at_most(Dataset::kMaxWeight + 1);
+    require(value > 0);
+    return value;
+  }
+
+  std::string text() {
+    const std::size_t size = length();
+    return std::string(std::exchange(rest_, rest_.substr(size)).substr(0, size));
+  }
+
+  Item code(std::uint64_t least = 0) {
+    const std::uint64_t value = least + at_most(n_codes_);
+    require(value < n_codes_);
+    return static_cast<Item>(value);
+  }
+
+  SetList sets() {
+    SetList list;
+    for (std::size_t left = length(); left > 0; --left) {
+      for (std::uint64_t items = length(), next = 0; items > 0; --items) next = list.items.emplace_back(code(next)) + std::uint64_t{1};
+      list.offsets.push_back(list.items.size());
+    }
+    Charge(budget_, list.capacity_bytes()).set(0);
+    return list;
+  }
+
+  std::vector<Count> counts() {
+    std::vector<Count> values(length());
+    for (Count& value : values) value = positive();
+    return values;
+  }
+
+  Dataset dataset() {
+    SetList rows = sets();
+    std::vector<Count> weights = counts();
+    std::vector<std::uint64_t> labels = whole_numbers(labels_);
+    if (labels.size() != n_codes_) {
+      labels.resize(n_codes_);
+      for (std::size_t i = 0; i < n_codes_; ++i) labels[i] = i;
+    }
+    return Dataset(std::move(rows), std::move(weights), std::move(labels), limits_);
+  }
+
+  /// Nodes are made anew, so the result is canonical whatever the file says.
+  SharedDiagram diagram(bool is_weighted) {
+    std::vector<Item> items(length());
+    for (Item& item : items) item = code();
+    Forest forest(std::make_shared<const Order>(std::move(items)), budget_);
+    const auto root = static_cast<NodeId>(at_most(std::min<std::size_t>(rest_.size() + 1, INT32_MAX)));
+    Buffer<NodeId> image(budget_, std::max(root, kUnit) + 1);
+    image[kEmpty] = kEmpty;
+    image[kUnit] = kUnit;
+    for (NodeId id = kUnit + 1; id <= root; ++id) {
+      const auto level = static_cast<Level>(at_most(forest.order()->height()));
+      if (level == 0) {
+        require(is_weighted);
+        image[id] = forest.leaf(at_most(Dataset::kMaxWeight));
+        continue;
+      }
+      NodeId children[2];
+      for (NodeId& child : children) {
+        const auto distance = static_cast<NodeId>(at_most(id));
+        child = image[distance <= kUnit ? distance : id + 1 - distance];
+        require(forest[child].level < level);
+      }
+      image[id] = forest.make(level, children[0], children[1]);
+    }
+    return forest.freeze(image[root]);
+  }
+
+  Patterns patterns() {
+    const Dataset data = dataset();
+    const Count min_count = positive(), least_count = positive();
+    const Stats stats = {std::bit_cast<double>(number()), number(), number(), number(), number()};
+    const auto form = static_cast<Form>(at_most(static_cast<std::uint64_t>(Form::listed)));
+    const Family family(diagram(false));
+    for (const Item item : family.diagram()->items()) require(data.item_counts()[item] >= least_count);
+    require(family.empty() || least_count <= data.total_weight());
+    Result result = {family, data, min_count, least_count, stats, nullptr, form == Form::all_frequent};
+    if (form != Form::listed) return share(result);
+    Batch listing = {sets(), counts()};
+    require(listing.sets.size() == listing.size() && family.size(limits_) == Natural(listing.size()));
+    result = result.part(std::move(listing), budget_);
+    require(result.family == family && result.least_count >= least_count);
+    return share(result);
+  }
+
+  std::string_view rest_;
+  const std::string& name_;
+  const Limits& limits_;
+  Budget& budget_;
+  Ticker ticker_;
+  std::size_t n_codes_ = 0;
+  std::string labels_;
+};
+
+}  // namespace
+
+Saved from_bytes(std::string_view bytes, const std::string& name, const Limits& limits) {
+  constexpr std::size_t kSumBytes = 4;
+  if (!bytes.starts_with(kSavedSignature)) throw InputError(name + " is not a file that zdd saved");
+  Budget budget(limits);
+  const std::string_view summed = bytes.substr(0, bytes.size() - kSumBytes);
+  std::uint32_t stated = 0;
+  for (std::size_t i = 0; i < kSumBytes; ++i) stated |= std::uint32_t{static_cast<unsigned char>(bytes[summed.size() + i])} << 8 * i;
+  if (summed.size() < kSavedSignature.size() || checksum(summed, budget) != stated)
+    throw InputError(name + " is cut off or altered: its checksum is wrong");
+  try {
+    return Reader(summed.substr(kSavedSignature.size()), name, limits, budget).read();
+  } catch (const std::invalid_argument& error) {
+    throw InputError(name + " is damaged: " + error.what());
+  }
+}
+
+Saved load(const std::filesystem::path& path, const Limits& limits) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw InputError("cannot read " + path.string() + ": " + std::generic_category().message(errno));
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return from_bytes(bytes.view(), path.string(), limits);
+}
+
+}  // namespace zdd

@@ -1,0 +1,156 @@
+#include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <fstream>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "diagram/diagram.hpp"
+#include "query/result.hpp"
+#include "saved/format.hpp"
+#include "zdd/saved.hpp"
+
+namespace zdd {
+namespace {
+
+using namespace detail;
+
+class Writer {
+ public:
+  explicit Writer(Budget& budget) : budget_(budget), ticker_(budget), charge_(budget) {}
+
+  void number(std::uint64_t value) {
+    for (; value >= 128; value >>= 7) bytes_.push_back(static_cast<char>(value | 128));
+    bytes_.push_back(static_cast<char>(value));
+    if (ticker_.tick()) charge_.set(bytes_.capacity());
+  }
+
+  void text(std::string_view value) {
+    number(value.size());
+    bytes_ += value;
+  }
+
+  void write(const SetList& sets) {
+    number(sets.size());
+    for (std::size_t i = 0; i < sets.size(); ++i) {
+      number(sets[i].size());
+      for (Item next = 0; const Item item : sets[i]) number(item - std::exchange(next, item + 1));
+    }
+  }
+
+  void write(std::span<const Count> values) {
+    number(values.size());
+    for (const Count value : values) number(value);
+  }
+
+  void write(const Dataset& data) {
+    write(data.rows());
+    write(data.weights());
+  }
+
+  void write(const Diagram& diagram) {
+    number(diagram.order->height());
+    for (const Item item : diagram.order->from_root()) number(item);
+    number(diagram.root);
+    for (NodeId id = kUnit + 1; id <= diagram.root; ++id) {
+      const Node node = diagram[id];
+      number(node.level);
+      if (node.level == 0) {
+        number(diagram.weight(id));
+      } else {
+        for (const NodeId child : {node.hi, node.lo}) number(child <= kUnit ? child : id - child + 1);
+      }
+    }
+  }
+
+  void write(const Family& family) { write(*family.diagram()); }
+  void write(const WeightedFamily& family) { write(*family.diagram()); }
+
+  void write(const Patterns& patterns) {
+    const Result& result = patterns.result();
+    const Stats& stats = result.stats;
+    write(result.data);
+    for (const std::uint64_t value : {result.min_count, result.least_count, std::bit_cast<std::uint64_t>(stats.seconds), stats.output_nodes,
+                                      stats.total_nodes, stats.cache_hits, stats.bytes})
+      number(value);
+    number(static_cast<std::uint64_t>(result.listing ? Form::listed : result.is_all_frequent ? Form::all_frequent : Form::diagram));
+    write(result.family);
+    if (!result.listing) return;
+    write(result.listing->sets);
+    write(result.listing->counts);
+  }
+
+  std::string finish() {
+    const std::uint32_t sum = checksum(bytes_, budget_);
+    for (int shift = 0; shift < 32; shift += 8) bytes_.push_back(static_cast<char>(sum >> shift));
+    return std::move(bytes_);
+  }
+
+ private:
+  Budget& budget_;
+  Ticker ticker_;
+  Charge charge_;
+  std::string bytes_ = std::string(kSavedSignature);
+};
+
+std::vector<std::uint64_t> labels_of(const Dataset& data) {
+  std::vector<std::uint64_t> labels;
+  for (Item code = 0; code < data.n_items(); ++code) labels.push_back(data.label(code));
+  return labels;
+}
+
+std::vector<std::uint64_t> labels_of(const Patterns& patterns) { return labels_of(patterns.data()); }
+
+std::vector<std::uint64_t> labels_of(const auto& family) {
+  const std::span<const Item> items = family.diagram()->order->from_root();
+  std::vector<std::uint64_t> codes;
+  for (const Item item : items)
+    while (codes.size() <= item) codes.push_back(codes.size());
+  return codes;
+}
+
+std::string json_array(const std::vector<std::uint64_t>& numbers) {
+  std::string text = "[";
+  for (const std::uint64_t number : numbers) text += (text.size() > 1 ? "," : "") + std::to_string(number);
+  return text + "]";
+}
+
+}  // namespace
+
+std::string to_bytes(const Saved& saved, const Limits& limits) {
+  Budget budget(limits);
+  Writer writer(budget);
+  writer.number(kFormatVersion);
+  writer.number(saved.object.index());
+  std::visit(
+      [&](const auto& object) {
+        const std::vector<std::uint64_t> numbers = labels_of(object);
+        writer.number(numbers.size());
+        writer.text(saved.labels.empty() ? json_array(numbers) : saved.labels);
+        writer.text(saved.row_ids);
+        writer.write(object);
+      },
+      saved.object);
+  return writer.finish();
+}
+
+void save(const Saved& saved, const std::filesystem::path& path, const Limits& limits) {
+  const std::string bytes = to_bytes(saved, limits);
+  const std::filesystem::path target = std::filesystem::weakly_canonical(path);
+  const bool replaces = !exists(target) || is_regular_file(target);  // a device is written to
+  std::filesystem::path written = target;
+  if (replaces) written += "." + std::to_string(std::random_device()()) + ".tmp";
+  std::ofstream file(written, std::ios::binary);
+  std::error_code failure;
+  if (file && replaces && exists(target)) permissions(written, status(target).permissions(), failure);
+  file.write(bytes.data(), std::ssize(bytes));
+  file.close();
+  if (!file) failure = {errno, std::generic_category()};
+  if (!failure && replaces) rename(written, target, failure);
+  if (!failure) return;
+  if (std::error_code ignored; replaces) remove(written, ignored);
+  throw std::system_error(failure, "cannot write " + path.string());
+}
+
+}  // namespace zdd

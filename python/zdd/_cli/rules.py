@@ -1,0 +1,107 @@
+"""Find association rules, in data or in a saved result."""
+
+import json
+import os
+from argparse import ArgumentParser, Namespace
+
+import zdd
+from zdd import _core
+from zdd._cli import mine, options, results, summary
+from zdd._labels import in_item_order
+from zdd._rules import MEASURES
+from zdd._wording import counted, itemset_text
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    mine.add_search(parser, needs_threshold=False)
+    group = parser.add_argument_group("rules")
+    group.add_argument(
+        "--min-confidence", type=options.share, required=True, metavar="C", help="0.5 or 50%%"
+    )
+    group.add_argument("--min-lift", type=float, metavar="L")
+    for side in ("--antecedent", "--consequent"):
+        group.add_argument(
+            side, nargs="+", action="extend", metavar="ITEM", help="the items that it may have"
+        )
+    group.add_argument(
+        "--max-consequent", type=int, default=1, metavar="N", help="default: 1; 0 is any length"
+    )
+    group.add_argument("--non-redundant", action="store_true")
+    group.add_argument("--top", type=int, metavar="K", help="keep the best K rules")
+    group.add_argument(
+        "--by", choices=MEASURES, default="lift", metavar="MEASURE", help="default: lift"
+    )
+    results.add_output(parser, ["csv", "spmf", "jsonl", "parquet"])
+
+
+def _is_saved(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(len(_core.SAVED_SIGNATURE)) == _core.SAVED_SIGNATURE
+
+
+def _sets(arguments: Namespace) -> zdd.Patterns:
+    source = (
+        zdd.load(arguments.file) if _is_saved(arguments.file) else options.read_input(arguments)
+    )
+    if not isinstance(source, zdd.Dataset | zdd.Patterns):
+        raise ValueError(
+            f"{arguments.file} holds a {type(source).__name__}, which has no rows to count in"
+        )
+    if any(getattr(arguments, key) is not None for key in ("min_support", "min_count", "top_k")):
+        if isinstance(source, zdd.Patterns):
+            raise ValueError(
+                f"{arguments.file} is mined already; leave out the threshold, or filter it with zdd show"
+            )
+        return mine.search(source, arguments)
+    if isinstance(source, zdd.Dataset):
+        raise ValueError("give one of --min-support, --min-count and --top-k")
+    return source.filter(**results.constraints(arguments, source.data.items))
+
+
+def print_text(rules: zdd.Rules, sets: zdd.Patterns, by: str) -> None:
+    print(f"{counted(rules.size, 'rule')} from {counted(sets.size, 'set')}", flush=True)
+    rows = [
+        (
+            f"{rule.count:,}",
+            f"{rule.confidence:.1%}",
+            f"{rule.lift:.2f}",
+            " -> ".join(itemset_text(in_item_order(list(side))) for side in rule[:2]),
+        )
+        for rule in rules.top(summary.TOP, by)
+    ]
+    if rows:
+        summary.print_table(
+            ("count", "confidence", "lift", f"top {len(rows)} by {by}"), rows, text_last=True
+        )
+
+
+def run(arguments: Namespace) -> None:
+    destination = results.destination(arguments)
+    with options.limits(arguments):
+        sets = _sets(arguments)
+        sides = {
+            side: results.items_named(f"--{side}", texts, sets.data.items)
+            for side in ("antecedent", "consequent")
+            if (texts := getattr(arguments, side))
+        }
+        rules = sets.rules(
+            min_confidence=arguments.min_confidence,
+            min_lift=arguments.min_lift,
+            antecedent=sides.get("antecedent"),
+            consequent=sides.get("consequent"),
+            max_consequent=arguments.max_consequent or None,
+        )
+        if arguments.non_redundant:
+            rules = rules.non_redundant()
+        if arguments.top is not None:
+            rules = rules.top(arguments.top, arguments.by)
+        if destination:
+            rules.write(destination, format=arguments.format)
+        if arguments.json:
+            print(
+                json.dumps({"size": rules.size, "sets": sets.size, "stats": sets.stats.as_dict()})
+            )
+        elif not destination:
+            print_text(rules, sets, arguments.by)

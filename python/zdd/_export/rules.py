@@ -1,0 +1,85 @@
+"""Rules as a frame or a streamed file."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from zdd import _core
+from zdd._arguments import optional_module
+from zdd._errors import MemoryLimitError
+from zdd._export import tables
+from zdd._export.frames import data_frame, frozenset_bytes
+from zdd._export.names import format_of, spmf_names
+from zdd._files import Destination, writing
+from zdd._limits import Call
+from zdd._rules import MEASURES, Rules
+
+FORMATS = [*tables.WRITERS, "spmf"]
+# mlxtend's column for the share of rows with no missing value. Here that is all of them.
+REPRESENTATIVITY_AFTER = "lift"
+NUMBER_BYTES = 2 * 8 * len(MEASURES)
+
+
+def _columns(rules: Rules, call: Call) -> Iterator[tables.Columns]:
+    """At least one batch, so that the columns are known."""
+    batches = rules._batches(call)
+    batch = next(batches, None) or _core.RuleBatch()
+    while batch is not None:
+        columns: tables.Columns = {
+            "antecedents": batch.antecedents,
+            "consequents": batch.consequents,
+        }
+        for name, measure in MEASURES.items():
+            columns[name] = (
+                batch.counts().view(np.int64)
+                if name == "count"
+                else batch.measure(measure, rules._data.total_weight, call.limits)
+            )
+            if name == REPRESENTATIVITY_AFTER:
+                columns["representativity"] = np.ones(len(batch))
+        yield columns
+        call.check()
+        batch = next(batches, None)
+
+
+def to_pandas(rules: Rules) -> Any:
+    pd = optional_module("pandas", "pandas")
+    parts, listed, size = [], 0, 0
+    with Call() as call:
+        for columns in _columns(rules, call):
+            lengths = np.diff(columns["antecedents"].arrays()[0])
+            listed += len(lengths)
+            size += len(lengths) * (
+                NUMBER_BYTES + frozenset_bytes(int(lengths.mean()) if lengths.size else 0)
+            )
+            if not call.affords(size):
+                raise MemoryLimitError(
+                    f"there are at least {listed:,} rules, which do not fit the memory budget. Take a part "
+                    "with top or filter, or stream them with write"
+                )
+            for side in ("antecedents", "consequents"):
+                columns[side] = rules._data._labels.labeller.frozensets(columns[side])
+            parts.append(columns)
+    return data_frame(pd, parts)
+
+
+def write(rules: Rules, path: Destination, format: str | None) -> None:
+    format = format_of(path, format, FORMATS, "csv")
+    with Call() as call, writing(path) as file:
+        if format != "spmf":
+            return tables.WRITERS[format](_columns(rules, call), rules._data.items, file)
+        header, names = spmf_names(rules._data.items)
+        file.write(header.encode())
+        for batch in rules._batches(call):
+            sides = (
+                tables.joined(side, names, " ") for side in (batch.antecedents, batch.consequents)
+            )
+            confidences = batch.measure(
+                MEASURES["confidence"], rules._data.total_weight, call.limits
+            )
+            rows = zip(*sides, batch.counts().tolist(), confidences.tolist(), strict=True)
+            file.write(
+                "".join(f"{a} ==> {c} #SUP: {n} #CONF: {p}\n" for a, c, n, p in rows).encode()
+            )
+            call.check()

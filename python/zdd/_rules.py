@@ -1,0 +1,164 @@
+"""Association rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import chain
+from typing import Any, NamedTuple, Self
+
+from zdd import _core
+from zdd._arguments import LARGEST, choice, integer, real
+from zdd._dataset import Dataset
+from zdd._files import Destination
+from zdd._labels import Items, Labels, as_itemset
+from zdd._limits import Call, current_limits
+from zdd._wording import counted
+
+MEASURES = _core.Measure.__members__
+
+
+class Rule(NamedTuple):
+    antecedent: frozenset[Any]
+    consequent: frozenset[Any]
+    count: int  # type: ignore[assignment]  # hides tuple.count
+    support: float
+    confidence: float
+    lift: float
+
+
+def rule_options(
+    labels: Labels,
+    min_confidence: float,
+    min_lift: float | None,
+    antecedent: Items | None,
+    consequent: Items | None,
+    max_consequent: int | None,
+) -> _core.RuleOptions:
+    if not 0 <= real("min_confidence", min_confidence) <= 1:
+        raise ValueError(f"min_confidence must be from 0 to 1, not {min_confidence}")
+    return _core.RuleOptions(
+        float(min_confidence),
+        0 if min_lift is None else real("min_lift", min_lift),
+        None if antecedent is None else labels.codes("antecedent", antecedent),
+        None if consequent is None else labels.codes("consequent", consequent),
+        LARGEST if max_consequent is None else integer("max_consequent", max_consequent, 1),
+    )
+
+
+def _replay(source: Any, method: str, arguments: dict[str, Any]) -> Any:
+    return getattr(source, method)(**arguments)
+
+
+class Rules:
+    """Immutable rules, worked out as they are listed. See `Patterns.rules`."""
+
+    _native: _core.Rules
+    _data: Dataset
+    _origin: tuple[Any, str, dict[str, Any]]
+    """The call that made them, which is also how they pickle."""
+
+    @classmethod
+    def _recorded(
+        cls, native: _core.Rules, data: Dataset, source: Any, method: str, **arguments: Any
+    ) -> Self:
+        rules = cls.__new__(cls)
+        rules._native, rules._data, rules._origin = native, data, (source, method, arguments)
+        return rules
+
+    def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
+        return _replay, self._origin
+
+    def _batches(self, call: Call) -> Iterator[_core.RuleBatch]:
+        cursor = _core.RuleCursor(self._native, call.limits)
+        while batch := cursor.next_batch():
+            yield batch
+
+    @cached_property
+    def size(self) -> int:
+        """The exact number of rules. It takes one pass over them."""
+        return self._native.size(current_limits())
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __bool__(self) -> bool:
+        return next(self._batches(Call()), None) is not None
+
+    def __iter__(self) -> Iterator[Rule]:
+        labeller, total, call = self._data._labels.labeller, self._data.total_weight, Call()
+
+        def rules_of(batch: _core.RuleBatch) -> Iterator[Rule]:
+            sides = map(labeller.frozensets, (batch.antecedents, batch.consequents))
+            measures = (
+                batch.measure(MEASURES[name], total, call.limits) for name in Rule._fields[3:]
+            )
+            return map(Rule, *(column.tolist() for column in (*sides, batch.counts(), *measures)))
+
+        return chain.from_iterable(map(rules_of, self._batches(call)))
+
+    def filter(
+        self,
+        *,
+        min_confidence: float = 0,
+        min_lift: float | None = None,
+        antecedent: Items | None = None,
+        consequent: Items | None = None,
+        max_consequent: int | None = None,
+        include: Items = (),
+        exclude: Items = (),
+        min_length: int | None = None,
+        max_length: int | None = None,
+        min_count: int | None = None,
+    ) -> Rules:
+        """The rules that meet these too. The last five are about both sides together."""
+        arguments = {key: value for key, value in locals().items() if key != "self"}
+        labels = self._data._labels
+        native = self._native.filter(
+            rule_options(labels, min_confidence, min_lift, antecedent, consequent, max_consequent),
+            labels.constraints(min_length, max_length, include, exclude),
+            0 if min_count is None else integer("min_count", min_count, 1),
+            current_limits(),
+        )
+        return self._recorded(native, self._data, self, "filter", **arguments)
+
+    def top(self, k: int, by: str = "lift") -> Rules:
+        """The best `k` by a column of `to_pandas`: highest first, but lowest for "p_value". Ties go
+        by count, then by antecedent and consequent, shorter first and then in item order."""
+        native = self._native.top(integer("k", k), choice("by", by, MEASURES), current_limits())
+        return self._recorded(native, self._data, self, "top", k=k, by=by)
+
+    def non_redundant(self) -> Rules:
+        """Drops a rule if another has its consequent, a smaller antecedent and no less confidence."""
+        return self._recorded(
+            self._native.non_redundant(current_limits()), self._data, self, "non_redundant"
+        )
+
+    def recommend(self, basket: Items, k: int = 5) -> list[Any]:
+        """Up to `k` items that `basket` lacks, by their best rule's confidence and then its lift."""
+        labels = self._data._labels
+        codes = labels.codes("basket", as_itemset("basket", basket))
+        return list(labels.decode(self._native.recommend(codes, integer("k", k), current_limits())))
+
+    def to_pandas(self) -> Any:
+        """A frame with mlxtend's columns, then count and the p_value of Fisher's exact test."""
+        from zdd._export import rules
+
+        return rules.to_pandas(self)
+
+    def write(self, path: Destination, *, format: str | None = None) -> None:
+        """Stream the rules as "csv", "spmf", "jsonl" or "parquet". The default goes by the file's
+        ending, or is CSV."""
+        from zdd._export import rules
+
+        rules.write(self, path, format)
+
+    def __repr__(self) -> str:
+        """Counting them can take long, so the number shows only once it is known."""
+        known = counted(self.size, "rule") if "size" in vars(self) else "not counted yet"
+        return f"<Rules: {known}>"
+
+    def _repr_html_(self) -> str:
+        from zdd import _preview
+
+        return _preview.of_rules(self)
