@@ -50,7 +50,9 @@ def contender(
         out.unlink(missing_ok=True)
         if who == "zdd":
             sets = zdd.mine(zdd.read(path), target, min_count=count)
-            return sets.write(out) if form == "FIMI file" else FORMS[form][0](sets)
+            if form == "FIMI file":
+                sets.write(out)
+            return FORMS[form][0](sets)
         if who == "LCM":
             return peers.run_lcm(type=target[0].upper() + "f", i=str(path), sup=count, o=str(out))
         if who == "rusket":
@@ -129,7 +131,8 @@ def print_growth(data: Path, repeats: int, limit: float) -> None:
             )
         allowed = (64 * tenfold.answer[0] + 4 * 4 * 10 * len(text.split())) / 1e6 + 50
         harness.print_row(
-            f"{name} at {support:g}", f"{tenfold.seconds / once.seconds:.1f}", f"{tenfold.megabytes / once.megabytes:.1f}",
+            f"{name} at {support:g}",
+            f"{tenfold.seconds / once.seconds:.1f}", f"{tenfold.megabytes / once.megabytes:.1f}",
             f"{tenfold.megabytes:.0f}", f"{allowed:.0f}",
         )  # fmt: skip
 

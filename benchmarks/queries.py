@@ -128,7 +128,7 @@ def rule_table(data: Path, name: str, min_count: int, who: str) -> Callable[[], 
             return len(zdd.mine(rows, min_count=min_count).rules(min_confidence=0.5).to_pandas())
 
     def through_pyfim() -> int:
-        found = fim.arules(rows, supp=-min_count, conf=50, zmin=2, report="asxycl")
+        found = fim.arules(rows, supp=-min_count, conf=50, zmin=2, report="asxycl", mode="o")
         return len(pd.DataFrame(found))
 
     def through_mlxtend() -> int:

@@ -76,7 +76,9 @@ std::shared_ptr<Cursor> open_cursor(const Sets& sets, const Limits& limits) {
 void bind_cursor(py::module_& module) {
   using Items = std::span<const Item>;
   using SharedCursor = std::shared_ptr<Cursor>;
-  py::class_<Labeller>(module, "Labeller").def(py::init<py::tuple>()).def("frozensets", &Labeller::frozensets_of);
+  py::class_<Labeller>(module, "Labeller")
+      .def(py::init<py::tuple>())
+      .def("frozensets", &Labeller::frozensets_of);
   py::class_<Listing>(module, "Listing", py::custom_type_setup(make_iterator_type));
 
   py::class_<Batch>(module, "Batch")

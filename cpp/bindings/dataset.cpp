@@ -16,10 +16,13 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
   SetList sets;
   const py::dict codes;
   const auto code_of = [&](py::handle label) {
-    if (PyObject* const known = PyDict_GetItemWithError(codes.ptr(), label.ptr())) return static_cast<Item>(PyLong_AsSize_t(known));
+    if (PyObject* const known = PyDict_GetItemWithError(codes.ptr(), label.ptr()))
+      return static_cast<Item>(PyLong_AsSize_t(known));
     if (PyErr_Occurred()) {
       if (PyErr_ExceptionMatches(PyExc_TypeError))
-        py::raise_from(PyExc_TypeError, ("basket " + std::to_string(sets.size()) + " has an item that is not hashable").c_str());
+        py::raise_from(PyExc_TypeError, ("basket " + std::to_string(sets.size()) +
+                                         " has an item that is not hashable")
+                                            .c_str());
       throw py::error_already_set();
     }
     const auto code = static_cast<Item>(codes.size());
@@ -31,12 +34,15 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
   const auto add = [&](py::handle label) {
     if ((sets.items.size() + 1) % kPollInterval == 0) poll();
     int overflow = 0;
-    const auto number = static_cast<std::size_t>(PyLong_CheckExact(label.ptr()) ? PyLong_AsLongAndOverflow(label.ptr(), &overflow) : -1);
+    const auto number = static_cast<std::size_t>(
+        PyLong_CheckExact(label.ptr()) ? PyLong_AsLongAndOverflow(label.ptr(), &overflow) : -1);
     if (number >= code_of_number.size()) {
-      if (number >= 1024 + sets.items.size()) return sets.items.push_back(code_of(py::reinterpret_borrow<py::object>(label)));
+      if (number >= 1024 + sets.items.size())
+        return sets.items.push_back(code_of(py::reinterpret_borrow<py::object>(label)));
       code_of_number.resize(2 * number + 1, kMissing);
     }
-    if (code_of_number[number] == kMissing) code_of_number[number] = code_of(py::reinterpret_borrow<py::object>(label));
+    if (code_of_number[number] == kMissing)
+      code_of_number[number] = code_of(py::reinterpret_borrow<py::object>(label));
     sets.items.push_back(code_of_number[number]);
   };
   for (const py::handle basket : baskets) {
@@ -91,7 +97,11 @@ void bind_dataset(py::module_& module) {
              return std::pair(to_array(sets.offsets), to_array(sets.items));
            })
       .def("take_items", [](SetList& sets) { return to_array(std::exchange(sets, {}).items); })
-      .def("take_arrays", [](SetList& sets) { SetList taken = std::exchange(sets, {}); return std::pair(to_array(std::move(taken.offsets)), to_array(std::move(taken.items))); })
+      .def("take_arrays",
+           [](SetList& sets) {
+             SetList taken = std::exchange(sets, {});
+             return std::pair(to_array(std::move(taken.offsets)), to_array(std::move(taken.items)));
+           })
       .def("used_codes", &used_codes, WithoutGil())
       .def("recode", &recode, WithoutGil());
   module.def("encode", &encode);

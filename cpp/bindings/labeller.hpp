@@ -32,7 +32,9 @@ class Labeller {
     std::vector<py::object> singles(sets.size() > labels_.size() / 8 ? labels_.size() : 0);
     auto** const cells = static_cast<PyObject**>(array.mutable_data());
     for (std::size_t i = 0; i < sets.size(); ++i) {
-      py::object unshared, &set = sets[i].size() == 1 && sets[i][0] < singles.size() ? singles[sets[i][0]] : unshared;
+      py::object unshared, &set = sets[i].size() == 1 && sets[i][0] < singles.size()
+                                      ? singles[sets[i][0]]
+                                      : unshared;
       if (!set) set = frozenset_of(sets[i]);
       Py_XSETREF(cells[i], set.inc_ref().ptr());
     }

@@ -6,7 +6,8 @@ void bind_patterns(py::module_& module) {
   py::enum_<Target>(module, "Target")
       .value("frequent", Target::frequent)
       .value("closed", Target::closed)
-      .value("maximal", Target::maximal).value("generators", Target::generators);
+      .value("maximal", Target::maximal)
+      .value("generators", Target::generators);
 
   py::enum_<Method>(module, "Method")
       .value("auto", Method::automatic)
@@ -21,11 +22,14 @@ void bind_patterns(py::module_& module) {
       .def_property_readonly("min_count", &Patterns::min_count)
       .def_property_readonly("empty", &Patterns::empty)
       .def_property_readonly("node_count", &Patterns::node_count)
-      .def("stats", [](const Patterns& patterns) {
+      .def("stats",
+           [](const Patterns& patterns) {
              const Stats& stats = patterns.stats();
-             return std::tuple(stats.seconds, stats.output_nodes, stats.total_nodes, stats.cache_hits, stats.bytes);
+             return std::tuple(stats.seconds, stats.output_nodes, stats.total_nodes,
+                               stats.cache_hits, stats.bytes);
            })
-      .def("contains", [](const Patterns& patterns, const std::vector<Item>& items) { return patterns.contains(items); })
+      .def("contains", [](const Patterns& patterns,
+                          const std::vector<Item>& items) { return patterns.contains(items); })
       .def("family", &Patterns::family, py::return_value_policy::copy, WithoutGil())
       .def("weighted", &Patterns::weighted, WithoutGil())
       .def("size", &Patterns::size, WithoutGil())
@@ -38,7 +42,8 @@ void bind_patterns(py::module_& module) {
       .def("at", &Patterns::at, WithoutGil())
       .def("sample", &Patterns::sample, WithoutGil())
       .def("to_batch", &Patterns::to_batch, WithoutGil())
-      .def("write_lines", [](const Patterns& patterns, const py::function& write, const LineFormat& format, const Limits& limits) {
+      .def("write_lines", [](const Patterns& patterns, const py::function& write,
+                             const LineFormat& format, const Limits& limits) {
         const py::gil_scoped_release released;
         const auto sink = [&](std::string_view block) {
           const py::gil_scoped_acquire gil;
@@ -47,11 +52,14 @@ void bind_patterns(py::module_& module) {
         write_lines(patterns, sink, format, limits);
       });
   using Text = std::string;
-  py::class_<LineFormat>(module, "LineFormat").def(py::init<std::vector<Text>, Text, Text, Text, std::optional<Text>, Text>());
+  py::class_<LineFormat>(module, "LineFormat")
+      .def(py::init<std::vector<Text>, Text, Text, Text, std::optional<Text>, Text>());
 
-  py::class_<MineOptions>(module, "MineOptions").def(py::init<Target, Count, Constraints, Method, ItemOrder, std::optional<std::uint64_t>>());
+  py::class_<MineOptions>(module, "MineOptions")
+      .def(py::init<Target, Count, Constraints, Method, ItemOrder, std::optional<std::uint64_t>>());
   module.def("mine", &mine, WithoutGil());
-  py::class_<ContrastOptions>(module, "ContrastOptions").def(py::init<Count, Count, bool, Constraints>());
+  py::class_<ContrastOptions>(module, "ContrastOptions")
+      .def(py::init<Count, Count, bool, Constraints>());
   module.def("contrast", &contrast, WithoutGil());
   module.def("covering_rows", &covering_rows, WithoutGil());
   module.def("count_each", &count_each, WithoutGil());

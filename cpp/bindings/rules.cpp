@@ -32,18 +32,23 @@ void bind_rules(py::module_& module) {
         }());
       });
 
-  py::class_<RuleOptions>(module, "RuleOptions").def(py::init<double, double, std::optional<Items>, std::optional<Items>, std::size_t>());
+  py::class_<RuleOptions>(module, "RuleOptions")
+      .def(py::init<double, double, std::optional<Items>, std::optional<Items>, std::size_t>());
   py::class_<Rules>(module, "Rules")
       .def(py::init<Patterns, RuleOptions>())
       .def("size", &Rules::size, WithoutGil())
       .def("filter", &Rules::filter, WithoutGil())
       .def("top", &Rules::top, WithoutGil())
       .def("non_redundant", &Rules::non_redundant, WithoutGil())
-      .def("recommend", [](const Rules& rules, const Items& basket, std::size_t k, const Limits& limits) {
+      .def(
+          "recommend",
+          [](const Rules& rules, const Items& basket, std::size_t k, const Limits& limits) {
             Items items;
-            for (const Recommendation& found : rules.recommend(basket, k, limits)) items.push_back(found.item);
+            for (const Recommendation& found : rules.recommend(basket, k, limits))
+              items.push_back(found.item);
             return items;
-          }, WithoutGil());
+          },
+          WithoutGil());
 
   py::class_<RuleCursor>(module, "RuleCursor")
       .def(py::init([](const Rules& rules, const Limits& limits) {

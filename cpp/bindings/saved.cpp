@@ -4,7 +4,8 @@ namespace zdd::bindings {
 namespace {
 
 template <class Object>
-py::bytes bytes_of(const Object& object, std::string labels, std::string row_ids, const Limits& limits) {
+py::bytes bytes_of(const Object& object, std::string labels, std::string row_ids,
+                   const Limits& limits) {
   return [&] {
     const py::gil_scoped_release released;
     return to_bytes({object, std::move(labels), std::move(row_ids)}, limits);
@@ -15,14 +16,19 @@ py::bytes bytes_of(const Object& object, std::string labels, std::string row_ids
 
 void bind_saved(py::module_& module) {
   module.attr("SAVED_SIGNATURE") = py::bytes(kSavedSignature);
-  module.def("to_bytes", &bytes_of<Dataset>).def("to_bytes", &bytes_of<Family>).def("to_bytes", &bytes_of<WeightedFamily>).def("to_bytes", &bytes_of<Patterns>);
-  module.def("from_bytes", [](std::string_view bytes, const std::string& name, const Limits& limits) {
-    const Saved saved = [&] {
-      const py::gil_scoped_release released;
-      return from_bytes(bytes, name, limits);
-    }();
-    return py::make_tuple(saved.object, saved.n_codes, py::bytes(saved.labels), py::bytes(saved.row_ids));
-  });
+  module.def("to_bytes", &bytes_of<Dataset>)
+      .def("to_bytes", &bytes_of<Family>)
+      .def("to_bytes", &bytes_of<WeightedFamily>)
+      .def("to_bytes", &bytes_of<Patterns>);
+  module.def("from_bytes",
+             [](std::string_view bytes, const std::string& name, const Limits& limits) {
+               const Saved saved = [&] {
+                 const py::gil_scoped_release released;
+                 return from_bytes(bytes, name, limits);
+               }();
+               return py::make_tuple(saved.object, saved.n_codes, py::bytes(saved.labels),
+                                     py::bytes(saved.row_ids));
+             });
 }
 
 }  // namespace zdd::bindings

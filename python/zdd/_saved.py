@@ -3,7 +3,7 @@
 import json
 import numbers
 import os
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import IO, Any
@@ -18,7 +18,7 @@ from zdd._limits import current_limits
 from zdd._patterns import Patterns
 from zdd._weighted import WeightedFamily
 
-TAGS = {
+TAGS: dict[str, Callable[[Any], Hashable]] = {
     "bytes": bytes.fromhex,
     "decimal": Decimal,
     "fraction": lambda pair: Fraction(*map(int, pair)),

@@ -41,6 +41,7 @@ struct ContrastOptions {
 
 /// The sets that are frequent in `cases` and rare in `controls`, which use the same codes. Counts
 /// are those in the cases; `count_each` gives those in the controls.
-Patterns contrast(const Dataset& cases, const Dataset& controls, const ContrastOptions& options, const Limits& limits = {});
+Patterns contrast(const Dataset& cases, const Dataset& controls, const ContrastOptions& options,
+                  const Limits& limits = {});
 
 }  // namespace zdd

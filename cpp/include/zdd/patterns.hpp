@@ -32,7 +32,9 @@ struct Batch {
   std::vector<Count> counts = {};
 
   std::size_t size() const { return counts.size(); }
-  std::size_t capacity_bytes() const { return sets.capacity_bytes() + counts.capacity() * sizeof(Count); }
+  std::size_t capacity_bytes() const {
+    return sets.capacity_bytes() + counts.capacity() * sizeof(Count);
+  }
   void push_back(std::span<const Item> set, Count count) {
     sets.push_back(set);
     counts.push_back(count);
@@ -60,7 +62,8 @@ class Patterns {
   std::map<Count, Natural> by_count(const Limits& limits = {}) const;
 
   /// A `least_count` of 0 sets no bound; another one below `min_count()` is an error.
-  Patterns filter(const Constraints& constraints, Count least_count = 0, const Limits& limits = {}) const;
+  Patterns filter(const Constraints& constraints, Count least_count = 0,
+                  const Limits& limits = {}) const;
   /// The members that are closed, maximal or generators in the dataset at `min_count()`.
   Patterns only(Target target, const Limits& limits = {}) const;
   /// Union, intersection or a difference with patterns of an equal dataset.

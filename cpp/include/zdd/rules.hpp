@@ -23,18 +23,32 @@ struct RuleBatch {
 
   std::size_t size() const { return counts.size(); }
   std::size_t capacity_bytes() const;
-  Rule operator[](std::size_t i) const { return {antecedents[i], consequents[i], counts[i], antecedent_counts[i], consequent_counts[i]}; }
+  Rule operator[](std::size_t i) const {
+    return {antecedents[i], consequents[i], counts[i], antecedent_counts[i], consequent_counts[i]};
+  }
   void push_back(const Rule& rule);
 };
 
 /// As mlxtend defines them. `p_value` is Fisher's exact test for a positive association.
 enum class Measure {
-  count, antecedent_support, consequent_support, support, confidence, lift, leverage, conviction,
-  zhangs_metric, jaccard, certainty, kulczynski, p_value,
+  count,
+  antecedent_support,
+  consequent_support,
+  support,
+  confidence,
+  lift,
+  leverage,
+  conviction,
+  zhangs_metric,
+  jaccard,
+  certainty,
+  kulczynski,
+  p_value,
 };
 
 /// The measure of each rule, in data of this total weight.
-std::vector<double> measure(const RuleBatch& rules, Measure what, Count total_weight, const Limits& limits = {});
+std::vector<double> measure(const RuleBatch& rules, Measure what, Count total_weight,
+                            const Limits& limits = {});
 
 /// Thresholds are inclusive, and compare one correctly rounded quotient.
 struct RuleOptions {
@@ -63,15 +77,17 @@ class Rules {
   RuleBatch to_batch(const Limits& limits = {}) const;
 
   /// The rules that meet `options` too, and whose two sides together meet the rest.
-  Rules filter(const RuleOptions& options, const Constraints& constraints = {}, Count least_count = 0, const Limits& limits = {}) const;
-  /// The best `k`: highest first, but lowest for `p_value`. Ties go by count, then by antecedent and
-  /// consequent, shorter first and then in item order.
+  Rules filter(const RuleOptions& options, const Constraints& constraints = {},
+               Count least_count = 0, const Limits& limits = {}) const;
+  /// The best `k`: highest first, but lowest for `p_value`. Ties go by count, then by antecedent
+  /// and consequent, shorter first and then in item order.
   Rules top(std::uint64_t k, Measure by = Measure::lift, const Limits& limits = {}) const;
   /// Drops a rule if another has its consequent, a smaller antecedent and no less confidence.
   Rules non_redundant(const Limits& limits = {}) const;
   /// Up to `k` items that the basket lacks, by their best rule's confidence and then its lift. Only
   /// the sets that lie nearly within the basket are looked at.
-  std::vector<Recommendation> recommend(std::span<const Item> basket, std::size_t k, const Limits& limits = {}) const;
+  std::vector<Recommendation> recommend(std::span<const Item> basket, std::size_t k,
+                                        const Limits& limits = {}) const;
 
  private:
   friend class RuleCursor;
@@ -88,7 +104,8 @@ class RuleCursor {
   explicit RuleCursor(const Rules& rules, const Limits& limits = {});
   ~RuleCursor();
 
-  /// Empty after the last rule. Each batch has the whole timeout. After an exception it cannot go on.
+  /// Empty after the last rule. Each batch has the whole timeout. After an exception it cannot go
+  /// on.
   RuleBatch next_batch();
 
  private:

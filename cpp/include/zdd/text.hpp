@@ -15,7 +15,7 @@ struct LineFormat {
   std::vector<std::string> names = {};  ///< by code; the dataset's labels if empty
   std::string before_items = "";
   std::string between_items = " ";
-  std::string before_count = " (";  ///< a leading space is left out after no items
+  std::string before_count = " (";                 ///< a leading space is left out after no items
   std::optional<std::string> before_support = {};  ///< with one, the support follows the count
   std::string line_end = ")\n";
 };

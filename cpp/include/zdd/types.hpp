@@ -12,9 +12,9 @@ using Count = std::uint64_t;
 
 /// Which itemsets to mine.
 enum class Target {
-  frequent,  ///< every set whose count reaches the threshold
-  closed,    ///< frequent sets with no superset of the same count
-  maximal,   ///< frequent sets with no frequent superset
+  frequent,    ///< every set whose count reaches the threshold
+  closed,      ///< frequent sets with no superset of the same count
+  maximal,     ///< frequent sets with no frequent superset
   generators,  ///< frequent sets with no subset of the same count
 };
 

@@ -112,7 +112,8 @@ Add load_add(const Dataset& data, const AddOptions& options, const Limits& limit
 Add Add::reorder(const Limits& limits) const {
   // Before CUDD first looks at a limit, it does work that grows with the square of this.
   constexpr std::size_t kMostSifted = 5000;
-  if (manager_->items().size() > kMostSifted) throw std::invalid_argument("reorder takes up to 5,000 items");
+  if (manager_->items().size() > kMostSifted)
+    throw std::invalid_argument("reorder takes up to 5,000 items");
   Budget budget(limits);
   const auto copy = load(manager_->cudd, to_dataset(limits), {.first = order()}, false, budget);
   copy->edit(budget, [&] { copy->sift(); });

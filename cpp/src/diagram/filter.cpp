@@ -12,7 +12,8 @@ NodeId at_least_length(Forest& forest, NodeId f, std::uint32_t length) {
   if (length > 1 && forest.lengths(f).longest < length) return kEmpty;
   return forest.cached(Operation::at_least_length, f, length, [&] {
     const Node n = forest[f];
-    return forest.make(n.level, at_least_length(forest, n.hi, length - 1), at_least_length(forest, n.lo, length));
+    return forest.make(n.level, at_least_length(forest, n.hi, length - 1),
+                       at_least_length(forest, n.lo, length));
   });
 }
 
@@ -22,7 +23,8 @@ NodeId at_most_length(Forest& forest, NodeId f, std::uint32_t length) {
   if (length == 0) return kUnit;
   return forest.cached(Operation::at_most_length, f, length, [&] {
     const Node n = forest[f];
-    return forest.make(n.level, at_most_length(forest, n.hi, length - 1), at_most_length(forest, n.lo, length));
+    return forest.make(n.level, at_most_length(forest, n.hi, length - 1),
+                       at_most_length(forest, n.lo, length));
   });
 }
 
@@ -59,7 +61,9 @@ struct NearlyWithin {
     if (const auto known = cache.find(key)) return *known;
     ticker.tick(8);
     const Node n = forest[f];
-    const NodeId hi = allowed[n.level] ? (*this)(n.hi, others) : others > 0 ? (*this)(n.hi, others - 1) : kEmpty;
+    const NodeId hi = allowed[n.level] ? (*this)(n.hi, others)
+                      : others > 0     ? (*this)(n.hi, others - 1)
+                                       : kEmpty;
     return cache.remember(key, forest.make(n.level, hi, (*this)(n.lo, others)));
   }
 };
@@ -67,7 +71,9 @@ struct NearlyWithin {
 }  // namespace
 
 NodeId nearly_within(Forest& forest, NodeId f, std::vector<bool> allowed, std::uint32_t others) {
-  return NearlyWithin{forest, std::move(allowed), {forest.budget(), 4 * forest.size()}, Ticker(forest.budget())}(f, others);
+  return NearlyWithin{
+      forest, std::move(allowed), {forest.budget(), 4 * forest.size()}, Ticker(forest.budget())}(
+      f, others);
 }
 
 NodeId constrain(Forest& forest, NodeId f, const Constraints& constraints) {

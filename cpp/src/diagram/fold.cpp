@@ -74,11 +74,13 @@ auto fold(const Diagram& diagram, Budget& budget, OfLeaf of_leaf, Extend extend)
 }
 
 template <class Pick>
-std::uint32_t extreme_length(const Diagram& diagram, Budget& budget, std::uint32_t of_empty, Pick pick) {
+std::uint32_t extreme_length(const Diagram& diagram, Budget& budget, std::uint32_t of_empty,
+                             Pick pick) {
   Buffer<std::uint32_t> lengths(budget, diagram.size());
   lengths[kEmpty] = of_empty;
   lengths[kUnit] = 0;
-  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) lengths[id] = pick(lengths[diagram[id].hi] + 1, lengths[diagram[id].lo]);
+  for (NodeId id = kUnit + 1; id < diagram.size(); ++id)
+    lengths[id] = pick(lengths[diagram[id].hi] + 1, lengths[diagram[id].lo]);
   return lengths[diagram.root];
 }
 
@@ -145,11 +147,13 @@ std::uint32_t longest_length(const Diagram& diagram, Budget& budget) {
 
 std::map<Item, Natural> sizes_by_item(const Diagram& diagram, Budget& budget) {
   return with_sizes(diagram, budget, [&]<class Number>(const std::vector<Number>& sizes) {
-    const Charge charge(budget, diagram.size() * (sizeof(Number) + heap_bytes(sizes[diagram.root])));
+    const Charge charge(budget,
+                        diagram.size() * (sizeof(Number) + heap_bytes(sizes[diagram.root])));
     std::vector<Number> paths(diagram.size()), by_level(diagram.order->height() + 1);
     paths[diagram.root] = 1;
     Ticker ticker(budget);
-    for (NodeId id = diagram.root; id > kUnit; --id, ticker.tick(1 + heap_bytes(sizes[id]) * heap_bytes(paths[id]) / 64)) {
+    for (NodeId id = diagram.root; id > kUnit;
+         --id, ticker.tick(1 + heap_bytes(sizes[id]) * heap_bytes(paths[id]) / 64)) {
       const Node node = diagram[id];
       by_level[node.level] += paths[id] * sizes[node.hi];
       paths[node.hi] += paths[id];
@@ -175,7 +179,7 @@ Natural prefix_tree_size(const Diagram& diagram, Budget& budget) {
 
 std::map<std::size_t, Natural> sizes_by_length(const Diagram& diagram, Budget& budget) {
   return small_sizes(diagram, budget) ? length_histogram<std::uint64_t>(diagram, budget)
-                                     : length_histogram<Natural>(diagram, budget);
+                                      : length_histogram<Natural>(diagram, budget);
 }
 
 }  // namespace zdd::detail

@@ -57,7 +57,8 @@ struct TrieBuilder {
   NodeId leaf_of(SortedPaths::Group equal_sets) {
     if (!weights) return kUnit;
     Count weight = 0;
-    for (const SortedPaths::Member& member : equal_sets) weight = checked_sum(weight, weights->empty() ? 1 : (*weights)[member.set]);
+    for (const SortedPaths::Member& member : equal_sets)
+      weight = checked_sum(weight, weights->empty() ? 1 : (*weights)[member.set]);
     return forest.leaf(weight);
   }
 };
@@ -112,7 +113,9 @@ void Forest::extend_lengths() {
   n_lengths_ = size();
 }
 
-NodeId Forest::build(const SetList& sets) { return TrieBuilder{*this, {sets, *order_, *budget_}, std::nullopt}.build(); }
+NodeId Forest::build(const SetList& sets) {
+  return TrieBuilder{*this, {sets, *order_, *budget_}, std::nullopt}.build();
+}
 
 NodeId Forest::build_weighted(const SetList& sets, std::span<const Count> weights) {
   return TrieBuilder{*this, {sets, *order_, *budget_}, weights}.build();

@@ -23,16 +23,22 @@ class SortedPaths {
   using Group = std::span<Member>;
 
   SortedPaths(const SetList& sets, const Order& order, Budget& budget)
-      : ticker_(budget), levels_(budget, sets.items.size() + sets.size()), members_(budget, sets.size()), spare_(budget) {
-    if (sets.size() > UINT32_MAX) throw std::invalid_argument("a list cannot have more than 2^32 sets");
+      : ticker_(budget),
+        levels_(budget, sets.items.size() + sets.size()),
+        members_(budget, sets.size()),
+        spare_(budget) {
+    if (sets.size() > UINT32_MAX)
+      throw std::invalid_argument("a list cannot have more than 2^32 sets");
     Level* path = levels_.data();
     for (std::uint32_t i = 0; i < sets.size(); ++i) {
       ticker_.tick(8 + 4 * sets[i].size());
       longest_ = std::max(longest_, sets[i].size());
       members_[i] = {path, i, 0};
-      Level* const last = std::ranges::transform(sets[i], path, [&](Item item) { return order.level(item); }).out;
+      Level* const last =
+          std::ranges::transform(sets[i], path, [&](Item item) { return order.level(item); }).out;
       if (!std::is_sorted(path, last, std::greater{})) std::sort(path, last, std::greater{});
-      if (last != path && last[-1] == 0) throw std::invalid_argument("a set has an item that the order lacks");
+      if (last != path && last[-1] == 0)
+        throw std::invalid_argument("a set has an item that the order lacks");
       path = std::unique(path, last);
       *path++ = 0;
     }
@@ -51,7 +57,8 @@ class SortedPaths {
     if (!std::ranges::is_sorted(group, {}, &Member::next)) sort(group, highest);
     for (auto first = group.begin(); first != group.end();) {
       const Level level = first->next;
-      const auto last = std::find_if(first, group.end(), [&](const Member& member) { return member.next != level; });
+      const auto last = std::find_if(first, group.end(),
+                                     [&](const Member& member) { return member.next != level; });
       visit(level, Group(first, last));
       first = last;
     }
@@ -62,10 +69,12 @@ class SortedPaths {
     constexpr std::size_t kFewestToCount = 48;
     if (group.size() < kFewestToCount) return void(std::ranges::sort(group, {}, &Member::next));
     spare_.ensure(group.size());
-    for (unsigned shift = 0; shift < 32 && highest >> shift; shift += 8, ticker_.tick(2 * group.size())) {
+    for (unsigned shift = 0; shift < 32 && highest >> shift;
+         shift += 8, ticker_.tick(2 * group.size())) {
       std::uint32_t starts[256] = {};
       for (const Member& member : group) ++starts[member.next >> shift & 255];
-      for (std::uint32_t digit = 0, start = 0; digit <= std::min(highest >> shift, 255u); ++digit) start += std::exchange(starts[digit], start);
+      for (std::uint32_t digit = 0, start = 0; digit <= std::min(highest >> shift, 255u); ++digit)
+        start += std::exchange(starts[digit], start);
       for (const Member& member : group) spare_[starts[member.next >> shift & 255]++] = member;
       std::copy_n(spare_.data(), group.size(), group.begin());
     }

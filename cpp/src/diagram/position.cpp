@@ -32,9 +32,11 @@ Natural draw_below(const Natural& bound, std::mt19937_64& random) {
 
 }  // namespace
 
-std::vector<Natural> draw_positions(const Natural& size, std::uint64_t n, std::uint64_t seed, Budget& budget) {
+std::vector<Natural> draw_positions(const Natural& size, std::uint64_t n, std::uint64_t seed,
+                                    Budget& budget) {
   if (Natural(n) > size)
-    throw std::invalid_argument("cannot draw " + std::to_string(n) + " sets from " + size.to_string());
+    throw std::invalid_argument("cannot draw " + std::to_string(n) + " sets from " +
+                                size.to_string());
   const std::size_t bytes_each = 160 + 2 * size.limbs().size_bytes();
   const Charge charge(budget, std::min<std::uint64_t>(n, SIZE_MAX / 2 / bytes_each) * bytes_each);
   Ticker ticker(budget);
@@ -58,10 +60,14 @@ using namespace detail;
 Family Family::slice(const Natural& first, const Natural& last, const Limits& limits) const {
   return Family(derive(*diagram_, limits, [&](Forest& forest, NodeId f) {
     // Thawing into an empty forest keeps each node's number.
-    return with_sizes(*diagram_, forest.budget(), [&]<class Number>(const std::vector<Number>& sizes) {
-      const auto capped = [&](const Natural& position) { return as_number<Number>(std::min(position, Natural(sizes[f]))); };
-      return subtract(forest, first_sets(forest, sizes, f, capped(last)), first_sets(forest, sizes, f, capped(first)));
-    });
+    return with_sizes(*diagram_, forest.budget(),
+                      [&]<class Number>(const std::vector<Number>& sizes) {
+                        const auto capped = [&](const Natural& position) {
+                          return as_number<Number>(std::min(position, Natural(sizes[f])));
+                        };
+                        return subtract(forest, first_sets(forest, sizes, f, capped(last)),
+                                        first_sets(forest, sizes, f, capped(first)));
+                      });
   }));
 }
 
@@ -78,7 +84,8 @@ Family Family::at(const std::vector<Natural>& positions, const Limits& limits) c
       budget.check();
     }
   });
-  return Family(derive(diagram_->order, budget, [&](Forest& forest) { return forest.build(sets); }));
+  return Family(
+      derive(diagram_->order, budget, [&](Forest& forest) { return forest.build(sets); }));
 }
 
 Family Family::sample(std::uint64_t n, std::uint64_t seed, const Limits& limits) const {

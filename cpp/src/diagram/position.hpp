@@ -1,4 +1,5 @@
-// Sets by their position in the order of a Walk: under any node, those of `lo` and then those of `hi`.
+// Sets by their position in the order of a Walk: under any node, those of `lo` and then those of
+// `hi`.
 #pragma once
 
 #include <vector>
@@ -10,7 +11,8 @@ namespace zdd::detail {
 
 /// The set at `position`, which is below the size, from the root down.
 template <class Number>
-std::vector<Item> set_at(const Diagram& diagram, const std::vector<Number>& sizes, Number position) {
+std::vector<Item> set_at(const Diagram& diagram, const std::vector<Number>& sizes,
+                         Number position) {
   std::vector<Item> items;
   for (Node node = diagram[diagram.root]; node.level > 0;) {
     const bool takes_item = position >= sizes[node.lo];
@@ -25,6 +27,7 @@ std::vector<Item> set_at(const Diagram& diagram, const std::vector<Number>& size
 
 /// `n` distinct positions below `size`, uniformly and in random order. A seed gives the same ones
 /// on every platform.
-std::vector<Natural> draw_positions(const Natural& size, std::uint64_t n, std::uint64_t seed, Budget& budget);
+std::vector<Natural> draw_positions(const Natural& size, std::uint64_t n, std::uint64_t seed,
+                                    Budget& budget);
 
 }  // namespace zdd::detail

@@ -32,8 +32,7 @@ Batch Cursor::next_batch(std::size_t max_sets, std::size_t max_items) {
   detail::Charge charge(state_->budget);
   while (state_->pending ||
          (batch.counts.size() < max_sets && batch.sets.items.size() < max_items)) {
-    if (batch.counts.size() % 1024 == 0)
-      charge.set(batch.capacity_bytes());
+    if (batch.counts.size() % 1024 == 0) charge.set(batch.capacity_bytes());
     std::optional<Pattern>& pattern = state_->pending;
     if (!pattern && !(pattern = state_->lister.next())) break;
     // Undo whatever a failed allocation left of this set.
@@ -60,10 +59,13 @@ Batch Patterns::to_batch(const Limits& limits) const {
   reserve(all.sets.items, items);
   reserve(all.sets.offsets, sets + 1);
   reserve(all.counts, sets);
-  list_in_parts<Batch>(*this, budget, [](Batch& part, Pattern pattern) { part.push_back(pattern.items, pattern.count); },
+  list_in_parts<Batch>(
+      *this, budget,
+      [](Batch& part, Pattern pattern) { part.push_back(pattern.items, pattern.count); },
       [&](Batch& part) {
         const std::uint64_t before = all.sets.items.size();
-        for (const std::uint64_t end : std::span(part.sets.offsets).subspan(1)) all.sets.offsets.push_back(before + end);
+        for (const std::uint64_t end : std::span(part.sets.offsets).subspan(1))
+          all.sets.offsets.push_back(before + end);
         all.sets.items.insert(all.sets.items.end(), part.sets.items.begin(), part.sets.items.end());
         all.counts.insert(all.counts.end(), part.counts.begin(), part.counts.end());
         part.sets.offsets.resize(1);

@@ -13,9 +13,11 @@ namespace zdd::detail {
 /// After an exception it can go on from the same set.
 class Lister {
  public:
-  Lister(SharedDiagram diagram, Budget& budget) : diagram_(std::move(diagram)), walk_(*diagram_), ticker_(budget) {}
+  Lister(SharedDiagram diagram, Budget& budget)
+      : diagram_(std::move(diagram)), walk_(*diagram_), ticker_(budget) {}
 
-  Lister(const Patterns& patterns, Budget& budget) : Lister(patterns.result().family.diagram(), budget) {
+  Lister(const Patterns& patterns, Budget& budget)
+      : Lister(patterns.result().family.diagram(), budget) {
     const Result& result = patterns.result();
     listing_ = result.listing;
     if (!listing_) rows_.emplace(result.data, *diagram_, result.least_count, budget);

@@ -15,11 +15,14 @@ template <class Part, class Add, class Deliver>
 void list_in_parts(const Patterns& patterns, Budget& budget, Add add, Deliver deliver) {
   constexpr std::size_t kItemsInPart = 1 << 18;
   const Diagram& diagram = *patterns.result().family.diagram();
-  // More sets than 64 bits count will never all be listed, so one thread may as well go on for ever.
+  // More sets than 64 bits count will never all be listed, so one thread may as well go on for
+  // ever.
   const auto sizes = small_sizes(diagram, budget);
   const std::uint64_t size = sizes ? (*sizes)[diagram.root] : UINT64_MAX;
-  const std::uint64_t run = kItemsInPart / (longest_length(diagram, budget) + std::uint64_t{1}) + 1, runs = size / run + 1;
-  const auto threads = static_cast<unsigned>(sizes ? std::min<std::uint64_t>(budget.threads(), (runs + 1) / 2) : 1);
+  const std::uint64_t run = kItemsInPart / (longest_length(diagram, budget) + std::uint64_t{1}) + 1,
+                      runs = size / run + 1;
+  const auto threads =
+      static_cast<unsigned>(sizes ? std::min<std::uint64_t>(budget.threads(), (runs + 1) / 2) : 1);
 
   struct alignas(128) Slot {
     Part part = {};
@@ -46,7 +49,8 @@ void list_in_parts(const Patterns& patterns, Budget& budget, Add add, Deliver de
         const std::uint64_t first = claimed++ * run;
         lock.unlock();
         if (first > position) lister.skip(first - position, *sizes);
-        for (position = first; position < std::min(first + run, size); ++position) add(slot.part, *lister.next());
+        for (position = first; position < std::min(first + run, size); ++position)
+          add(slot.part, *lister.next());
         lock.lock();
         slot.is_full = true;
       } else {

@@ -26,7 +26,8 @@ Patterns keep(const Result& result, const Family& kept) {
   if (!result.listing) return share(part);
   const auto listing = std::make_shared<Batch>();
   for (std::size_t i = 0; i < result.listing->size(); ++i)
-    if (kept.contains(result.listing->sets[i])) listing->push_back(result.listing->sets[i], result.listing->counts[i]);
+    if (kept.contains(result.listing->sets[i]))
+      listing->push_back(result.listing->sets[i], result.listing->counts[i]);
   part.listing = listing;
   return share(part);
 }
@@ -47,11 +48,15 @@ const Family& Patterns::family(const Limits&) const { return result_->family; }
 Natural Patterns::size(const Limits& limits) const { return result_->family.size(limits); }
 bool Patterns::empty() const { return result_->family.empty(); }
 std::size_t Patterns::node_count() const { return result_->family.node_count(); }
-bool Patterns::contains(std::span<const Item> items) const { return result_->family.contains(items); }
+bool Patterns::contains(std::span<const Item> items) const {
+  return result_->family.contains(items);
+}
 
-Patterns Patterns::filter(const Constraints& constraints, Count least_count, const Limits& limits) const {
+Patterns Patterns::filter(const Constraints& constraints, Count least_count,
+                          const Limits& limits) const {
   if (least_count != 0 && least_count < min_count())
-    throw std::invalid_argument("min_count " + std::to_string(least_count) + " is below the " + std::to_string(min_count()) +
+    throw std::invalid_argument("min_count " + std::to_string(least_count) + " is below the " +
+                                std::to_string(min_count()) +
                                 " that these sets were mined at; mine again");
   const Result& result = *result_;
   const Diagram& diagram = *result.family.diagram();
@@ -73,21 +78,26 @@ Patterns Patterns::only(Target target, const Limits& limits) const {
   Budget budget(limits);
   const Count threshold = target == Target::maximal ? min_count() : result_->least_count;
   const std::span<const Item> order = members.order();
-  const Patterns found = mine(data(),
-                              {.target = target,
-                               .min_count = threshold,
-                               .constraints = {.max_length = longest_length(*members.diagram(), budget), .within = members.diagram()->items()},
-                               .order = {.first = {order.begin(), order.end()}}},
-                              limits);
+  const Patterns found =
+      mine(data(),
+           {.target = target,
+            .min_count = threshold,
+            .constraints = {.max_length = longest_length(*members.diagram(), budget),
+                            .within = members.diagram()->items()},
+            .order = {.first = {order.begin(), order.end()}}},
+           limits);
   return keep(*result_, members.combine(SetOperation::intersect, found.family(limits), limits));
 }
 
-Patterns Patterns::combine(SetOperation operation, const Patterns& other, const Limits& limits) const {
-  if (data() != other.data()) throw std::invalid_argument("the patterns are of two datasets; combine their families");
+Patterns Patterns::combine(SetOperation operation, const Patterns& other,
+                           const Limits& limits) const {
+  if (data() != other.data())
+    throw std::invalid_argument("the patterns are of two datasets; combine their families");
   if (operation == SetOperation::meet || operation == SetOperation::join)
     throw std::invalid_argument("meet and join are operations on families");
   const Family sets = family(limits).combine(operation, other.family(limits), limits);
-  if (operation == SetOperation::intersect || operation == SetOperation::subtract) return keep(*result_, sets);
+  if (operation == SetOperation::intersect || operation == SetOperation::subtract)
+    return keep(*result_, sets);
   Result both = result_->part(sets);
   both.min_count = std::min(min_count(), other.min_count());
   both.least_count = std::min(result_->least_count, other.result_->least_count);
@@ -97,7 +107,8 @@ Patterns Patterns::combine(SetOperation operation, const Patterns& other, const 
 Patterns Patterns::slice(const Natural& first, const Natural& last, const Limits& limits) const {
   if (!result_->listing) return share(result_->part(result_->family.slice(first, last, limits)));
   std::vector<Natural> positions;
-  for (Natural at = first; at < std::min(last, Natural(result_->listing->size())); at += 1) positions.push_back(at);
+  for (Natural at = first; at < std::min(last, Natural(result_->listing->size())); at += 1)
+    positions.push_back(at);
   return at(positions, limits);
 }
 
@@ -106,8 +117,11 @@ Patterns Patterns::at(const std::vector<Natural>& positions, const Limits& limit
   std::vector<std::size_t> ascending(positions.size());
   std::iota(ascending.begin(), ascending.end(), 0);
   std::ranges::sort(ascending, {}, [&](std::size_t i) -> const Natural& { return positions[i]; });
-  if (!positions.empty() && positions[ascending.back()] >= size(limits)) throw std::out_of_range("there is no set at that position");
-  if (std::ranges::adjacent_find(ascending, {}, [&](std::size_t i) -> const Natural& { return positions[i]; }) != ascending.end())
+  if (!positions.empty() && positions[ascending.back()] >= size(limits))
+    throw std::out_of_range("there is no set at that position");
+  if (std::ranges::adjacent_find(ascending, {}, [&](std::size_t i) -> const Natural& {
+        return positions[i];
+      }) != ascending.end())
     throw std::invalid_argument("a position is given twice");
 
   // The chosen sets are listed in ascending order of position, and then put in the order asked for.
@@ -115,7 +129,9 @@ Patterns Patterns::at(const std::vector<Natural>& positions, const Limits& limit
   std::shared_ptr<const Batch> listed = result_->listing;
   for (std::size_t rank = 0; rank < positions.size(); ++rank)
     listed_at[ascending[rank]] = listed ? *positions[ascending[rank]].to_uint64() : rank;
-  if (!listed) listed = std::make_shared<const Batch>(share(result_->part(result_->family.at(positions, limits))).to_batch(limits));
+  if (!listed)
+    listed = std::make_shared<const Batch>(
+        share(result_->part(result_->family.at(positions, limits))).to_batch(limits));
   Batch chosen;
   for (const std::size_t i : listed_at) chosen.push_back(listed->sets[i], listed->counts[i]);
   return share(result_->part(std::move(chosen), budget));

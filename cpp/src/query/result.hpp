@@ -26,6 +26,8 @@ struct Result {
   Result part(Batch listed, Budget& budget) const;
 };
 
-inline Patterns share(Result result) { return Patterns(std::make_shared<const Result>(std::move(result))); }
+inline Patterns share(Result result) {
+  return Patterns(std::make_shared<const Result>(std::move(result)));
+}
 
 }  // namespace zdd::detail

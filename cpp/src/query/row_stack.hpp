@@ -17,10 +17,13 @@ class RowStack {
   RowStack(const Dataset& data, const Diagram& diagram, Count min_count, Budget& budget);
 
   /// For any paths over `items`, which are frequent and ascend by level.
-  RowStack(const Dataset& data, const Order& order, std::vector<Item> items, Count min_count, Budget& budget);
+  RowStack(const Dataset& data, const Order& order, std::vector<Item> items, Count min_count,
+           Budget& budget);
 
   /// Adds every frequent set of the diagram's items.
-  void tally_all_frequent(Histogram<std::uint64_t>& histogram) { narrower_->tally(frames_.front().db, histogram); }
+  void tally_all_frequent(Histogram<std::uint64_t>& histogram) {
+    narrower_->tally(frames_.front().db, histogram);
+  }
 
   /// The count of the prefix.
   Count count() const { return steps_.back().count; }

@@ -3,9 +3,9 @@
 
 #include "diagram/fold.hpp"
 #include "diagram/forest.hpp"
-#include "search/histogram.hpp"
 #include "query/result.hpp"
 #include "query/row_stack.hpp"
+#include "search/histogram.hpp"
 
 namespace zdd {
 
@@ -18,7 +18,8 @@ namespace {
 template <class Number>
 class Tally {
  public:
-  Tally(const Diagram& diagram, const std::vector<Number>& sizes, RowStack& rows, Histogram<Number>& histogram, Budget& budget)
+  Tally(const Diagram& diagram, const std::vector<Number>& sizes, RowStack& rows,
+        Histogram<Number>& histogram, Budget& budget)
       : diagram_(diagram), sizes_(sizes), rows_(rows), histogram_(histogram), ticker_(budget) {
     push(diagram.root, Number{1});
     visit(0);
@@ -38,7 +39,8 @@ class Tally {
   void gather(std::size_t first) {
     if (stack_.size() < first + 2) return;
     const auto begin = stack_.begin() + static_cast<std::ptrdiff_t>(first);
-    std::ranges::sort(begin, stack_.end(), {}, [&](const Reached& r) { return pack(diagram_[r.node].level, r.node); });
+    std::ranges::sort(begin, stack_.end(), {},
+                      [&](const Reached& r) { return pack(diagram_[r.node].level, r.node); });
     auto last = begin;
     for (auto next = begin + 1; next != stack_.end(); ++next)
       next->node == last->node ? void(last->paths += next->paths) : void(*++last = *next);
@@ -52,7 +54,8 @@ class Tally {
       ticker_.tick(4 * (stack_.size() - first));
       const Level level = diagram_[stack_.back().node].level;
       if (level == 0 || rows_.is_settled(level)) {
-        for (; stack_.size() > first; stack_.pop_back()) histogram_.add(count, stack_.back().paths * sizes_[stack_.back().node]);
+        for (; stack_.size() > first; stack_.pop_back())
+          histogram_.add(count, stack_.back().paths * sizes_[stack_.back().node]);
         return;
       }
       const std::size_t end = stack_.size();
@@ -63,7 +66,9 @@ class Tally {
       if (rows_.count() < count) visit(end);
       rows_.leave();
       for (std::size_t i = top; i < end; ++i) stack_[i].node = diagram_[stack_[i].node].lo;
-      stack_.erase(std::remove_if(stack_.begin() + static_cast<std::ptrdiff_t>(top), stack_.end(), [](const Reached& r) { return r.node == kEmpty; }), stack_.end());
+      stack_.erase(std::remove_if(stack_.begin() + static_cast<std::ptrdiff_t>(top), stack_.end(),
+                                  [](const Reached& r) { return r.node == kEmpty; }),
+                   stack_.end());
     }
   }
 
@@ -90,7 +95,8 @@ std::map<Count, Natural> Patterns::by_count(const Limits& limits) const {
         // The diagram has nothing to say about these that the rows do not, and tables are quicker.
         if (result.is_all_frequent && sizes[diagram.root] < UINT64_MAX) {
           rows.tally_all_frequent(histogram);
-          if (!contains({})) histogram.add(result.data.total_weight(), UINT64_MAX);  // that is, minus one
+          if (!contains({}))
+            histogram.add(result.data.total_weight(), UINT64_MAX);  // that is, minus one
           return histogram.to_map();
         }
       }

@@ -63,11 +63,13 @@ void write_lines(const Patterns& patterns, const std::function<void(std::string_
   };
   const auto add = [&](Block& block, Pattern pattern) {
     const std::size_t length = pattern.items.size();
-    const std::size_t most = block.used + (length + 4) * snippets.longest() + 2 * kDigits + Snippets::kChunk;
+    const std::size_t most =
+        block.used + (length + 4) * snippets.longest() + 2 * kDigits + Snippets::kChunk;
     if (most > block.text.size()) block.text.resize(2 * most);
     char* out = snippets.copy(start, block.text.data() + block.used);
     for (const Item item : pattern.items) out = snippets.copy(item, out);
-    out = length ? snippets.copy(before, out - format.between_items.size()) : snippets.copy(before_alone, out);
+    out = length ? snippets.copy(before, out - format.between_items.size())
+                 : snippets.copy(before_alone, out);
     out = std::to_chars(out, out + kDigits, pattern.count).ptr;
     if (format.before_support) {
       out = snippets.copy(before_support, out);

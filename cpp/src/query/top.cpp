@@ -107,7 +107,8 @@ Batch ranked(const Patterns& patterns, std::uint64_t k, Budget& budget) {
     ticker.tick(2);
     return a.count != b.count ? a.count > b.count : precedes(all.sets[a.index], all.sets[b.index]);
   };
-  std::nth_element(ranks.begin(), ranks.begin() + static_cast<std::ptrdiff_t>(k), ranks.end(), is_better);
+  std::nth_element(ranks.begin(), ranks.begin() + static_cast<std::ptrdiff_t>(k), ranks.end(),
+                   is_better);
   ranks.resize(k);
   std::sort(ranks.begin(), ranks.end(), is_better);
   for (const auto [count, index] : ranks) best.push_back(all.sets[index], count);

@@ -42,7 +42,8 @@ class PatternGrowth {
           return forest_.make(top.level, with, kEmpty);
       }
       const NodeId without = grow(counting.merge(top.hi, top.lo), tail);
-      if (target_ == Target::generators) return forest_.make(top.level, subtract(forest_, with, without), without);
+      if (target_ == Target::generators)
+        return forest_.make(top.level, subtract(forest_, with, without), without);
       // Progressive focusing: a set that is also found with the item, at the same count if it
       // carries one, is not maximal, or not closed.
       return forest_.make(top.level, with,
@@ -74,7 +75,8 @@ class PatternGrowth {
     NodeId everywhere = kUnit;
     for (const auto [level, count] : items)
       if (count == support && target_ != Target::generators)
-        everywhere = forest_.make(level, everywhere, target_ == Target::frequent ? everywhere : kEmpty);
+        everywhere =
+            forest_.make(level, everywhere, target_ == Target::frequent ? everywhere : kEmpty);
     return join(forest_, sets, everywhere);
   }
 

@@ -22,7 +22,9 @@
 
 namespace zdd::detail {
 
-inline bool carries_counts(Target target) { return target == Target::closed || target == Target::generators; }
+inline bool carries_counts(Target target) {
+  return target == Target::closed || target == Target::generators;
+}
 
 struct TailItem {
   Level level;

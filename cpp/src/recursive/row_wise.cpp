@@ -84,8 +84,10 @@ class RowEnumeration {
     if (needed == 0) return own;
     if (const auto known = reachable_[row].find(needed); known != reachable_[row].end())
       return known->second;
-    Word* const bits = tables_.allocate_zeroed<Word>(words_);  // charged, with slack enough for the map's entry
-    for (const auto& [i, weight] : weight_below_[row]) bits[i / 64] |= Word{weight >= needed} << i % 64;
+    Word* const bits =
+        tables_.allocate_zeroed<Word>(words_);  // charged, with slack enough for the map's entry
+    for (const auto& [i, weight] : weight_below_[row])
+      bits[i / 64] |= Word{weight >= needed} << i % 64;
     return reachable_[row][needed] = bits;
   }
 
@@ -103,7 +105,9 @@ class RowEnumeration {
     bool is_closed = true;
     // DB-merging takes the top row out, and is put off until a lower row can still be of use.
     for (Node node = forest_[candidates]; node.level > 0;
-         node = forest_[is_closed && total_below_[node.level - 1] >= needed ? unite(forest_, node.hi, node.lo) : kEmpty]) {
+         node = forest_[is_closed && total_below_[node.level - 1] >= needed
+                            ? unite(forest_, node.hi, node.lo)
+                            : kEmpty]) {
       const std::size_t row = node.level - 1;
       ticker_.tick(8 + items.size() + skipped_.size());
       const Word* const allowed = reachable(row, needed);

@@ -15,10 +15,13 @@ class FisherTest {
     const Count a = rule.antecedent_count, c = rule.consequent_count;
     // Sum the tail that falls away from the count, so that its terms only shrink.
     const bool is_above_mean = detail::lift_of(rule, total_) >= 1;
-    if (!is_above_mean && (rule.count == 0 || a - rule.count >= total_ - c)) return 1;  // it cannot be less
-    const Count both = is_above_mean ? rule.count : rule.count - 1, neither = total_ - a - (c - both);
-    const double first = log_factorial(a) + log_factorial(total_ - a) + log_factorial(c) + log_factorial(total_ - c) - log_factorial(total_) -
-                         log_factorial(both) - log_factorial(a - both) - log_factorial(c - both) - log_factorial(neither);
+    if (!is_above_mean && (rule.count == 0 || a - rule.count >= total_ - c))
+      return 1;  // it cannot be less
+    const Count both = is_above_mean ? rule.count : rule.count - 1,
+                neither = total_ - a - (c - both);
+    const double first = log_factorial(a) + log_factorial(total_ - a) + log_factorial(c) +
+                         log_factorial(total_ - c) - log_factorial(total_) - log_factorial(both) -
+                         log_factorial(a - both) - log_factorial(c - both) - log_factorial(neither);
     double falling[2] = {static_cast<double>(a - both), static_cast<double>(c - both)};
     double rising[2] = {static_cast<double>(both), static_cast<double>(neither)};
     if (!is_above_mean) std::swap(falling, rising);
@@ -50,7 +53,8 @@ class FisherTest {
 double simple_measure(const Rule& rule, Measure what, Count total) {
   const auto share = [&](Count count) { return quotient(count, total); };
   const auto confidence = [&] { return quotient(rule.count, rule.antecedent_count); };
-  const double both = share(rule.count), a = share(rule.antecedent_count), c = share(rule.consequent_count);
+  const double both = share(rule.count), a = share(rule.antecedent_count),
+               c = share(rule.consequent_count);
   switch (what) {
     case Measure::count:
       return static_cast<double>(rule.count);
@@ -68,7 +72,8 @@ double simple_measure(const Rule& rule, Measure what, Count total) {
       return both - a * c;
     case Measure::conviction:
       if (rule.count == rule.antecedent_count) return INFINITY;
-      return quotient(total - rule.consequent_count, rule.antecedent_count, total, rule.antecedent_count - rule.count);
+      return quotient(total - rule.consequent_count, rule.antecedent_count, total,
+                      rule.antecedent_count - rule.count);
     case Measure::zhangs_metric: {
       const double bound = std::max(both * (1 - a), a * (c - both));
       return bound == 0 ? 0 : (both - a * c) / bound;
@@ -91,14 +96,16 @@ double detail::lift_of(const Rule& rule, Count total_weight) {
   return quotient(rule.count, total_weight, rule.antecedent_count, rule.consequent_count);
 }
 
-std::vector<double> measure(const RuleBatch& rules, Measure what, Count total_weight, const Limits& limits) {
+std::vector<double> measure(const RuleBatch& rules, Measure what, Count total_weight,
+                            const Limits& limits) {
   detail::Budget budget(limits);
   std::vector<double> values(rules.size());
   if (what == Measure::p_value) {
     FisherTest test(total_weight, budget);
     for (std::size_t i = 0; i < rules.size(); ++i) values[i] = test(rules[i]);
   } else {
-    for (std::size_t i = 0; i < rules.size(); ++i) values[i] = simple_measure(rules[i], what, total_weight);
+    for (std::size_t i = 0; i < rules.size(); ++i)
+      values[i] = simple_measure(rules[i], what, total_weight);
   }
   return values;
 }

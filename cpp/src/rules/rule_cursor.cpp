@@ -28,7 +28,8 @@ RuleSource::RuleSource(const Patterns& patterns, const RuleOptions& options, Bud
       budget_(budget),
       lister_(patterns, budget),
       order_(*patterns.result().family.diagram()->order),
-      rows_(patterns.data(), *patterns.result().family.diagram(), patterns.result().least_count, budget),
+      rows_(patterns.data(), *patterns.result().family.diagram(), patterns.result().least_count,
+            budget),
       fits_antecedent_(membership(options.antecedent, patterns.data().n_items())),
       fits_consequent_(membership(options.consequent, patterns.data().n_items())),
       items_at_once_(kFirstPass),
@@ -40,7 +41,8 @@ RuleBatch RuleSource::next_batch() {
     const Splits tried = extend(pending_.back());
     if (pending_.back().done == pending_.back().members.size()) pending_.pop_back();
     RuleBatch rules = judge(tried);
-    if (budget_.can_spare(64 * items_at_once_)) items_at_once_ = std::min(2 * items_at_once_, kLargestPass);
+    if (budget_.can_spare(64 * items_at_once_))
+      items_at_once_ = std::min(2 * items_at_once_, kLargestPass);
     if (rules.size() > 0) return rules;
   }
   return {};
@@ -67,17 +69,21 @@ bool RuleSource::take_members() {
 
 RuleSource::Splits RuleSource::extend(Splits& confident) {
   Splits tried;
-  for (std::size_t work = 0; work < items_at_once_ && confident.done < confident.members.size(); ++confident.done) {
+  for (std::size_t work = 0; work < items_at_once_ && confident.done < confident.members.size();
+       ++confident.done) {
     const std::uint32_t member = confident.members[confident.done];
-    const std::span<const Item> items = members_.sets[member], consequent = confident.consequents[confident.done];
+    const std::span<const Item> items = members_.sets[member],
+                                consequent = confident.consequents[confident.done];
     ticker_.tick(items.size());
-    if (consequent.size() + 1 >= items.size() || consequent.size() >= options_.max_consequent) continue;
+    if (consequent.size() + 1 >= items.size() || consequent.size() >= options_.max_consequent)
+      continue;
     // Consequents grow in item order, so an item that is passed over stays in the antecedent.
     for (const Item item : items) {
       if (!consequent.empty() && item <= consequent.back()) continue;
       if (fits_consequent_[item]) {
         tried.members.push_back(member);
-        tried.consequents.items.insert(tried.consequents.items.end(), consequent.begin(), consequent.end());
+        tried.consequents.items.insert(tried.consequents.items.end(), consequent.begin(),
+                                       consequent.end());
         tried.consequents.push_back({&item, 1});
         work += items.size();
       }
@@ -106,23 +112,28 @@ std::vector<Count> RuleSource::count(const SetList& sets) {
     }
   };
   SortedPaths paths(sets, order_, budget_);
-  Team(budget_, recursion_bytes(paths.longest())).run([&] { Counter{rows_, counts}.visit(paths, paths.all()); });
+  Team(budget_, recursion_bytes(paths.longest())).run([&] {
+    Counter{rows_, counts}.visit(paths, paths.all());
+  });
   return counts;
 }
 
 RuleBatch RuleSource::judge(const Splits& tried) {
   SetList antecedents;
   for (std::size_t i = 0; i < tried.members.size(); ++i) {
-    std::ranges::set_difference(members_.sets[tried.members[i]], tried.consequents[i], std::back_inserter(antecedents.items));
+    std::ranges::set_difference(members_.sets[tried.members[i]], tried.consequents[i],
+                                std::back_inserter(antecedents.items));
     antecedents.offsets.push_back(antecedents.items.size());
   }
-  const Charge charge(budget_, 3 * (antecedents.capacity_bytes() + tried.consequents.capacity_bytes()));
+  const Charge charge(budget_,
+                      3 * (antecedents.capacity_bytes() + tried.consequents.capacity_bytes()));
   const std::vector<Count> antecedent_counts = count(antecedents);
 
   Splits confident;
   std::vector<std::size_t> indices;
   for (std::size_t i = 0; i < tried.members.size(); ++i) {
-    if (quotient(members_.counts[tried.members[i]], antecedent_counts[i]) < options_.min_confidence) continue;
+    if (quotient(members_.counts[tried.members[i]], antecedent_counts[i]) < options_.min_confidence)
+      continue;
     indices.push_back(i);
     confident.members.push_back(tried.members[i]);
     confident.consequents.push_back(tried.consequents[i]);
@@ -132,12 +143,17 @@ RuleBatch RuleSource::judge(const Splits& tried) {
   RuleBatch rules;
   for (std::size_t at = 0; at < indices.size(); ++at) {
     const std::size_t i = indices[at];
-    const Rule rule = {antecedents[i], tried.consequents[i], members_.counts[tried.members[i]], antecedent_counts[i], consequent_counts[at]};
-    if (options_.min_lift > 0 && lift_of(rule, patterns_.data().total_weight()) < options_.min_lift) continue;
-    if (options_.antecedent && !std::ranges::all_of(rule.antecedent, [&](Item item) { return fits_antecedent_[item]; })) continue;
+    const Rule rule = {antecedents[i], tried.consequents[i], members_.counts[tried.members[i]],
+                       antecedent_counts[i], consequent_counts[at]};
+    if (options_.min_lift > 0 && lift_of(rule, patterns_.data().total_weight()) < options_.min_lift)
+      continue;
+    if (options_.antecedent &&
+        !std::ranges::all_of(rule.antecedent, [&](Item item) { return fits_antecedent_[item]; }))
+      continue;
     rules.push_back(rule);
   }
-  if (!indices.empty() && confident.consequents[0].size() < options_.max_consequent) pending_.push_back(std::move(confident));
+  if (!indices.empty() && confident.consequents[0].size() < options_.max_consequent)
+    pending_.push_back(std::move(confident));
   return rules;
 }
 
@@ -150,17 +166,21 @@ struct RuleCursor::State {
   bool has_failed = false;
 };
 
-RuleCursor::RuleCursor(const Rules& rules, const Limits& limits) : state_(new State{detail::Budget(limits), rules.listing_}) {
+RuleCursor::RuleCursor(const Rules& rules, const Limits& limits)
+    : state_(new State{detail::Budget(limits), rules.listing_}) {
   if (!rules.listing_) state_->source.emplace(rules.patterns_, rules.options_, state_->budget);
 }
 
 RuleCursor::~RuleCursor() = default;
 
 RuleBatch RuleCursor::next_batch() {
-  if (std::exchange(state_->has_failed, true)) throw Error("this listing of rules was interrupted; start another");
+  if (std::exchange(state_->has_failed, true))
+    throw Error("this listing of rules was interrupted; start another");
   state_->budget.restart();
   const auto listing = std::exchange(state_->listing, nullptr);
-  RuleBatch rules = listing ? *listing : state_->source ? state_->source->next_batch() : RuleBatch{};
+  RuleBatch rules = listing          ? *listing
+                    : state_->source ? state_->source->next_batch()
+                                     : RuleBatch{};
   state_->has_failed = false;
   return rules;
 }

@@ -36,7 +36,9 @@ std::vector<std::size_t> all_indices(const RuleBatch& rules) {
   return indices;
 }
 
-std::optional<std::vector<Item>> common(std::optional<std::vector<Item>> a, const std::optional<std::vector<Item>>& b, std::size_t n_items) {
+std::optional<std::vector<Item>> common(std::optional<std::vector<Item>> a,
+                                        const std::optional<std::vector<Item>>& b,
+                                        std::size_t n_items) {
   if (!a) return b;
   const std::vector<bool> in_b = membership(b, n_items);
   std::erase_if(*a, [&](Item item) { return item >= n_items || !in_b[item]; });
@@ -49,7 +51,8 @@ class SubsetIndex {
   void insert(std::span<const Item> set) {
     std::uint32_t node = 0;
     for (const Item item : set) {
-      node = children_.try_emplace(pack(node, item), static_cast<std::uint32_t>(is_end_.size())).first->second;
+      node = children_.try_emplace(pack(node, item), static_cast<std::uint32_t>(is_end_.size()))
+                 .first->second;
       is_end_.resize(children_.size() + 1);
     }
     is_end_[node] = true;
@@ -61,7 +64,8 @@ class SubsetIndex {
       pending.pop_back();
       if (is_end_[node]) return true;
       for (std::size_t i = from; i < set.size(); ++i, ticker.tick(4))
-        if (const auto child = children_.find(pack(node, set[i])); child != children_.end()) pending.emplace_back(child->second, i + 1);
+        if (const auto child = children_.find(pack(node, set[i])); child != children_.end())
+          pending.emplace_back(child->second, i + 1);
     }
     return false;
   }
@@ -74,7 +78,8 @@ class SubsetIndex {
 }  // namespace
 
 std::size_t RuleBatch::capacity_bytes() const {
-  return antecedents.capacity_bytes() + consequents.capacity_bytes() + 3 * counts.capacity() * sizeof(Count);
+  return antecedents.capacity_bytes() + consequents.capacity_bytes() +
+         3 * counts.capacity() * sizeof(Count);
 }
 
 void RuleBatch::push_back(const Rule& rule) {
@@ -85,8 +90,10 @@ void RuleBatch::push_back(const Rule& rule) {
   consequent_counts.push_back(rule.consequent_count);
 }
 
-Rules::Rules(Patterns patterns, RuleOptions options) : patterns_(std::move(patterns)), options_(std::move(options)) {
-  if (!(options_.min_confidence >= 0 && options_.min_confidence <= 1)) throw std::invalid_argument("min_confidence must be from 0 to 1");
+Rules::Rules(Patterns patterns, RuleOptions options)
+    : patterns_(std::move(patterns)), options_(std::move(options)) {
+  if (!(options_.min_confidence >= 0 && options_.min_confidence <= 1))
+    throw std::invalid_argument("min_confidence must be from 0 to 1");
   if (!(options_.min_lift >= 0)) throw std::invalid_argument("min_lift must be at least 0");
 }
 
@@ -114,24 +121,33 @@ RuleBatch Rules::to_batch(const Limits& limits) const {
   return all;
 }
 
-Rules Rules::filter(const RuleOptions& options, const Constraints& constraints, Count least_count, const Limits& limits) const {
+Rules Rules::filter(const RuleOptions& options, const Constraints& constraints, Count least_count,
+                    const Limits& limits) const {
   const std::size_t n_items = patterns_.data().n_items();
   const Rules checked(patterns_, options);
   const Rules both(patterns_.filter(constraints, least_count, limits),
-                   {std::max(options_.min_confidence, options.min_confidence), std::max(options_.min_lift, options.min_lift),
-                    common(options_.antecedent, options.antecedent, n_items), common(options_.consequent, options.consequent, n_items),
+                   {std::max(options_.min_confidence, options.min_confidence),
+                    std::max(options_.min_lift, options.min_lift),
+                    common(options_.antecedent, options.antecedent, n_items),
+                    common(options_.consequent, options.consequent, n_items),
                     std::min(options_.max_consequent, options.max_consequent)});
   if (!listing_) return both;
 
-  const std::vector<bool> fits_antecedent = membership(options.antecedent, n_items), fits_consequent = membership(options.consequent, n_items);
+  const std::vector<bool> fits_antecedent = membership(options.antecedent, n_items),
+                          fits_consequent = membership(options.consequent, n_items);
   std::vector<std::size_t> kept = all_indices(*listing_);
   std::erase_if(kept, [&](std::size_t i) {
     const Rule rule = (*listing_)[i];
     std::vector<Item> member(rule.antecedent.begin(), rule.antecedent.end());
     member.insert(member.end(), rule.consequent.begin(), rule.consequent.end());
-    return quotient(rule.count, rule.antecedent_count) < options.min_confidence || lift_of(rule, patterns_.data().total_weight()) < options.min_lift ||
-           rule.consequent.size() > options.max_consequent || !std::ranges::all_of(rule.antecedent, [&](Item item) { return fits_antecedent[item]; }) ||
-           !std::ranges::all_of(rule.consequent, [&](Item item) { return fits_consequent[item]; }) || !both.patterns_.contains(member);
+    return quotient(rule.count, rule.antecedent_count) < options.min_confidence ||
+           lift_of(rule, patterns_.data().total_weight()) < options.min_lift ||
+           rule.consequent.size() > options.max_consequent ||
+           !std::ranges::all_of(rule.antecedent,
+                                [&](Item item) { return fits_antecedent[item]; }) ||
+           !std::ranges::all_of(rule.consequent,
+                                [&](Item item) { return fits_consequent[item]; }) ||
+           !both.patterns_.contains(member);
   });
   return both.listed(select(*listing_, kept));
 }
@@ -152,12 +168,16 @@ Rules Rules::top(std::uint64_t k, Measure by, const Limits& limits) const {
     const std::vector<double> scores = scores_of(best);
     std::vector<std::size_t> ranks = all_indices(best);
     const auto kept = static_cast<std::ptrdiff_t>(std::min<std::uint64_t>(k, ranks.size()));
-    std::partial_sort(ranks.begin(), ranks.begin() + kept, ranks.end(), [&](std::size_t i, std::size_t j) {
-      ticker.tick(4);
-      const Rule a = best[i], b = best[j];
-      if (scores[i] != scores[j] || a.count != b.count) return std::pair(scores[i], a.count) > std::pair(scores[j], b.count);
-      return std::ranges::equal(a.antecedent, b.antecedent) ? precedes(a.consequent, b.consequent) : precedes(a.antecedent, b.antecedent);
-    });
+    std::partial_sort(ranks.begin(), ranks.begin() + kept, ranks.end(),
+                      [&](std::size_t i, std::size_t j) {
+                        ticker.tick(4);
+                        const Rule a = best[i], b = best[j];
+                        if (scores[i] != scores[j] || a.count != b.count)
+                          return std::pair(scores[i], a.count) > std::pair(scores[j], b.count);
+                        return std::ranges::equal(a.antecedent, b.antecedent)
+                                   ? precedes(a.consequent, b.consequent)
+                                   : precedes(a.antecedent, b.antecedent);
+                      });
     if (ranks.size() >= k && k > 0) to_reach = scores[ranks[k - 1]];
     best = select(best, std::span(ranks).first(static_cast<std::size_t>(kept)));
   };
@@ -179,17 +199,21 @@ Rules Rules::non_redundant(const Limits& limits) const {
   const Charge charge(budget, 3 * all.capacity_bytes());
   Ticker ticker(budget);
   // In this order, whatever makes a rule redundant comes before it.
-  const std::vector<double> confidences = measure(all, Measure::confidence, patterns_.data().total_weight());
+  const std::vector<double> confidences =
+      measure(all, Measure::confidence, patterns_.data().total_weight());
   std::vector<std::size_t> order = all_indices(all), kept;
   std::ranges::sort(order, [&](std::size_t i, std::size_t j) {
     ticker.tick(4);
-    if (!std::ranges::equal(all.consequents[i], all.consequents[j])) return precedes(all.consequents[i], all.consequents[j]);
-    return std::pair(-confidences[i], all.antecedents[i].size()) < std::pair(-confidences[j], all.antecedents[j].size());
+    if (!std::ranges::equal(all.consequents[i], all.consequents[j]))
+      return precedes(all.consequents[i], all.consequents[j]);
+    return std::pair(-confidences[i], all.antecedents[i].size()) <
+           std::pair(-confidences[j], all.antecedents[j].size());
   });
   SubsetIndex stronger;
   for (std::size_t at = 0; at < order.size(); ++at) {
     const Rule rule = all[order[at]];
-    if (at > 0 && !std::ranges::equal(rule.consequent, all.consequents[order[at - 1]])) stronger = SubsetIndex();
+    if (at > 0 && !std::ranges::equal(rule.consequent, all.consequents[order[at - 1]]))
+      stronger = SubsetIndex();
     if (stronger.has_subset_of(rule.antecedent, ticker)) continue;
     stronger.insert(rule.antecedent);
     kept.push_back(order[at]);
@@ -198,19 +222,22 @@ Rules Rules::non_redundant(const Limits& limits) const {
   return listed(select(all, kept));
 }
 
-std::vector<Recommendation> Rules::recommend(std::span<const Item> basket, std::size_t k, const Limits& limits) const {
+std::vector<Recommendation> Rules::recommend(std::span<const Item> basket, std::size_t k,
+                                             const Limits& limits) const {
   const Dataset& data = patterns_.data();
   const std::vector<Item> held(basket.begin(), basket.end());
   const std::vector<bool> in_basket = membership(held, data.n_items());
   Rules near = *this;
   if (!listing_) {
-    const Family members(derive(*patterns_.family(limits).diagram(), limits, [&](Forest& forest, NodeId f) {
-      const Order& order = *forest.order();
-      std::vector<bool> allowed(order.height() + 1);
-      for (const Item item : basket) allowed[order.level(item)] = true;
-      const auto others = static_cast<std::uint32_t>(std::min<std::size_t>(options_.max_consequent, forest.lengths(f).longest));
-      return nearly_within(forest, f, allowed, others);
-    }));
+    const Family members(
+        derive(*patterns_.family(limits).diagram(), limits, [&](Forest& forest, NodeId f) {
+          const Order& order = *forest.order();
+          std::vector<bool> allowed(order.height() + 1);
+          for (const Item item : basket) allowed[order.level(item)] = true;
+          const auto others = static_cast<std::uint32_t>(
+              std::min<std::size_t>(options_.max_consequent, forest.lengths(f).longest));
+          return nearly_within(forest, f, allowed, others);
+        }));
     near.patterns_ = share(patterns_.result().part(members));
     near.options_.antecedent = common(held, options_.antecedent, data.n_items());
   }
@@ -219,15 +246,18 @@ std::vector<Recommendation> Rules::recommend(std::span<const Item> basket, std::
   scan(near, listing_.get(), budget, [&](const RuleBatch& batch) {
     for (std::size_t i = 0; i < batch.size(); ++i) {
       const Rule rule = batch[i];
-      if (!std::ranges::all_of(rule.antecedent, [&](Item item) { return in_basket[item]; })) continue;
-      const std::pair score(quotient(rule.count, rule.antecedent_count), lift_of(rule, data.total_weight()));
+      if (!std::ranges::all_of(rule.antecedent, [&](Item item) { return in_basket[item]; }))
+        continue;
+      const std::pair score(quotient(rule.count, rule.antecedent_count),
+                            lift_of(rule, data.total_weight()));
       for (const Item item : rule.consequent)
         if (!in_basket[item]) best[item] = std::max(best[item], score);
     }
   });
   std::vector<Recommendation> ranked;
   for (const auto& [item, score] : best) ranked.push_back({item, score.first, score.second});
-  std::ranges::stable_sort(ranked, std::greater{}, [](const Recommendation& r) { return std::pair(r.confidence, r.lift); });
+  std::ranges::stable_sort(ranked, std::greater{},
+                           [](const Recommendation& r) { return std::pair(r.confidence, r.lift); });
   ranked.resize(std::min(k, ranked.size()));
   return ranked;
 }

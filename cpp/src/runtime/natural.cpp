@@ -37,7 +37,8 @@ Natural& Natural::operator-=(const Natural& other) {
   if (other > *this) throw std::underflow_error("a Natural cannot be negative");
   std::uint64_t borrow = 0;
   for (std::size_t i = 0; i < other.limbs_.size() || borrow; ++i) {
-    const Wide difference = Wide{limbs_[i]} - (i < other.limbs_.size() ? other.limbs_[i] : 0) - borrow;
+    const Wide difference =
+        Wide{limbs_[i]} - (i < other.limbs_.size() ? other.limbs_[i] : 0) - borrow;
     limbs_[i] = static_cast<std::uint64_t>(difference);
     borrow = static_cast<std::uint64_t>(difference >> 127);
   }
@@ -49,7 +50,8 @@ Natural operator*(const Natural& a, const Natural& b) {
   for (std::size_t i = 0; i < a.limbs_.size(); ++i) {
     Wide carry = 0;
     for (std::size_t j = 0; j < b.limbs_.size(); ++j, carry >>= 64)
-      product[i + j] = static_cast<std::uint64_t>(carry += Wide{a.limbs_[i]} * b.limbs_[j] + product[i + j]);
+      product[i + j] =
+          static_cast<std::uint64_t>(carry += Wide{a.limbs_[i]} * b.limbs_[j] + product[i + j]);
     product[i + b.limbs_.size()] = static_cast<std::uint64_t>(carry);
   }
   return Natural::from_limbs(std::move(product));

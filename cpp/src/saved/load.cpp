@@ -20,12 +20,15 @@ using namespace detail;
 std::vector<std::uint64_t> whole_numbers(std::string_view json) {
   std::vector<std::uint64_t> numbers;
   const char* at = json.data();
-  for (const char* const end = at + json.size(); end - at > 1 && *at == (numbers.empty() ? '[' : ',');) {
+  for (const char* const end = at + json.size();
+       end - at > 1 && *at == (numbers.empty() ? '[' : ',');) {
     const auto parsed = std::from_chars(at + 1, end, numbers.emplace_back());
     if (parsed.ec != std::errc{}) return {};
     at = parsed.ptr;
   }
-  return json.substr(static_cast<std::size_t>(at - json.data())) == "]" ? numbers : std::vector<std::uint64_t>();
+  return json.substr(static_cast<std::size_t>(at - json.data())) == "]"
+             ? numbers
+             : std::vector<std::uint64_t>();
 }
 
 class Reader {
@@ -35,7 +38,8 @@ class Reader {
 
   Saved read() {
     if (const std::uint64_t version = number(); version != kFormatVersion)
-      throw InputError(name_ + " has format version " + std::to_string(version) + "; upgrade zdd to read it");
+      throw InputError(name_ + " has format version " + std::to_string(version) +
+                       "; upgrade zdd to read it");
     const auto kind = static_cast<Kind>(at_most(static_cast<std::uint64_t>(Kind::patterns)));
     n_codes_ = length();  // each has a label, and so a byte
     labels_ = text();
@@ -99,7 +103,8 @@ class Reader {
   SetList sets() {
     SetList list;
     for (std::size_t left = length(); left > 0; --left) {
-      for (std::uint64_t items = length(), next = 0; items > 0; --items) next = list.items.emplace_back(code(next)) + std::uint64_t{1};
+      for (std::uint64_t items = length(), next = 0; items > 0; --items)
+        next = list.items.emplace_back(code(next)) + std::uint64_t{1};
       list.offsets.push_back(list.items.size());
     }
     Charge(budget_, list.capacity_bytes()).set(0);
@@ -128,7 +133,8 @@ class Reader {
     std::vector<Item> items(length());
     for (Item& item : items) item = code();
     Forest forest(std::make_shared<const Order>(std::move(items)), budget_);
-    const auto root = static_cast<NodeId>(at_most(std::min<std::size_t>(rest_.size() + 1, INT32_MAX)));
+    const auto root =
+        static_cast<NodeId>(at_most(std::min<std::size_t>(rest_.size() + 1, INT32_MAX)));
     Buffer<NodeId> image(budget_, std::max(root, kUnit) + 1);
     image[kEmpty] = kEmpty;
     image[kUnit] = kUnit;
@@ -156,12 +162,15 @@ class Reader {
     const Stats stats = {std::bit_cast<double>(number()), number(), number(), number(), number()};
     const auto form = static_cast<Form>(at_most(static_cast<std::uint64_t>(Form::listed)));
     const Family family(diagram(false));
-    for (const Item item : family.diagram()->items()) require(data.item_counts()[item] >= least_count);
+    for (const Item item : family.diagram()->items())
+      require(data.item_counts()[item] >= least_count);
     require(family.empty() || least_count <= data.total_weight());
-    Result result = {family, data, min_count, least_count, stats, nullptr, form == Form::all_frequent};
+    Result result = {
+        family, data, min_count, least_count, stats, nullptr, form == Form::all_frequent};
     if (form != Form::listed) return share(result);
     Batch listing = {sets(), counts()};
-    require(listing.sets.size() == listing.size() && family.size(limits_) == Natural(listing.size()));
+    require(listing.sets.size() == listing.size() &&
+            family.size(limits_) == Natural(listing.size()));
     result = result.part(std::move(listing), budget_);
     require(result.family == family && result.least_count >= least_count);
     return share(result);
@@ -184,7 +193,8 @@ Saved from_bytes(std::string_view bytes, const std::string& name, const Limits& 
   Budget budget(limits);
   const std::string_view summed = bytes.substr(0, bytes.size() - kSumBytes);
   std::uint32_t stated = 0;
-  for (std::size_t i = 0; i < kSumBytes; ++i) stated |= std::uint32_t{static_cast<unsigned char>(bytes[summed.size() + i])} << 8 * i;
+  for (std::size_t i = 0; i < kSumBytes; ++i)
+    stated |= std::uint32_t{static_cast<unsigned char>(bytes[summed.size() + i])} << 8 * i;
   if (summed.size() < kSavedSignature.size() || checksum(summed, budget) != stated)
     throw InputError(name + " is cut off or altered: its checksum is wrong");
   try {
@@ -196,7 +206,9 @@ Saved from_bytes(std::string_view bytes, const std::string& name, const Limits& 
 
 Saved load(const std::filesystem::path& path, const Limits& limits) {
   std::ifstream file(path, std::ios::binary);
-  if (!file) throw InputError("cannot read " + path.string() + ": " + std::generic_category().message(errno));
+  if (!file)
+    throw InputError("cannot read " + path.string() + ": " +
+                     std::generic_category().message(errno));
   std::ostringstream bytes;
   bytes << file.rdbuf();
   return from_bytes(bytes.view(), path.string(), limits);

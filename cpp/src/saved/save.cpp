@@ -59,7 +59,8 @@ class Writer {
       if (node.level == 0) {
         number(diagram.weight(id));
       } else {
-        for (const NodeId child : {node.hi, node.lo}) number(child <= kUnit ? child : id - child + 1);
+        for (const NodeId child : {node.hi, node.lo})
+          number(child <= kUnit ? child : id - child + 1);
       }
     }
   }
@@ -71,10 +72,13 @@ class Writer {
     const Result& result = patterns.result();
     const Stats& stats = result.stats;
     write(result.data);
-    for (const std::uint64_t value : {result.min_count, result.least_count, std::bit_cast<std::uint64_t>(stats.seconds), stats.output_nodes,
-                                      stats.total_nodes, stats.cache_hits, stats.bytes})
+    for (const std::uint64_t value :
+         {result.min_count, result.least_count, std::bit_cast<std::uint64_t>(stats.seconds),
+          stats.output_nodes, stats.total_nodes, stats.cache_hits, stats.bytes})
       number(value);
-    number(static_cast<std::uint64_t>(result.listing ? Form::listed : result.is_all_frequent ? Form::all_frequent : Form::diagram));
+    number(static_cast<std::uint64_t>(result.listing           ? Form::listed
+                                      : result.is_all_frequent ? Form::all_frequent
+                                                               : Form::diagram));
     write(result.family);
     if (!result.listing) return;
     write(result.listing->sets);
@@ -100,7 +104,9 @@ std::vector<std::uint64_t> labels_of(const Dataset& data) {
   return labels;
 }
 
-std::vector<std::uint64_t> labels_of(const Patterns& patterns) { return labels_of(patterns.data()); }
+std::vector<std::uint64_t> labels_of(const Patterns& patterns) {
+  return labels_of(patterns.data());
+}
 
 std::vector<std::uint64_t> labels_of(const auto& family) {
   const std::span<const Item> items = family.diagram()->order->from_root();
@@ -112,7 +118,8 @@ std::vector<std::uint64_t> labels_of(const auto& family) {
 
 std::string json_array(const std::vector<std::uint64_t>& numbers) {
   std::string text = "[";
-  for (const std::uint64_t number : numbers) text += (text.size() > 1 ? "," : "") + std::to_string(number);
+  for (const std::uint64_t number : numbers)
+    text += (text.size() > 1 ? "," : "") + std::to_string(number);
   return text + "]";
 }
 
@@ -143,7 +150,8 @@ void save(const Saved& saved, const std::filesystem::path& path, const Limits& l
   if (replaces) written += "." + std::to_string(std::random_device()()) + ".tmp";
   std::ofstream file(written, std::ios::binary);
   std::error_code failure;
-  if (file && replaces && exists(target)) permissions(written, status(target).permissions(), failure);
+  if (file && replaces && exists(target))
+    permissions(written, status(target).permissions(), failure);
   file.write(bytes.data(), std::ssize(bytes));
   file.close();
   if (!file) failure = {errno, std::generic_category()};

@@ -1,6 +1,6 @@
 // Every subset of a generator is one, and the search meets a set after all its subsets. So it keeps
-// the generators found in a trie with their counts, and follows one branch of the trie for each item
-// of the prefix: that of the prefix without the item. An extension must be in them all.
+// the generators found in a trie with their counts, and follows one branch of the trie for each
+// item of the prefix: that of the prefix without the item. An extension must be in them all.
 //
 // A minimal contrast is rare in the controls while all its proper subsets are not. Those subsets
 // are then generators of the controls, so the same search finds it on their border.
@@ -18,12 +18,18 @@ class GeneratorSearch {
  public:
   /// Generators are those of `counted` at `least`. With `cases`, only sets that are frequent there
   /// are kept, and the answer is the border.
-  GeneratorSearch(const Dataset& counted, Count least, const Query* cases, const Query& query, Forest& forest)
-      : forest_(forest), room_(query.max_length), entries_(forest.budget()), ticker_(forest.budget()) {
+  GeneratorSearch(const Dataset& counted, Count least, const Query* cases, const Query& query,
+                  Forest& forest)
+      : forest_(forest),
+        room_(query.max_length),
+        entries_(forest.budget()),
+        ticker_(forest.budget()) {
     const Order& order = *forest.order();
     const std::vector<Item> items = query.open_items(order);
     std::vector<Item> counted_items = items;
-    std::erase_if(counted_items, [&](Item item) { return item >= counted.n_items() || counted.item_counts()[item] < least; });
+    std::erase_if(counted_items, [&](Item item) {
+      return item >= counted.n_items() || counted.item_counts()[item] < least;
+    });
     counter_ = ZDD_DISPATCH(make_narrower)(least, forest.budget());
     root_.counted = counter_->load_root(counted, order, counted_items);
     if (!cases) return;
@@ -78,10 +84,12 @@ class GeneratorSearch {
 
   /// The answer's sets below the prefix. `candidates` are frequent with it, and `guides` are its
   /// branches without each of its items. Its own branch is left in `own`.
-  NodeId grow(const Rows& rows, std::span<const Level> candidates, std::span<const Branch> guides, Branch& own) {
+  NodeId grow(const Rows& rows, std::span<const Level> candidates, std::span<const Branch> guides,
+              Branch& own) {
     if (room_ == 0) return case_counter_ ? kEmpty : kUnit;
     ticker_.tick(16 + 4 * candidates.size() * guides.size());
-    if (used_ + candidates.size() > UINT32_MAX) throw MemoryLimitError("there are more than 2^32 generators");
+    if (used_ + candidates.size() > UINT32_MAX)
+      throw MemoryLimitError("there are more than 2^32 generators");
     entries_.ensure(used_ + candidates.size());
     own = {static_cast<std::uint32_t>(used_), 0};
     Level* const border = counter_->arena().allocate<Level>(candidates.size());
@@ -102,7 +110,8 @@ class GeneratorSearch {
     NodeId sets = case_counter_ ? kEmpty : kUnit;
     std::size_t next_border = 0;
     const auto add_border_below = [&](Level level) {
-      for (; next_border < n_border && border[next_border] < level; ++next_border) sets = forest_.make(border[next_border], kUnit, sets);
+      for (; next_border < n_border && border[next_border] < level; ++next_border)
+        sets = forest_.make(border[next_border], kUnit, sets);
     };
     for (std::uint32_t i = 0; i < own.size; ++i) {
       const Level level = entries_[own.first + i].level;
@@ -119,14 +128,16 @@ class GeneratorSearch {
     if (lower.size == 0 || room_ == 1) return case_counter_ ? kEmpty : kUnit;
     const Level level = entries_[lower.first + lower.size].level;
     Arena& arena = counter_->arena();
-    const Arena::Mark mark = arena.mark(), case_mark = case_counter_ ? case_counter_->arena().mark() : mark;
+    const Arena::Mark mark = arena.mark(),
+                      case_mark = case_counter_ ? case_counter_->arena().mark() : mark;
     Rows child = rows;
     counter_->narrow(rows.counted, *index_of(rows.counted, level), child.counted);
     std::span<const Level> candidates(child.counted.levels, child.counted.open);
     if (case_counter_) candidates = narrow_cases(rows.cases, level, lower, child.cases);
 
     Branch* const child_guides = arena.allocate<Branch>(guides.size() + 1);
-    for (std::size_t i = 0; i < guides.size(); ++i) child_guides[i + 1] = find(guides[i], level)->extensions;
+    for (std::size_t i = 0; i < guides.size(); ++i)
+      child_guides[i + 1] = find(guides[i], level)->extensions;
     child_guides[0] = lower;
     Branch own;
     --room_;
@@ -139,12 +150,14 @@ class GeneratorSearch {
   }
 
   /// Returns the siblings that stay frequent in the cases. One that `db` lacks is in all its rows.
-  std::span<const Level> narrow_cases(const Database& db, Level level, Branch siblings, Database& child) {
+  std::span<const Level> narrow_cases(const Database& db, Level level, Branch siblings,
+                                      Database& child) {
     if (const auto index = index_of(db, level)) case_counter_->narrow(db, *index, child);
     Level* const frequent = counter_->arena().allocate<Level>(siblings.size);
     std::size_t size = 0;
     for (const Entry& entry : std::span(entries_.data() + siblings.first, siblings.size))
-      if (index_of(child, entry.level) || !index_of(db, entry.level) || std::ranges::binary_search(child.certain, entry.level))
+      if (index_of(child, entry.level) || !index_of(db, entry.level) ||
+          std::ranges::binary_search(child.certain, entry.level))
         frequent[size++] = entry.level;
     return {frequent, size};
   }
@@ -164,7 +177,8 @@ NodeId find_generators(const Query& query, Forest& forest) {
   return GeneratorSearch(query.data, query.min_count, nullptr, query, forest).run();
 }
 
-NodeId find_minimal_contrasts(const Query& query, const Dataset& controls, Count max_count, Forest& forest) {
+NodeId find_minimal_contrasts(const Query& query, const Dataset& controls, Count max_count,
+                              Forest& forest) {
   if (controls.total_weight() <= max_count) return kUnit;
   return GeneratorSearch(controls, max_count + 1, &query, query, forest).run();
 }

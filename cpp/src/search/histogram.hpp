@@ -13,7 +13,8 @@ namespace zdd::detail {
 template <class Number>
 class Histogram {
  public:
-  Histogram(Count least, Count most) : least_(least), near_(std::min<Count>(most - std::min(least, most), 1 << 17) + 1) {}
+  Histogram(Count least, Count most)
+      : least_(least), near_(std::min<Count>(most - std::min(least, most), 1 << 17) + 1) {}
 
   void add(Count count, const Number& sets) {
     if (count - least_ < near_.size()) [[likely]] {

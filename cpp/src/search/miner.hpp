@@ -222,11 +222,13 @@ class Miner {
     // Rows and level decide the answer, set-aside items included: those are the items below that
     // all the rows hold.
     Cache<3>::Key key;
-    const bool memoises = kMemoises && (room() < 0xffff || lengths_.most == UINT32_MAX) && item >= kMemoItems && !joining_;
+    const bool memoises = kMemoises && (room() < 0xffff || lengths_.most == UINT32_MAX) &&
+                          item >= kMemoItems && !joining_;
     const u64 partial_before = partial_loops_;
     if (memoises) {
       const u64* const bits = db.columns.bits + item;
-      key = {{bits[0], layout == Layout::word_pair ? bits[db.columns.stride] : 0, memo_scope_ + (u64{std::min<size_t>(room(), 0xffff)} << 48)},
+      key = {{bits[0], layout == Layout::word_pair ? bits[db.columns.stride] : 0,
+              memo_scope_ + (u64{std::min<size_t>(room(), 0xffff)} << 48)},
              db.levels[item]};
       if (const auto known = memo_.find(key)) return *known;
     }
@@ -257,8 +259,8 @@ class Miner {
   /// the maximal sets are the maximal frequent ones that no passed item extends.
   NodeId maximal_from_frequent(const Database& db, Aside aside) {
     if (!frequent_)
-      frequent_ =
-          std::make_unique<Miner<Target::frequent>>(projector_.space.min_count, Lengths{}, forest_, nullptr);
+      frequent_ = std::make_unique<Miner<Target::frequent>>(projector_.space.min_count, Lengths{},
+                                                            forest_, nullptr);
     Miner<Target::frequent>& frequent = *frequent_;
     const Arena::Mark mark = frequent.arena().mark();
     Aside optional = {frequent.arena().template allocate<Aside::Entry>(aside.size), aside.size};

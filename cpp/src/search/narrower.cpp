@@ -10,7 +10,8 @@ namespace {
 
 class KernelNarrower final : public Narrower {
  public:
-  KernelNarrower(Count min_count, Budget& budget) : projector_(min_count, budget), table_(min_count, budget) {}
+  KernelNarrower(Count min_count, Budget& budget)
+      : projector_(min_count, budget), table_(min_count, budget) {}
 
   Database load_root(const Dataset& data, const Order& order, std::vector<Item> items) override {
     Database root = projector_.load_root(data, order, std::move(items));
@@ -42,7 +43,8 @@ class KernelNarrower final : public Narrower {
     if (needs_rows(db) && db.layout == Layout::masks) {
       item = std::min(db.open, kTableItems);
       projector_.space.ticker.tick(1 << item);
-      table_.for_each_frequent(projector_.masks.tier_for(db, item), item, db.total, [&](Count count) { histogram.add(count, copies); });
+      table_.for_each_frequent(projector_.masks.tier_for(db, item), item, db.total,
+                               [&](Count count) { histogram.add(count, copies); });
     }
     for (; item < db.open; ++item) {
       const Arena::Mark mark = arena().mark();

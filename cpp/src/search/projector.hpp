@@ -11,7 +11,8 @@ class Projector {
 
   /// The database of all rows over `items`, which are frequent and ascend by level. `passed` are
   /// frequent too, and in no set; none is in every row.
-  Database load_root(const Dataset& data, const Order& order, std::vector<Item> items, std::span<const Item> passed = {}) {
+  Database load_root(const Dataset& data, const Order& order, std::vector<Item> items,
+                     std::span<const Item> passed = {}) {
     Level* const levels = space.arena.template allocate<Level>(items.size());
     Level* const certain = space.arena.template allocate<Level>(items.size());
     Count* const counts = space.arena.template allocate<Count>(items.size() + passed.size());
@@ -31,7 +32,7 @@ class Projector {
       counts[size++] = data.item_counts()[item];
       items.push_back(item);
     }
-    Database root = {Layout::columns, open, size, data.total_weight(), levels, counts,
+    Database root = {Layout::columns,      open, size, data.total_weight(), levels, counts,
                      {certain, n_certain}, {}};
     if (!needs_rows(root)) return root;
     size < lists_.kDropped ? lists_.load_root(data, items, root)

@@ -25,7 +25,8 @@ size_t search_depth(const Dataset& data, const Database& root) {
 }
 
 template <Target target>
-NodeId mine_on_threads(const Query& query, Lengths lengths, const Database& root, Forest& forest, Stats& stats) {
+NodeId mine_on_threads(const Query& query, Lengths lengths, const Database& root, Forest& forest,
+                       Stats& stats) {
   Budget& budget = forest.budget();
   const unsigned threads = budget.threads();
   Forks forks(budget);
@@ -76,7 +77,8 @@ NodeId search_for(const Query& query, Forest& forest, Stats& stats) {
   Projector<Miner<target>::kPurpose> loader(query.min_count, forest.budget());
   loader.space.keeps_word_pairs = target == Target::frequent;
   // An item that a set may not have still decides whether it is closed or maximal.
-  const std::vector<Item> passed = target == Target::frequent ? std::vector<Item>() : query.barred_items(order);
+  const std::vector<Item> passed =
+      target == Target::frequent ? std::vector<Item>() : query.barred_items(order);
   for (const Item item : passed)
     if (query.data.item_counts()[item] == query.data.total_weight()) return kEmpty;
   Database root = loader.load_root(query.data, order, query.open_items(order), passed);
@@ -84,7 +86,8 @@ NodeId search_for(const Query& query, Forest& forest, Stats& stats) {
   if (is_converted_here && suits_masks(target, query.max_length, root) && loader.masks_pay(root)) {
     loader.masks.convert(root);
     if constexpr (target == Target::maximal)
-      return maximal_of_downset(forest, mine_on_threads<Target::frequent>(query, {}, root, forest, stats));
+      return maximal_of_downset(forest,
+                                mine_on_threads<Target::frequent>(query, {}, root, forest, stats));
   }
   return mine_on_threads<target>(query, {query.min_length, query.max_length}, root, forest, stats);
 }

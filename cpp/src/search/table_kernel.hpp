@@ -36,7 +36,8 @@ class TableKernel {
       for (u32 w = 0; w < words_for(items); ++w, counts += 64)
         for (u64 left = truth[w]; left; left &= left - 1) visit(counts[lowest_bit(left)]);
     };
-    total >> 16 ? visit_all(reinterpret_cast<const u32*>(cells())) : visit_all(reinterpret_cast<const u16*>(cells()));
+    total >> 16 ? visit_all(reinterpret_cast<const u32*>(cells()))
+                : visit_all(reinterpret_cast<const u16*>(cells()));
   }
 
   static u32 words_for(u32 items) { return items > 6 ? 1 << (items - 6) : 1; }
@@ -71,7 +72,9 @@ class TableKernel {
   template <class Cell>
   static constexpr SubsetLanes<Cell> kSubsets{};
 
-  std::byte* cells() { return cells_.data() + -reinterpret_cast<std::uintptr_t>(cells_.data()) % kVectorBytes; }
+  std::byte* cells() {
+    return cells_.data() + -reinterpret_cast<std::uintptr_t>(cells_.data()) % kVectorBytes;
+  }
 
   /// Sums, for each subset, the values of the rows that hold it, under `add`. A row is scattered
   /// as a whole vector, to all subsets of its low bits, so the transform only has the high bits to

@@ -1,6 +1,7 @@
 """Rules as a frame or a streamed file."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -24,8 +25,7 @@ NUMBER_BYTES = 2 * 8 * len(MEASURES)
 def _columns(rules: Rules, call: Call) -> Iterator[tables.Columns]:
     """At least one batch, so that the columns are known."""
     batches = rules._batches(call)
-    batch = next(batches, None) or _core.RuleBatch()
-    while batch is not None:
+    for batch in chain([next(batches, None) or _core.RuleBatch()], batches):
         columns: tables.Columns = {
             "antecedents": batch.antecedents,
             "consequents": batch.consequents,
@@ -40,7 +40,6 @@ def _columns(rules: Rules, call: Call) -> Iterator[tables.Columns]:
                 columns["representativity"] = np.ones(len(batch))
         yield columns
         call.check()
-        batch = next(batches, None)
 
 
 def to_pandas(rules: Rules) -> Any:
