@@ -12,34 +12,59 @@ from zdd._labels import Labels
 from zdd._limits import current_limits
 from zdd._readers.options import Options
 
-SAMPLE_BYTES, SAMPLE_LINES = 4096, 30
+SAMPLE_BYTES = 1 << 15
+# How far comments may push the first rows down.
+MOST_COMMENT_BYTES = 1 << 20
 COMMENT = r"(?:^|(?<=\r))[ \t]*[@#%][^\r\n]*"
+# Fewer rows than this show a pattern by chance.
+FEWEST_ROWS = 4
+# Wider rows of one length are encoded categories, as in chess and mushroom.
+MOST_ORDER_COLUMNS = 12
+# A first column with more values than this holds ids, not a category.
+MOST_CATEGORIES = 20
+# Shuffled items give each column about as many values. Quantities have this many times fewer.
+UNEVEN_COLUMNS = 3
+# The share of a column's values that may equal another column's by chance.
+CHANCE_OVERLAP = 0.1
+
+
+def _are_order_lines(rows: list[list[int]]) -> bool:
+    """Whether rows of one length have an order's id and then other fields."""
+    firsts = [row[0] for row in rows]
+    ids, *fields = map(set, zip(*rows, strict=True))
+    # One id all through may be a long first order, if its lines differ.
+    is_common_item = len(ids) == 1 and max(map(len, fields)) <= MOST_CATEGORIES
+    if len(ids) == len(rows) or is_common_item:
+        return False
+    if len(fields) == 1:
+        return True
+    keeps_apart = len(ids & set().union(*fields)) <= CHANCE_OVERLAP * len(ids)
+    if all(a < b for row in rows for a, b in pairwise(row)):
+        return keeps_apart and len(ids) > MOST_CATEGORIES
+    sizes = list(map(len, (ids, *fields)))
+    return keeps_apart or firsts == sorted(firsts) or max(sizes) >= UNEVEN_COLUMNS * min(sizes)
 
 
 def _doubt(lines: list[str]) -> str | None:
     """Why lines of whole numbers may be something else than FIMI's rows, and what to pass then."""
-    rows = [line.split(None, 8)[:8] for line in lines]
-    if len(rows) < 4:
-        return None
+    rows = [line.split(None, MOST_ORDER_COLUMNS) for line in lines]
     widths = set(map(len, rows))
-    if min(widths) > 2 and {token for row in rows for token in row} <= {"0", "1"}:
+    if len(rows) < FEWEST_ROWS or min(widths) < 2:
+        return None
+    if min(widths) > 2 and all(set(line.split()) <= {"0", "1"} for line in lines):
         return "a one-hot table; if so, pass layout='onehot', header=False"
-    firsts = [int(row[0]) for row in rows]
-    if (
-        firsts[0] <= 1
-        and min(widths) > 1
-        and firsts == list(range(firsts[0], firsts[0] + len(rows)))
-    ):
+    if any(all(row[0] == str(n) for n, row in enumerate(rows, first)) for first in (0, 1)):
         return "rows that start with their number; if so, pass layout='baskets'"
-    ascending = all(int(a) < int(b) for row in rows for a, b in pairwise(row))
-    has_more_columns = max(widths) < 6 and firsts == sorted(firsts) and not ascending
-    if (
-        len(widths) == 1
-        and 1 < len(set(firsts)) < len(rows)
-        and (widths == {2} or has_more_columns)
-    ):
+    is_narrow_table = len(widths) == 1 and max(widths) <= MOST_ORDER_COLUMNS
+    if is_narrow_table and _are_order_lines([list(map(int, row)) for row in rows]):
         return "order lines; if so, pass basket='1', item='2', header=False"
     return None
+
+
+def _without_comments(text: str) -> str:
+    """The line numbers stay."""
+    has_comments = any(mark in text for mark in "@#%")
+    return re.sub(COMMENT, "", text, flags=re.MULTILINE) if has_comments else text
 
 
 def _finished(
@@ -66,13 +91,12 @@ def read_if_plain(path: Any, options: Options) -> Dataset | None:
     ):
         return None
     with open(path, "rb") as file:
-        start = file.read(SAMPLE_BYTES)
-    if start.translate(None, b"0123456789 \t\r\n") or re.search(rb"\s0\d", b" " + start):
-        return None
-    lines = [line for line in start.decode().splitlines()[:SAMPLE_LINES] if line.strip()]
-    if options.layout is None and _doubt(lines if len(start) < SAMPLE_BYTES else lines[:-1]):
+        start = file.read(SAMPLE_BYTES + 1)
+    if start.translate(None, b"0123456789 \t\r\n"):
         return None
     try:
+        if options.layout is None and not is_fimi(start.decode(), os.fspath(path)):
+            return None
         return _finished(_core.read_fimi(path, current_limits()), options)
     except InputError:
         return None  # it may go on as another kind of file, which the general reader can tell
@@ -80,9 +104,11 @@ def read_if_plain(path: Any, options: Options) -> Dataset | None:
 
 def number_lines(text: str) -> list[str]:
     """The first lines that are only numbers and spaces, if that is most of them. Else none."""
-    sample = re.sub(COMMENT, "", text[: 256 * SAMPLE_BYTES], flags=re.MULTILINE)
-    lines = [line for line in sample.splitlines() if line.strip()][:SAMPLE_LINES]
-    numeric = [line for line in lines if re.fullmatch(r"[-0-9 \t]+", line)]
+    sample = _without_comments(text[:MOST_COMMENT_BYTES]).lstrip()
+    lines = list(filter(str.strip, sample[:SAMPLE_BYTES].splitlines()))
+    if len(text) > SAMPLE_BYTES and len(lines) > 1:
+        lines.pop()  # it may be cut short
+    numeric = list(filter(re.compile(r"[-0-9 \t]+").fullmatch, lines))
     return numeric if 2 * len(numeric) >= len(lines) else []
 
 
@@ -91,15 +117,12 @@ def is_fimi(text: str, name: str) -> bool:
     if re.match(r"\s*@(CONVERTED_FROM_TEXT|ITEM=)", text, re.IGNORECASE) or not text.strip():
         return True
     lines = number_lines(text)
-    if not lines or any(
-        re.search(r"(?:^|\s)0\d", line) for line in lines
-    ):  # ids such as 007 are text
+    if not lines or re.search(r"0(?<!\S0)\d", " ".join(lines)):  # ids such as 007 are text
         return False
     if re.match(r"\s*[^\r\n]*[^-0-9\s][^\r\n]*", text) and all("\t" in line for line in lines):
         return False  # a table with a header
-    if re.search(
-        "[,;|]", re.sub(COMMENT, "", text, flags=re.MULTILINE).lstrip().partition("\n")[2]
-    ):
+    later_lines = _without_comments(text).lstrip().partition("\n")[2]
+    if any(mark in later_lines for mark in ",;|"):
         return False
     if "-" not in "".join(lines) and (doubt := _doubt(lines)):
         raise InputError(
@@ -109,11 +132,9 @@ def is_fimi(text: str, name: str) -> bool:
 
 
 def parse(text: str, name: str, options: Options) -> Dataset:
-    names = {}
-    if any(mark in text for mark in "@#%"):
-        for number, label in re.findall(r"@ITEM=(\d+)=([^\r\n]*)", text, re.IGNORECASE):
-            names[int(number)] = label.strip()
-        text = re.sub(COMMENT, "", text, flags=re.MULTILINE)  # the line numbers stay
+    named = re.findall(r"@ITEM=(\d+)=([^\r\n]*)", text, re.IGNORECASE) if "@" in text else []
+    names = {int(number): label.strip() for number, label in named}
+    text = _without_comments(text)
     for _ in range(options.header or 0):
         text = re.sub(r"\S[^\r\n]*", "", text, count=1)
     return _finished(
