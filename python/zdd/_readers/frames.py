@@ -7,9 +7,10 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from zdd import _core
+from zdd._arguments import optional_module
 from zdd._labels import is_missing
 from zdd._limits import Call
-from zdd._readers.table import Column, Table, cleaned
+from zdd._readers.table import Codes, Column, Table, cleaned
 
 # Cells that are Python objects at one time.
 CHUNK = 1 << 16
@@ -29,12 +30,33 @@ def wrap(frame: Any) -> nw.DataFrame[Any]:
     return wrapped
 
 
-def _column(name: Hashable, series: nw.Series[Any], trim: bool) -> Column:
-    if series.dtype.is_integer() and not series.null_count():
-        cells = series.to_numpy()
-        if cells.dtype.kind in "iu":
-            codes, values = _core.factorize(cells.view(np.int64) if cells.itemsize == 8 else cells)
-            return Column(name, codes, values.astype(cells.dtype, copy=False))
+def _arrow_text(series: nw.Series[Any]) -> Any:
+    """A column of text as a chunked array, if Arrow already holds it. Else None."""
+    if series.dtype != nw.String or not len(series):
+        return None
+    native = series.to_native()
+    if series.implementation.is_pyarrow():
+        return native
+    is_backed = (
+        series.implementation.is_pandas() and getattr(native.dtype, "storage", "") == "pyarrow"
+    )
+    return native.array.__arrow_array__() if is_backed else None
+
+
+def _dictionary_encoded(text: Any) -> tuple[Codes, list[Any]]:
+    arrow = optional_module("pyarrow", "arrow")
+    parts = text.dictionary_encode(null_encoding="encode").chunks
+    codes = np.concatenate([part.indices.to_numpy().view(np.uint32) for part in parts])
+    dictionary = parts[-1].dictionary
+    del parts
+    arrow.default_memory_pool().release_unused()  # or the hash table adds to the peak
+    return codes, dictionary.to_pylist()
+
+
+def _encoded(name: Hashable, series: nw.Series[Any]) -> tuple[Codes, list[Any]]:
+    """A code for each cell, and the values in order of first sight."""
+    if (text := _arrow_text(series)) is not None:
+        return _dictionary_encoded(text)
     chunks = (series[start : start + CHUNK].to_list() for start in range(0, len(series), CHUNK))
     try:
         sets, seen = _core.encode(chunks, lambda *_: None, Call().check)
@@ -43,13 +65,21 @@ def _column(name: Hashable, series: nw.Series[Any], trim: bool) -> Column:
             f"column {name!r} holds lists or other unhashable cells. "
             "If each is a basket, pass the column to zdd.Dataset"
         ) from None
+    return sets.take_items(), seen
+
+
+def _column(name: Hashable, series: nw.Series[Any], trim: bool) -> Column:
+    if series.dtype.is_integer() and not series.null_count():
+        cells = series.to_numpy()
+        if cells.dtype.kind in "iu":
+            numbered, values = _core.factorize(
+                cells.view(np.int64) if cells.itemsize == 8 else cells
+            )
+            return Column(name, numbered, values.astype(cells.dtype, copy=False))
+    codes, seen = _encoded(name, series)
     if trim:
-        return Column.merged(
-            name, sets.take_items(), [None if is_missing(v) else cleaned(v) for v in seen]
-        )
-    return Column.merged(
-        name, sets.take_items(), [None if is_missing(v) or v == "" else v for v in seen]
-    )
+        return Column.merged(name, codes, [None if is_missing(v) else cleaned(v) for v in seen])
+    return Column.merged(name, codes, [None if is_missing(v) or v == "" else v for v in seen])
 
 
 def index_of(frame: nw.DataFrame[Any]) -> Any:
