@@ -48,7 +48,15 @@ def decode(content: bytes, name: str, encoding: str | None) -> str:
     from bs4.dammit import UnicodeDammit
 
     if encoding is None:
-        text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+        decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+        text = decoded.unicode_markup or ""
+        if (
+            decoded.original_encoding == "windows-1252"
+            and not content.decode(errors="ignore").isascii()
+        ):
+            raise InputError(
+                f"{name} is only partly UTF-8. Pass encoding='utf-8' to find the bad line, or encoding='windows-1252'"
+            )
     else:
         try:
             text = content.decode(encoding).removeprefix("\ufeff")
