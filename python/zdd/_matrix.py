@@ -25,6 +25,7 @@ def read_matrix(
     row_ids: str | None = None,
     transpose: bool = False,
     ignore: Iterable[Hashable] = (),
+    header: bool | int | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -34,13 +35,15 @@ def read_matrix(
 
     `classes` names the column of classes ("class" by default), or a file of sample ids and their
     classes. `row_ids` names the column that names the rows. With `transpose`, the file's rows are
-    attributes and its columns are samples.
+    attributes and its columns are samples. With `header=False` the columns are named "1", "2"...
     """
     from zdd._labels import as_itemset
     from zdd._readers import matrix
     from zdd._readers.content import Content
 
-    table = Content.read(path, sep, encoding, sheet).table()
+    table = Content.read(path, sep, encoding, sheet).table(header)
+    if header is None:
+        matrix.require_header(table)
     return matrix.from_table(
         table, classes, row_ids, transpose, as_itemset("ignore", ignore), decimal
     )

@@ -24,18 +24,23 @@ def read(
     weights: Hashable | Iterable[int] | None = None,
     row_ids: Hashable | Iterable[Hashable] | None = None,
     bins: int | None = None,
+    ignore: Iterable[Hashable] | None = None,
+    decimal: str | None = None,
 ) -> Dataset:
     """Read FIMI, SPMF, CSV, xlsx, ARFF or Parquet, from a path or an open file, packed or not.
 
     `layout` is "fimi", "baskets", "long" (with `basket` and `item`), "onehot", "table" or "arff".
     It is inferred where it is certain; otherwise the error says what to pass. `header` says whether
     there is one, or how many rows stand above the data. `columns` chooses the columns that give
-    items. `weights` and `row_ids` are each a column name or a sequence. `bins` cuts a table's
-    numeric columns into that many quantiles.
+    items, and `ignore` those that do not. `weights` and `row_ids` are each a column name or a
+    sequence. `bins` cuts a table's numeric columns into that many quantiles, and `decimal` is their
+    decimal mark.
     """
     if layout is not None:
         choice("layout", layout, dict.fromkeys(LAYOUTS))
-    options = Options(layout, basket, item, header, columns, weights, row_ids, bins).checked()
+    options = Options(
+        layout, basket, item, header, columns, weights, row_ids, bins, ignore, decimal
+    ).checked()
     if sep is None and encoding is None and (data := fimi.read_if_plain(path, options)) is not None:
         return data
     from zdd._readers import files

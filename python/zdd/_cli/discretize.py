@@ -33,7 +33,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     reading.add_argument("--transpose", action="store_true", help="the rows are attributes")
     reading.add_argument("--row-ids", metavar="COLUMN", help="the column that names the rows")
     reading.add_argument("--ignore", nargs="+", default=[], metavar="COLUMN")
-    reading.add_argument("--decimal", choices=[".", ","], metavar="MARK")
     options.add_text_options(reading)
 
 
@@ -58,8 +57,10 @@ def _read_new_samples(path: str, classes: str | None, reading: dict[str, Any]) -
     """They may have the class column or lack it."""
     from zdd._readers.content import Content
 
-    table = Content.read(path, reading["sep"], reading["encoding"], reading["sheet"]).table()
-    return zdd.read_matrix(path, classes=classes if table.find(classes) else None, **reading)
+    content = Content.read(path, reading["sep"], reading["encoding"], reading["sheet"])
+    name = classes or "class"
+    unused = [name] if content.table(reading["header"]).find(name) else []
+    return zdd.read_matrix(path, **reading | {"ignore": [*reading["ignore"], *unused]})
 
 
 def run(arguments: Namespace) -> None:
@@ -71,7 +72,16 @@ def run(arguments: Namespace) -> None:
     discretizer = zdd.Discretizer(arguments.method, top=arguments.top, bins=arguments.bins)
     reading = {
         key: getattr(arguments, key)
-        for key in ("transpose", "row_ids", "ignore", "decimal", "sep", "encoding", "sheet")
+        for key in (
+            "transpose",
+            "row_ids",
+            "ignore",
+            "header",
+            "decimal",
+            "sep",
+            "encoding",
+            "sheet",
+        )
     }
     matrix = zdd.read_matrix(options.source(arguments.file), classes=arguments.classes, **reading)
     if matrix.classes is None and (arguments.method == "mdl" or arguments.top):

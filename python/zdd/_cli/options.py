@@ -46,16 +46,8 @@ def add_input(parser: ArgumentParser) -> None:
         "--basket", nargs="+", action="extend", metavar="COLUMN", help="of order lines"
     )
     group.add_argument("--item", metavar="COLUMN", help="of order lines")
-    group.add_argument(
-        "--header",
-        nargs="?",
-        type=int,
-        const=True,
-        metavar="N",
-        help="there is one, or N rows stand above the data",
-    )
-    group.add_argument("--no-header", dest="header", action="store_false", default=None)
     group.add_argument("--columns", nargs="+", metavar="COLUMN", help="the ones that give items")
+    group.add_argument("--ignore", nargs="+", metavar="COLUMN", help="ones that give no items")
     group.add_argument("--weights", metavar="COLUMN")
     group.add_argument("--row-ids", metavar="COLUMN")
     group.add_argument("--bins", type=int, metavar="N", help="cut numeric columns into N quantiles")
@@ -74,6 +66,16 @@ def read_input(arguments: Namespace) -> zdd.Dataset:
 
 
 def add_text_options(group: Any) -> None:
+    group.add_argument(
+        "--header",
+        nargs="?",
+        type=int,
+        const=True,
+        metavar="N",
+        help="there is one, or N rows stand above the data",
+    )
+    group.add_argument("--no-header", dest="header", action="store_false", default=None)
+    group.add_argument("--decimal", choices=[".", ","], metavar="MARK")
     group.add_argument(
         "--sep", type=lambda text: "\t" if text in ("tab", "\\t") else text, metavar="CHARACTER"
     )

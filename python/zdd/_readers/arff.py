@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from zdd._errors import InputError
-from zdd._readers.table import Column, Table, cleaned
+from zdd._readers.table import Codes, Column, Table, cleaned
 
 
 def is_arff(text: str) -> bool:
@@ -29,12 +30,27 @@ class Arff:
         kind = self.kinds[attribute]
         return kind[0] if isinstance(kind, list) else None if kind == "STRING" else 0.0
 
-    @property
-    def flags(self) -> set[str]:
-        """The attributes that are one item each: those of {0, 1}, or of one value."""
+    @cached_property
+    def written(self) -> list[dict[int, Any]]:
+        """For each attribute, the cells that are written, by row."""
+        written: list[dict[int, Any]] = [{} for _ in self.names]
+        for row, cells in enumerate(self.rows):
+            for attribute, value in cells.items():
+                written[attribute][row] = value
+        return written
+
+    def _present(self, attribute: int) -> Codes:
+        cells, default = self.written[attribute], self.unwritten(attribute)
+        rows = cells if default == "0" else range(len(self.rows))
+        return np.array(
+            [row for row in rows if cleaned(cells.get(row, default)) not in (None, "0")], np.uint32
+        )
+
+    def flags(self) -> dict[str, Codes]:
+        """The rows that have each attribute that is one item: those of {0, 1}, or of one value."""
         return {
-            name
-            for name, kind in zip(self.names, self.kinds, strict=True)
+            self.names[attribute]: self._present(attribute)
+            for attribute, kind in enumerate(self.kinds)
             if isinstance(kind, list) and (len(kind) == 1 or set(kind) == {"0", "1"})
         }
 
@@ -47,13 +63,8 @@ class Arff:
         }
 
     def table(self) -> Table:
-        written: list[dict[int, Any]] = [{} for _ in self.names]
-        for row, cells in enumerate(self.rows):
-            for attribute, value in cells.items():
-                written[attribute][row] = value
-
         def load(attribute: int) -> Column:
-            cells = written[attribute]
+            cells = self.written[attribute]
             code_of = {self.unwritten(attribute): 0}
             codes = np.zeros(len(self.rows), np.uint32)
             codes[list(cells)] = [
@@ -75,6 +86,12 @@ def _tidy(text: str) -> Iterator[str]:
 def parse(text: str, source: str) -> Arff:
     import arff
 
+    if weight := re.search(r"^[^%@\n]*,[ \t]*(\{[\d. ]+\})\s*$", text, re.MULTILINE):
+        line = text.count("\n", 0, weight.start(1)) + 1
+        raise InputError(
+            f"{source}, line {line}: {weight[1]} is an instance weight, which is not read. "
+            "Make the weights an attribute, and name it with weights="
+        )
     is_sparse = re.search(r"^\s*\{", text, re.MULTILINE) is not None
     try:
         found = arff.load(_tidy(text), return_type=arff.LOD if is_sparse else arff.DENSE)

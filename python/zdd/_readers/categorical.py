@@ -1,6 +1,6 @@
 """A table of categories: each cell gives the item "column=value"."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -22,14 +22,14 @@ def _text(value: Any) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _as_numbers(table: Table, column: Column) -> list[float] | None:
+def _as_numbers(table: Table, column: Column, given: str | None) -> list[float] | None:
     values = column.listed_values()
     if any(
         isinstance(value, bool) or (to_number(value) is None and to_number(value, ",") is None)
         for value in values
     ):
         return None
-    decimal = decimal_mark(table, [column], None)
+    decimal = decimal_mark(table, [column], given)
     parsed = [number for value in values if (number := to_number(value, decimal)) is not None]
     return parsed if len(parsed) == len(values) else None
 
@@ -46,21 +46,30 @@ def _binned(column: Column, numbers: list[float], bins: int) -> tuple[Codes, lis
 def read(
     table: Table,
     options: Options,
-    flags: Collection[Any] = (),
+    flags: Mapping[Any, Codes] | None = None,
     numeric: Collection[Any] = (),
     bare: bool = False,
 ) -> Dataset:
-    """`flags` are columns that are one item each, and `numeric` ones that are declared numbers.
-    With `bare` a cell is its own item, as in padded baskets."""
+    """`flags` has the rows of the columns that are one item each. `numeric` ones are declared
+    numbers. With `bare` a cell is its own item, as in padded baskets."""
     roles = Roles.of(table, options)
     table.require_distinct(table.names[at] for at in roles.items)
     entries: list[tuple[Codes, Codes]] = []
     items: list[Any] = []
     refused = []
-    for column in map(table.load, roles.items):
+    for at in roles.items:
+        if flags and (present := flags.get(table.names[at])) is not None:
+            entries.append((present, np.full(len(present), len(items), np.uint32)))
+            items.append(table.names[at])
+            continue
+        column = table.load_values(at)
         codes, values = column.codes, column.listed_values()
         may_be_measured = not bare and len(values) > (options.bins or MOST_FRACTIONS)
-        numbers = _as_numbers(table, column) if may_be_measured or column.name in numeric else None
+        numbers = (
+            _as_numbers(table, column, options.decimal)
+            if may_be_measured or column.name in numeric
+            else None
+        )
         if numbers is not None and options.bins:
             codes, labels = _binned(column, numbers, options.bins)
         elif numbers is not None and (column.name in numeric or any(n % 1 > 0 for n in numbers)):
@@ -68,8 +77,6 @@ def read(
             continue
         elif bare:
             labels = values
-        elif column.name in flags:
-            labels = [None if value in (None, "0") else column.name for value in values]
         else:
             labels = [
                 None if value is None else f"{column.name}={_text(value)}" for value in values

@@ -42,6 +42,9 @@ class Content:
         return grid.from_csv(self.text, self.name, self.sep)
 
     def table(self, header: bool | int | None = None) -> Table:
-        return (
-            arff.parse(self.text, self.name).table() if self.is_arff else self.grid().table(header)
-        )
+        if self.is_arff:
+            return arff.parse(self.text, self.name).table()
+        cells = self.grid()
+        table = cells.table(header)
+        cells.refuse_total()
+        return table

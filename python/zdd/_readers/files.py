@@ -6,11 +6,12 @@ import re
 from zdd._arguments import optional_module
 from zdd._dataset import Dataset
 from zdd._errors import InputError
-from zdd._readers import arff, baskets, categorical, fimi, long, onehot
+from zdd._readers import arff, baskets, categorical, doubts, fimi, long, onehot
 from zdd._readers.content import Content
-from zdd._readers.grid import SEPARATORS
+from zdd._readers.grid import SEPARATORS, Grid
 from zdd._readers.options import Options, is_name
 from zdd._readers.roles import Roles
+from zdd._readers.survey import Survey
 from zdd._readers.table import Table, listing
 
 BASKET_NAME = r"invoice|order|basket|transaction|receipt|session|member|customer|user|tid|id$"
@@ -18,15 +19,20 @@ ITEM_NAME = r"item|product|description|article|sku|name|code"
 
 
 def _is_one_hot(table: Table, options: Options) -> bool:
-    """Whether the names are not flags and all the cells are, but for a first column of ids."""
+    """Whether the names are not flags and all the cells are, but for columns of ids."""
     named = [
         name
-        for name in (options.weights, options.row_ids, *(options.columns or ()))
+        for name in (
+            options.weights,
+            options.row_ids,
+            *(options.columns or ()),
+            *(options.ignore or ()),
+        )
         if is_name(name)
     ]
     if not all(map(table.find, named)):
         return False
-    positions = Roles.of(table, options).items
+    positions = Roles.of(table, options, quiet=True).items
     if (
         not positions
         or not table.n_rows
@@ -112,15 +118,47 @@ def _from_arff(content: Content, options: Options) -> Dataset:
     found = arff.parse(content.text, content.name)
     if options.layout in ("long", "onehot"):
         return _from_table(found.table(), options)
-    return categorical.read(found.table(), options, found.flags, found.numeric)
+    return categorical.read(found.table(), options, found.flags(), found.numeric)
+
+
+def _blank_is_absence(table: Table, options: Options) -> bool:
+    """Whether a row of empty cells could be data: others have empty cells, and none needs an id."""
+    if options.layout == "long" or is_name(options.weights) or is_name(options.row_ids):
+        return False
+    if len(Roles.of(table, Options(), quiet=True).items) < len(table.names):
+        return False
+    values = {value for at in range(len(table.names)) for value in table.load(at).values}
+    is_one_hot = options.layout != "table" and not options.bins
+    return None in values and not (is_one_hot and 0 in map(onehot.quantity, values))
+
+
+def _from_cells(grid: Grid, table: Table, options: Options) -> Dataset:
+    """From a file's table, which must have nothing but data under its header."""
+    above = grid.rows_above(options.header)
+    # A one-hot row may equal a header of numbers, and a header of words fails as a quantity.
+    if options.layout != "onehot" and 0 < above < len(grid) and len(table.names) > 1:
+        is_flags = all(map(onehot.is_flag, table.names))
+        if not is_flags and (repeat := grid.repeat_of(above - 1)) is not None:
+            raise grid.error(
+                "this repeats the header. Delete the line or, if the file has no header, pass header=False",
+                repeat,
+            )
+    if table.n_rows:
+        grid.refuse_total()
+    if grid.empty_lines.size and _blank_is_absence(table, options):
+        table = grid.table(options.header, empty_rows=True)
+    return _from_table(table, options)
 
 
 def _from_grid(content: Content, options: Options) -> Dataset:
     grid = content.grid()
-    if options.layout == "baskets" or (options.layout is None and not len(grid)):
+    if options.layout not in (None, "baskets") or options.bins:
+        return _from_cells(grid, grid.table(options.header), options)
+    if not len(grid):
         return baskets.read(grid, options)
-    if options.layout is not None or options.bins:
-        return _from_table(grid.table(options.header), options)
+    doubts.mind_lists(grid, options)
+    if options.layout == "baskets":
+        return baskets.read(baskets.unpadded(grid), options)
     if (
         grid.lengths.max() == 1
         and not content.is_workbook
@@ -136,11 +174,11 @@ def _from_grid(content: Content, options: Options) -> Dataset:
     except InputError:  # the rows are wider than any header
         table = None
     if table and options.header is not False and _is_one_hot(table, options):
-        return onehot.read(table, options)
-    if baskets.is_certain(grid, options):
-        return baskets.read(grid, options)
+        return _from_cells(grid, table, options)
+    if baskets.is_certain(unpadded := baskets.unpadded(grid), options):
+        return baskets.read(unpadded, options)
     has_header = table is not None and bool(
-        options.header or (options.header is None and baskets.Survey(grid).lone_rows())
+        Survey(grid).has_header() if options.header is None else options.header
     )
     raise _unclear(table if table and has_header else grid.table(False), True, has_header)
 

@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -18,7 +19,12 @@ from zdd._readers.table import Codes, Column, Table, cleaned
 BLANK = 0
 SEPARATORS = ",;\t|"
 SNIFFED_LINES, SNIFFED_CHARACTERS = 100, 20_000
+# Lines with a semicolon or tab, per line with a comma, that make the commas text.
+RIVAL_SHARE = 0.5
 MOST_TITLE_LINES = 10
+# A zip archive that is a workbook lists one of these.
+BOOK_PARTS = (b"xl/workbook", b"content.xml", b"[Content_Types].xml")
+TOTAL = re.compile(r"(grand |sub)?(totals?|sum)\b[:\s]*(\d.*)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,17 +38,25 @@ class Grid:
     codes: Codes
     texts: list[str | None]
     """By code. BLANK is None."""
+    empty_lines: Codes
+    """The lines of the rows that were left out although they have several cells."""
 
     @classmethod
-    def of(cls, rows: Iterable[Sequence[str]], source: str) -> Self:
+    def of(cls, rows: Iterable[Sequence[str]], source: str, lines: Sequence[int] = ()) -> Self:
+        """`lines` has the line that each row starts on, once `rows` is read. Else they count."""
         cells, seen = _core.encode(rows, lambda *_: None, Call().check)
         code_of: dict[Any, int] = {None: BLANK}
         cells.recode([code_of.setdefault(cleaned(text), len(code_of)) for text in seen])
         texts = list(code_of)
         offsets, codes = cells.arrays()
         starts, lengths = offsets[:-1].astype(np.int64), np.diff(offsets).astype(np.int64)
-        grid = cls(source, starts, lengths, np.arange(1, len(starts) + 1), codes, texts)
-        return grid.take(grid.filled() > 0)
+        numbers = np.array(lines) if lines else np.arange(1, len(starts) + 1)
+        grid = cls(source, starts, lengths, numbers, codes, texts, numbers[:0])
+        has_text = grid.filled() > 0
+        return replace(grid.take(has_text), empty_lines=numbers[~has_text & (lengths > 1)])
+
+    def error(self, cause: str, row: int) -> InputError:
+        return InputError(f"{self.source}, line {self.lines[row]}: {cause}")
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -67,6 +81,46 @@ class Grid:
             self.lengths > column, self.codes.take(self.starts + column, mode="clip"), BLANK
         )
 
+    def entries(self) -> tuple[Codes, Codes, Codes]:
+        """The row, the column and the code of each cell with text."""
+        rows = np.repeat(np.arange(len(self), dtype=np.uint32), self.lengths)
+        columns = np.arange(len(rows)) - (np.cumsum(self.lengths) - self.lengths)[rows]
+        codes = self.codes[self.starts[rows] + columns]
+        filled = codes != BLANK
+        return rows[filled], columns[filled], codes[filled]
+
+    def ends_in_total(self) -> bool:
+        """Whether the last row starts with a word such as Total that is nowhere else."""
+        first = next(filter(None, self.row(len(self) - 1)), "")
+        if not TOTAL.fullmatch(first):
+            return False
+        return bool(np.count_nonzero(self.codes == self.texts.index(first)) == 1)
+
+    def refuse_total(self) -> None:
+        if self.ends_in_total():
+            raise self.error("this looks like a line of totals; delete it", len(self) - 1)
+
+    def repeat_of(self, row: int) -> int | None:
+        """The first later row with the same cells, as where two files were joined."""
+        cells = list(filter(None, self.row(row)))
+        last = self.cells(max(at for at, text in enumerate(self.row(row)) if text))
+        for later in (row + 1 + np.flatnonzero(last[row + 1 :] == last[row])).tolist():
+            if [text.lstrip("\ufeff") for text in self.row(later) if text] == cells:
+                return int(later)
+        return None
+
+    def _with_empty_rows(self) -> Self:
+        """With those that stand between other rows put back."""
+        lines = self.empty_lines
+        lines = lines[(lines > self.lines[0]) & (lines < self.lines[-1])]
+        at = np.searchsorted(self.lines, lines)
+        return replace(
+            self,
+            starts=np.insert(self.starts, at, 0),
+            lengths=np.insert(self.lengths, at, 0),
+            lines=np.insert(self.lines, at, lines),
+        )
+
     def title_rows(self) -> int:
         """How many rows stand above the header. A title fills one cell, or less than half of
         what the header does."""
@@ -74,11 +128,15 @@ class Grid:
         widest = filled.max(initial=0)
         return int(np.argmax((2 * filled > widest) & (filled >= min(2, widest)))) if widest else 0
 
-    def table(self, header: bool | int | None = None) -> Table:
+    def rows_above(self, header: bool | int | None) -> int:
+        """How many rows stand above a table's data."""
+        return self.title_rows() + 1 if header is None or header is True else int(header)
+
+    def table(self, header: bool | int | None = None, empty_rows: bool = False) -> Table:
         """The columns under the header. With `header=False` they are named 1, 2, and so on."""
         if not len(self):
             raise InputError(f"{self.source} is empty")
-        above = self.title_rows() + 1 if header is None or header is True else int(header)
+        above = self.rows_above(header)
         body = self.take(slice(above, None))
         width = int(body.lengths.max(initial=0))
         names = (
@@ -98,22 +156,33 @@ class Grid:
                 f"{self.source}, line {body.lines[overlong[0]]}: more cells than the header's {len(names)}"
             )
         kept = [at for at, name in enumerate(names) if name or body.cells(at).any()]
+        if empty_rows and len(body):
+            header_rows = min(above, 1)
+            body = self.take(slice(above - header_rows, None))._with_empty_rows()
+            body = body.take(slice(header_rows, None))
+        return body.columns(kept, [names[at] for at in kept])
 
-        def load(position: int) -> Column:
-            return Column.sharing(names[kept[position]], body.cells(kept[position]), self.texts)
+    def columns(self, positions: list[int], names: list[str]) -> Table:
+        def load(at: int) -> Column:
+            return Column.sharing(names[at], self.cells(positions[at]), self.texts)
 
-        return Table(self.source, [names[at] for at in kept], len(body), load, body.lines)
+        return Table(self.source, names, len(self), load, self.lines)
 
 
 def _separator(text: str, source: str) -> str:
     lines = text[:SNIFFED_CHARACTERS].splitlines()[:SNIFFED_LINES]
     present = [separator for separator in SEPARATORS if separator in text]
     # Beside semicolons or tabs, a comma that always has a space after it is part of a name.
-    rivalled = 2 * sum(";" in line or "\t" in line for line in lines) > sum(
-        "," in line for line in lines
-    )
-    if rivalled and not re.search(r",(?! )", text):
-        present = [separator for separator in present if separator != ","]
+    if "," in present and not re.search(r",(?! )", text):
+        rivals = sum(";" in line or "\t" in line.strip() for line in lines)
+        if rivals and rivals >= RIVAL_SHARE * sum("," in line for line in lines):
+            present.remove(",")
+        elif tabbed := [
+            n for n, line in enumerate(lines, 1) if re.search(r"[^\s,]\t+[^\s,]", line)
+        ]:
+            raise InputError(
+                f"{source}, line {tabbed[0]}: tabs or commas may part the cells; pass sep='\\t' or sep=','"
+            )
     if len(present) < 2:
         return (*present, ",")[0]
     import clevercsv
@@ -132,23 +201,40 @@ def from_csv(text: str, source: str, sep: str | None) -> Grid:
     skipped = ""
     if text[:4].lower() == "sep=" and text[5:6] in ("\r", "\n"):  # Excel's hint
         sep, skipped = sep or text[4], text[:5]
-    rows = csv.reader(
-        io.StringIO(text.removeprefix(skipped), newline=""),
-        delimiter=sep or _separator(text, source),
-        skipinitialspace=True,
-    )
+    delimiter = sep or _separator(text, source)
+    lines = io.StringIO(text.removeprefix(skipped), newline="").readlines()
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    first_lines: list[int] = []
+
+    def rows() -> Iterator[list[str]]:
+        done = 0
+        for row in reader:
+            first_lines.append(done + 1)
+            if reader.line_num > done + 1:
+                _check_quotes(
+                    lines[done : reader.line_num], delimiter, f"{source}, line {done + 1}"
+                )
+            done = reader.line_num
+            yield row
+
     try:
-        grid = Grid.of(rows, source)
+        return Grid.of(rows() if '"' in text else reader, source, first_lines)
     except csv.Error as error:
         raise InputError(
-            f"{source}, line {rows.line_num}: {error}; is a quote left open?"
+            f"{source}, line {reader.line_num}: {error}; is a quote left open?"
         ) from None
-    # The reader takes the rest of the file as one cell if a quote is never closed.
-    if rows.line_num > grid.lines.max(initial=0) and text.count('"') % 2:
-        last = grid.row(len(grid) - 1)[-1] if len(grid) else None
-        if last and "\n" in last:
-            raise InputError(f"{source}, line {grid.lines[-1]}: a quote is never closed")
-    return grid
+
+
+def _check_quotes(lines: list[str], delimiter: str, place: str) -> None:
+    """A row of several lines must be strict CSV, or a stray quote has swallowed rows."""
+    tight = (re.sub(r'" +', '"', line) if delimiter != " " else line for line in lines)
+    try:
+        list(csv.reader(tight, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise InputError(
+            f"{place}: a quote is never closed at the end of a cell, so {len(lines):,} lines would be "
+            'one row. Remove it, or write it as "" inside a quoted cell'
+        ) from None
 
 
 def _cell_text(cell: object) -> str:
@@ -159,6 +245,10 @@ def _cell_text(cell: object) -> str:
 
 
 def from_workbook(content: bytes, source: str, sheet: str | int | None) -> Grid:
+    if zipfile.is_zipfile(io.BytesIO(content)) and not any(part in content for part in BOOK_PARTS):
+        raise InputError(
+            f"{source} is a zip archive. Unpack it; gzip, bzip2 and xz are read as they are"
+        )
     calamine = optional_module("python_calamine", "excel")
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))

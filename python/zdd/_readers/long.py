@@ -7,6 +7,7 @@ import numpy as np
 from zdd import _core
 from zdd._dataset import Dataset
 from zdd._labels import Labels
+from zdd._readers.doubts import JOINED, ONE_ITEM_A_CELL, shown
 from zdd._readers.options import Options, is_name
 from zdd._readers.roles import weights_in
 from zdd._readers.table import Column, Table, listing
@@ -44,6 +45,15 @@ def _for_each_basket(table: Table, column: Column, baskets: Column, values: list
     return list(map(values.__getitem__, codes.tolist()))
 
 
+def _mind_joined_items(table: Table, items: Column) -> None:
+    """Where each basket has one line, its cell may hold all the items."""
+    for code, value in enumerate(items.values):
+        if isinstance(value, str) and JOINED.search(value):
+            cause = f"each basket has one line, so {shown(value)} may be a whole basket in one cell"
+            return table.warn(f"{cause}. {ONE_ITEM_A_CELL}", items.first_row(code))
+    return None
+
+
 def read(table: Table, options: Options) -> Dataset:
     names = list(options.basket) if isinstance(options.basket, list | tuple) else [options.basket]
     if options.item is None or not names or None in names:
@@ -55,7 +65,7 @@ def read(table: Table, options: Options) -> Dataset:
         raise ValueError(
             f"basket and item must be different columns, but both have {options.item!r}"
         )
-    baskets = _baskets(table, list(map(table.load, positions)))
+    baskets = _baskets(table, list(map(table.load_values, positions)))
     weights, row_ids = options.weights, options.row_ids
     if is_name(weights):
         column = table.load(table.position(weights))
@@ -63,7 +73,9 @@ def read(table: Table, options: Options) -> Dataset:
     if is_name(row_ids):
         column = table.load(table.position(row_ids))
         row_ids = _for_each_basket(table, column, baskets, column.listed_values())
-    items = table.load(item_position)
+    items = table.load_values(item_position)
+    if baskets.is_unique:
+        _mind_joined_items(table, items)
     rows = _core.group(baskets.codes, items.codes, len(baskets.values))
     labels = Labels.adopt(rows, items.listed_values())
     return Dataset._assemble(rows, labels, weights, baskets.values if row_ids is None else row_ids)

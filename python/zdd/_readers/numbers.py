@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from zdd._readers.table import Column, Table
 
 MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "-"}
+# A column with a greater share of numbers is not text.
+MOST_NUMBERS_IN_TEXT = 0.2
 WITH_COMMA = re.compile(r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?")
 LIKE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
@@ -55,15 +57,18 @@ def to_number(value: Any, decimal: str = ".") -> float | None:
 
 
 def numbers(table: Table, column: Column, decimal: str) -> NDArray[np.float64] | None:
-    """None for a column of text. Text in a column that is mostly numbers is an error."""
+    """None for a column of text. Text in a column of numbers is an error."""
     parsed = [to_number(value, decimal) for value in column.values]
     cells = np.array(parsed, np.float64)[column.codes]
     if None not in parsed:
         return cells
     is_text = np.array([number is None for number in parsed])[column.codes]
-    if is_text.sum() >= np.count_nonzero(~np.isnan(cells)):
+    n_numbers = np.count_nonzero(~np.isnan(cells))
+    if n_numbers <= MOST_NUMBERS_IN_TEXT * (n_numbers + is_text.sum()):
         return None
     row = int(np.argmax(is_text))
     raise table.error(
-        f"{column.values[column.codes[row]]!r} in column {column.name!r} is not a number", row
+        f"{column.values[column.codes[row]]!r} in column {column.name!r} is not a number. "
+        f"Correct or empty the cell, or pass ignore={[column.name]!r}",
+        row,
     )

@@ -1,6 +1,7 @@
 """A column for each item. A positive cell is present; zero and missing are absent."""
 
 from collections.abc import Hashable, Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from zdd._dataset import Dataset
 from zdd._errors import InputError
 from zdd._readers.numbers import to_number
 from zdd._readers.options import Options
-from zdd._readers.roles import Roles
+from zdd._readers.roles import FEWEST_NUMBERED, Roles, names_ids
 from zdd._readers.table import Codes, Column, Table
 
 WORDS = dict.fromkeys(["true", "t", "yes", "y", "x"], 1.0) | dict.fromkeys(
@@ -17,6 +18,8 @@ WORDS = dict.fromkeys(["true", "t", "yes", "y", "x"], 1.0) | dict.fromkeys(
 )
 # Cells compared at one time.
 CHUNK = 1 << 22
+# With fewer rows than this, quantities all differ by chance.
+FEWEST_DISTINCT = 20
 
 
 def quantity(value: Any) -> float | None:
@@ -47,6 +50,38 @@ def _present(table: Table, column: Column) -> Codes:
     return np.flatnonzero((np.array(quantities, float) > 0)[column.codes])
 
 
+def _may_be_ids(column: Column, position: int) -> bool:
+    """Whether whole numbers are named as ids are, or never repeat as quantities would."""
+    is_named = names_ids(column.name, position)
+    if not (is_named or column.is_unique):
+        return False
+    found = [number for number in map(to_number, column.listed_values()) if number is not None]
+    if (
+        len(found) < len(column.values)
+        or not all(map(float.is_integer, found))
+        or set(found) <= {0, 1}
+    ):
+        return False
+    if is_named and min(found) > 0:
+        return True
+    rises = len(found) >= FEWEST_NUMBERED and found == sorted(found)
+    return column.is_unique and (rises or len(found) >= FEWEST_DISTINCT)
+
+
+def _roles(table: Table, options: Options) -> Roles:
+    """No column that may be ids becomes an item without a word."""
+    roles = Roles.of(table, options)
+    if options.columns is None:
+        for at in roles.items:
+            name = table.names[at]
+            is_outer = at in (roles.items[0], roles.items[-1])
+            if (is_outer or names_ids(name, at)) and _may_be_ids(table.load(at), at):
+                table.warn(
+                    f"column {name!r} is mined as an item, but may hold ids; if so, pass row_ids={name!r}"
+                )
+    return roles
+
+
 def _named(table: Table, roles: Roles, items: Iterable[Hashable] | None) -> list[Any]:
     names = [table.names[at] for at in roles.items]
     if items is not None:
@@ -58,8 +93,11 @@ def _named(table: Table, roles: Roles, items: Iterable[Hashable] | None) -> list
     return names
 
 
-def read(table: Table, options: Options, items: Iterable[Hashable] | None = None) -> Dataset:
-    roles = Roles.of(table, options)
+def read(table: Table, options: Options) -> Dataset:
+    return _by_column(table, _roles(table, options), None)
+
+
+def _by_column(table: Table, roles: Roles, items: Iterable[Hashable] | None) -> Dataset:
     names = _named(table, roles, items)
     entries: list[tuple[Codes, Codes]] = []
     for code, at in enumerate(roles.items):
@@ -122,19 +160,26 @@ def _frame_as_matrix(frame: Any) -> Any:
     return None
 
 
+def _matrix_column(matrix: Any, at: int) -> Column:
+    cells = matrix.tocsc()[:, [at]].toarray() if hasattr(matrix, "tocsc") else matrix[:, at]
+    return Column.merged(at, np.arange(len(cells)), cells.ravel().tolist())
+
+
 def from_any(cells: Any, options: Options, items: Iterable[Hashable] | None) -> Dataset:
     if hasattr(cells, "columns"):
         from zdd._readers import frames
 
         frame = frames.wrap(cells)
         table = frames.table(frame)
-        roles = Roles.of(table, options)
+        roles = _roles(table, options)
         if len(roles.items) < len(table.names):
             frame = frame[:, roles.items]
         if (matrix := _frame_as_matrix(frame) if roles.items else None) is None:
-            return read(table, options, items)
+            return _by_column(table, roles, items)
     else:
         matrix = cells if hasattr(cells, "tocsr") else np.asarray(cells)
+        if hasattr(cells, "mask") and hasattr(cells, "filled"):
+            matrix = np.asarray(cells.filled(0))
         if matrix.dtype.kind == "O":
             matrix = matrix.astype(float)
         if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
@@ -143,7 +188,8 @@ def from_any(cells: Any, options: Options, items: Iterable[Hashable] | None) -> 
             )
         if options.names_columns:
             raise TypeError("a matrix has no column names; give weights and row_ids as sequences")
-        table = Table("the matrix", list(range(matrix.shape[1])), matrix.shape[0], NotImplemented)
-        roles = Roles(table.names, options.weights, options.row_ids)
+        positions = list(range(matrix.shape[1]))
+        table = Table("the matrix", positions, matrix.shape[0], partial(_matrix_column, matrix))
+        roles = Roles(positions, options.weights, options.row_ids)
     names = _named(table, roles, items)
     return roles.dataset(table.n_rows, _matrix_entries(matrix, table, names), names)

@@ -22,6 +22,8 @@ class Options(NamedTuple):
     weights: Any = None
     row_ids: Any = None
     bins: int | None = None
+    ignore: Any = None
+    decimal: str | None = None
 
     def checked(self) -> Self:
         options = self
@@ -33,6 +35,10 @@ class Options(NamedTuple):
             if options.layout in ("long", "fimi"):
                 raise ValueError(f"columns= does not apply to layout={options.layout!r}")
             options = options._replace(columns=list(as_itemset("columns", self.columns)))
+        if self.ignore is not None:
+            if options.layout in ("long", "fimi"):
+                raise ValueError(f"ignore= does not apply to layout={options.layout!r}")
+            options = options._replace(ignore=list(as_itemset("ignore", self.ignore)))
         if self.bins is not None:
             if options.layout not in (None, "table", "arff"):
                 raise ValueError("bins= is for layout='table' and for ARFF")
@@ -43,4 +49,5 @@ class Options(NamedTuple):
 
     @property
     def names_columns(self) -> bool:
-        return self.columns is not None or is_name(self.weights) or is_name(self.row_ids)
+        chooses = self.columns is not None or bool(self.ignore)
+        return chooses or is_name(self.weights) or is_name(self.row_ids)

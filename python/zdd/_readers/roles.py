@@ -1,5 +1,6 @@
 """Which columns give weights, row ids and items."""
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,8 +12,16 @@ from zdd._readers.numbers import to_number
 from zdd._readers.options import Options, is_name
 from zdd._readers.table import Codes, Column, Table
 
-# What programs call the column of row numbers or ids that they add.
-ID_NAMES = {"", "unnamed: 0", "index", "id", "tid", "__index_level_0__"}
+SUBJECTS = (
+    "invoice|order|basket|transaction|receipt|member|customer|user|sample|patient|gene|probe|row"
+)
+# What a column of ids is called wherever it stands: `id`, `InvoiceNo`, `entrez_id`, `SampleID`.
+ID_NAME = re.compile(
+    rf"(?i:|unnamed: 0|index|t?id|id_ref|__index_level_0__|.*[ _.]id"
+    rf"|(?:{SUBJECTS})[ _.]?(?:id|no\.?|nr|num|number|#))|.*[a-z]I[Dd]"
+)
+# Names that say so only of a first column.
+FIRST_ID_NAME = re.compile(rf"{SUBJECTS}|name|no\.?|nr|#|row_0", re.IGNORECASE)
 # Fewer rows than this count upwards by chance.
 FEWEST_NUMBERED = 4
 
@@ -24,11 +33,30 @@ def counts_rows(cells: list[Any]) -> bool:
     return all(str(cell) == str(number) for number, cell in enumerate(cells, int(cells[0])))
 
 
-def _is_id_column(column: Column) -> bool:
-    if not column.is_unique:
-        return False
-    named_so = str(column.name).casefold() in ID_NAMES
-    return named_so or (len(column.codes) >= FEWEST_NUMBERED and counts_rows(column.cells()))
+def names_ids(name: object, position: int) -> bool:
+    text = str(name)
+    return bool(ID_NAME.fullmatch(text) or (position == 0 and FIRST_ID_NAME.fullmatch(text)))
+
+
+def _id_columns(table: Table, positions: list[int], quiet: bool) -> list[int]:
+    """Those that never repeat and are named so, and a first one that counts the rows."""
+    found = []
+    for at in positions:
+        is_named = names_ids(table.names[at], at)
+        if not (is_named or at == 0) or not (column := table.load(at)).is_unique:
+            continue
+        if is_named:
+            may_be_flags = all(to_number(value) in (0, 1) for value in column.values)
+            if not may_be_flags or (at == 0 and ID_NAME.fullmatch(str(column.name))):
+                found.append(at)
+        elif table.n_rows >= FEWEST_NUMBERED and counts_rows(column.cells()):
+            found.append(at)
+            if not quiet:
+                table.warn(
+                    f"column {column.name!r} counts the rows, so it gives no items. If it is data, "
+                    f"list it in columns=; if not, pass row_ids={column.name!r}"
+                )
+    return found
 
 
 def weights_in(table: Table, column: Column) -> list[int]:
@@ -53,8 +81,8 @@ class Roles(NamedTuple):
     row_ids: Any
 
     @classmethod
-    def of(cls, table: Table, options: Options) -> "Roles":
-        """A first column of row numbers or ids gives no items, unless `columns` asks for it."""
+    def of(cls, table: Table, options: Options, quiet: bool = False) -> "Roles":
+        """A column of row numbers or ids gives no items, unless `columns` asks for it."""
         weights, row_ids, taken = options.weights, options.row_ids, set()
         if is_name(weights):
             taken.add(at := table.position(weights))
@@ -63,13 +91,16 @@ class Roles(NamedTuple):
         if is_name(row_ids):
             taken.add(at := table.position(row_ids))
             row_ids = table.load(at).cells()
+        ignored = set(map(table.position, options.ignore or ()))
         if options.columns is not None:
-            items = list(dict.fromkeys(map(table.position, options.columns)))
+            chosen = dict.fromkeys(map(table.position, options.columns))
+            items = [at for at in chosen if at not in ignored]
         else:
-            if len(table.names) > 1 and 0 not in taken and _is_id_column(first := table.load(0)):
-                taken.add(0)
-                row_ids = first.cells() if row_ids is None else row_ids
+            taken |= ignored
             items = [at for at in range(len(table.names)) if at not in taken]
+            if len(table.names) > 1 and (ids := _id_columns(table, items, quiet)):
+                items = [at for at in items if at not in ids]
+                row_ids = table.load(ids[0]).cells() if row_ids is None else row_ids
         return cls(items, weights, table.index if row_ids is None else row_ids)
 
     def dataset(self, n_rows: int, entries: list[tuple[Codes, Codes]], items: list[Any]) -> Dataset:

@@ -1,8 +1,10 @@
 """Named columns, whatever they came from. Each holds a code a row, so memory follows the cells."""
 
+import warnings
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -13,12 +15,19 @@ from zdd._errors import InputError
 
 Codes = NDArray[np.integer[Any]]
 SHOWN_NAMES = 12
+# How R, pandas and Excel write a missing cell. The words may also be meant: NA is a region.
+MISSING_WORDS = frozenset({"NA", "N/A", "NULL"})
+MISSING_MARKS = MISSING_WORDS | {"NaN", "nan", "<NA>", "#N/A"}
 
 
 def listing(names: Iterable[Hashable]) -> str:
     shown = [f"{name!r:.40}" for name in names]
     more = f" and {len(shown) - SHOWN_NAMES:,} more" if len(shown) > SHOWN_NAMES else ""
     return ", ".join(shown[:SHOWN_NAMES]) + more
+
+
+def _folded(name: Hashable) -> str:
+    return str(name).strip().casefold()
 
 
 def cleaned(cell: Any) -> Any:
@@ -88,11 +97,34 @@ class Table:
         place = f"row {row}" if self.lines is None else f"line {self.lines[row]}"
         return InputError(f"{self.source}, {place}: {cause}")
 
+    def warn(self, cause: str, row: int | None = None) -> None:
+        warnings.warn(str(self.error(cause, row)), stacklevel=2)
+
+    def load_values(self, position: int) -> Column:
+        """The column, where a file's marks for a missing cell are None."""
+        column = self.load(position)
+        if self.lines is None or MISSING_MARKS.isdisjoint(column.values):
+            return column
+        values = [None if value in MISSING_MARKS else value for value in column.values]
+        if any(value and value[0].isalpha() for value in values):
+            for word in sorted(MISSING_WORDS.intersection(column.values)):
+                self.warn(
+                    f"{word!r} in column {column.name!r} is read as missing; if it is a value, rename it",
+                    column.first_row(column.values.index(word)),
+                )
+        return Column.merged(column.name, column.codes, values)
+
+    @cached_property
+    def _by_folded_name(self) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for at, name in enumerate(self.names):
+            positions.setdefault(_folded(name), []).append(at)
+        return positions
+
     def find(self, name: Hashable) -> list[int]:
         """The columns of this name or, failing that, of this name in another letter case."""
-        exact = [at for at, own in enumerate(self.names) if own == name]
-        wanted = str(name).strip().casefold()
-        return exact or [at for at, own in enumerate(self.names) if str(own).casefold() == wanted]
+        alike = self._by_folded_name.get(_folded(name), [])
+        return [at for at in alike if self.names[at] == name] or alike
 
     def position(self, name: Hashable) -> int:
         found = self.find(name)
