@@ -27,6 +27,13 @@ class Interval(NamedTuple):
 
 
 def _class_codes(y: Iterable[Hashable], n_samples: int) -> list[int]:
+    shape: tuple[int, ...] = getattr(y, "shape", ())
+    if len(shape) == 2:
+        if shape[1] != 1:
+            raise ValueError(f"y must be one column of classes, not {shape[1]:,}")
+        table: Any = y
+        names = getattr(table, "column_names", getattr(table, "columns", None))
+        y = table[:, 0] if names is None else table[names[0]]
     labels = y.to_pylist() if hasattr(y, "to_pylist") else list(y)
     if len(labels) != n_samples:
         raise ValueError(f"y has {len(labels):,} classes for {n_samples:,} samples")
