@@ -141,3 +141,50 @@ def test_golub_as_it_circulates(data_dir):
         -139,
     )
     assert Counter(raw.classes) == {"ALL": 27, "AML": 11}
+
+
+def matrix_of(text, **options):
+    return zdd.read_matrix(io.StringIO(text), **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        ("gene,s1,s2\ng1,1,n.d.\ng2,2,4\n", {"transpose": True}, "line 2: 'n.d.' in column 's2'"),
+        ("1.5,2.5,0\n1.7,2.6,1\n", {}, "header=False"),
+        (TABLE + "Total,72,6,\n", {}, "line 14: .* totals"),
+        (TABLE.replace("\n", "\nunit,mg,mg,\n", 1), {}, "line 2: column 'class' has no class"),
+    ],
+)
+def test_matrices_that_would_be_misread(text, options, cause):
+    with pytest.raises(zdd.InputError, match=cause):
+        matrix_of(text, **options)
+
+
+def test_ids_are_not_measurements():
+    assert matrix_of("SampleID,g\n101,1\n102,2\n")[1:3] == (["g"], ["101", "102"])
+    genes = matrix_of("gene,EntrezID,s1\ng1,7157,2\ng2,672,3\n", transpose=True)
+    assert genes[1:3] == (["g1", "g2"], ["s1"])
+    assert matrix_of("g,class\n1,a\n2,b\n", row_ids="class")[1:] == (["g"], ["a", "b"], None)
+    assert matrix_of("g,x\n1,a\n", row_ids="x", ignore=["x"]).row_ids == ["a"]
+
+
+def test_a_matrix_without_a_header(cli):
+    text = "1.5,a\n2.5,b\n"
+    assert matrix_of(text, header=False, classes="2").values.tolist() == [[1.5], [2.5]]
+    assert "2 samples" in cli("discretize", "-", "--no-header", "--classes", "2", input=text).stdout
+
+
+def test_a_file_of_classes_with_more_columns(tmp_path):
+    path = tmp_path / "classes.csv"
+    path.write_text("sample,batch,class\ns1,7,a\n")
+    assert matrix_of("id,g\ns1,1\n", classes=path).classes == ["a"]
+    path.write_text("sample,batch,kind\ns1,7,a\n")
+    with pytest.raises(zdd.InputError, match="line 1: several columns"):
+        matrix_of("id,g\ns1,1\n", classes=path)
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, lambda y: np.array([y["y"]]).T])
+def test_classes_as_a_table_of_one_column(frame):
+    y = frame({"y": list("aaaaaabbbbbb")})
+    assert zdd.Discretizer().fit(np.arange(12)[:, None], y).cuts_ == {0: [5.5]}

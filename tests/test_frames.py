@@ -110,3 +110,29 @@ def test_parts():
     }
     with pytest.raises(TypeError, match="True or False"):
         data.subset([0, 2, 1])
+
+
+def test_one_hot_ids_are_no_items():
+    crossed = pd.crosstab(pd.Series([5, 5, 9], name="InvoiceNo"), pd.Series(list("aba")))
+    data = zdd.Dataset.from_onehot(crossed.reset_index())
+    assert (data.items, data.rows(["a"])) == (("a", "b"), [5, 9])
+    with pytest.warns(UserWarning, match="row_ids='bon'"):
+        zdd.Dataset.from_onehot(pd.DataFrame({"bon": [5, 9, 11, 20], "a": [1, 0, 1, 1]}))
+
+
+def test_masked_cells_are_absent():
+    assert list(zdd.Dataset.from_onehot(np.ma.array([[1, 1]], mask=[[0, 1]]))) == [{0}]
+
+
+def test_text_in_several_chunks():
+    parts = [
+        pa.table({"o": ["x", "y"], "p": ["a", None]}),
+        pa.table({"o": ["z", "x"], "p": ["", "b"]}),
+    ]
+    table = pa.concat_tables(parts)
+    for frame in (table, table.to_pandas()):
+        assert list(zdd.Dataset.from_long(frame, basket="o", item="p")) == [
+            {"a", "b"},
+            set(),
+            set(),
+        ]

@@ -6,10 +6,12 @@ import gzip
 import io
 import json
 import lzma
+import random
 import re
 import shlex
 import subprocess
 import sys
+import zipfile
 
 import openpyxl
 import pandas as pd
@@ -282,4 +284,152 @@ def test_real_files(data_dir, cli, name, options, rows, items, count, size):
             rows,
             items,
             size,
+        )
+
+
+def shop(n_rows=200):
+    rng = random.Random(0)
+    return [
+        rng.sample(["milk", "egg", "tea", "jam", "ham", "rye"], rng.randint(1, 4))
+        for _ in range(n_rows)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "ignore"),
+    [
+        (lambda n, row: [len(row), *row], ["1"]),
+        (lambda n, row: [1000 + n % 30, *row], ["1"]),
+        (lambda n, row: [["ann", "bob"][n % 2], *row], ["1"]),
+        (lambda n, row: [n + 1, f"2024-01-{n % 28 + 1:02}", *row], ["2"]),
+        (lambda n, row: [f"C{n % 9}", "2024-01-01", *row], ["1", "2"]),
+        (lambda n, row: [49 if n == 50 else n, *row], ["1"]),
+        (lambda n, row: [*row, n + 1], ["last"]),
+    ],
+)
+def test_columns_that_hold_no_items(written, ignore):
+    text = as_csv(written(n, row) for n, row in enumerate(shop()))
+    advice = re.escape(f"ignore={ignore}")
+    with pytest.raises(zdd.InputError, match=advice):
+        read(text)
+    with pytest.warns(UserWarning, match=advice):
+        read(text, layout="baskets")
+    assert list(read(text, ignore=ignore)) == list(map(set, shop()))
+
+
+def test_sorted_baskets_are_baskets():
+    assert list(read(as_csv(map(sorted, shop())))) == list(map(set, shop()))
+
+
+def order_lines(fields, orders):
+    rng = random.Random(0)
+    return "".join(
+        " ".join(map(str, [order, *(rng.randint(*field) for field in fields)])) + "\n"
+        for order in orders
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (as_csv([["V1", "V2", "V3"], *LONG[1:]]), {}, "not certain. The columns are 'V1'"),
+        ("P1,P2,P3\n2,0,1\n0,3,1\n1,1,0\n", {}, "not certain"),
+        ("rep,n,y,?\ndem,y,n,y\nrep,?,?,?\ndem,n,?,n\n" * 9, {}, "not certain"),
+        ('TID,Items\n1,"milk,egg"\n2,egg\n', {}, "line 2: 'milk,egg' may be a whole basket"),
+        (as_workbook([["milk,egg"], ["egg"]]), {}, "line 1: 'milk,egg' may be a whole basket"),
+        ("['milk', 'egg']\n['egg']\n", {}, "line 1.*list written as text"),
+        ("{milk,egg}\n{egg}\n", {}, "list written as text"),
+        ('{"items":["milk","egg"]}\n', {}, "list written as text"),
+        ('milk,egg\n"7 inch,milk\negg\n12" pizza,egg\nmilk\n', {}, "line 2: a quote is never"),
+        (
+            'milk,egg\n"7 inch,milk\negg\npizza 12",egg\nmilk\n',
+            {},
+            "line 2: an item has a line break",
+        ),
+        ("order,product\n1,a\nNA,b\n", COLUMNS, "line 3: the basket column 'order' is empty"),
+        ("order,product\n1,a\norder,product\n2,b\n", COLUMNS, "line 3: this repeats the header"),
+        ("id,a,b\n1,1,0\n2,1,1\nTotal,2,1\n", {"layout": "onehot"}, "line 4: .* totals"),
+        ("March\na,b\nc,d,j\ne,f\ng,a\nh,i\n", {}, "line 1: 'March'.*header=True"),
+        (order_lines([(100, 900)], [7] * 40 + [8] * 5), {}, "order lines"),
+        (order_lines([(1, 90), (1, 3)], [n * 7 % 40 for n in range(99)]), {}, "order lines"),
+        (order_lines([(1, 90)] * 5, [500 + n // 3 for n in range(99)]), {}, "order lines"),
+        ('order,product\n1,"a\nb"\n,c\n', COLUMNS, "line 4: the basket column"),
+        ("@relation r\n@attribute a {x}\n@data\nx,{3}\n", {}, "line 4: .3. is an instance weight"),
+        ("café,egg\n".encode() + b"caf\xe9\n", {}, "only partly UTF-8"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_what_would_be_misread_is_refused(content, options, cause, tmp_path):
+    test_what_is_unclear_or_broken_is_named(content, options, cause, tmp_path)
+
+
+def test_a_zip_archive_is_named():
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("a.csv", "a,b\n")
+    with pytest.raises(zdd.InputError, match="zip archive"):
+        read(content.getvalue())
+
+
+@pytest.mark.parametrize("mark", ["NA", "NaN"])
+def test_marks_for_missing_cells(mark):
+    assert list(read(as_csv([*row, *[mark] * (4 - len(row))] for row in shop()))) == list(
+        map(set, shop())
+    )
+    assert read(f"cap,rings\nflat,2\nflat,{mark}\n", layout="table").items == (
+        "cap=flat",
+        "rings=2",
+    )
+
+
+def test_na_that_may_be_meant_warns():
+    with pytest.warns(UserWarning, match="line 3: 'NA' in column 'region'"):
+        assert read("region\nEU\nNA\n", layout="table").items == ("region=EU",)
+    with pytest.warns(UserWarning, match="'nan' pads no rows"):
+        assert read("nan,dal\ndal\ndal,nan\n").count(["nan"]) == 2
+
+
+def test_rows_of_empty_cells():
+    assert list(read("a,b\nx,\n,\n\n,x\n,\n")) == [{"a"}, set(), {"b"}]
+    assert list(read("a,b\n,\nx,\n", layout="table")) == [set(), {"a=x"}]
+    assert list(read("a,b\n1,0\n,\n0,1\n")) == [{"a"}, {"b"}]
+
+
+def test_a_title_above_a_numbered_header():
+    assert read("Report\nItem 1,Item 2\na,b\nb\nb,a\n", header=True).items == ("a", "b")
+
+
+def test_one_hot_with_ids_last():
+    data = read("milk,egg,id\n1,0,1\n1,1,2\n0,1,3\n")
+    assert (data.items, data.rows(["egg"])) == (("egg", "milk"), ["2", "3"])
+
+
+def test_a_first_column_that_counts_may_be_data():
+    text = "size,cap\n1,a\n2,b\n3,a\n4,b\n"
+    with pytest.warns(UserWarning, match="'size' counts the rows"):
+        assert read(text, layout="table").items == ("cap=a", "cap=b")
+    assert read(text, layout="table", columns=["size", "cap"]).count(["size=2"]) == 1
+
+
+def test_tabs_beside_commas_in_names():
+    text = "milk, whole\teggs, large\neggs, large\nmilk, whole\neggs, large\tmilk, whole\n"
+    assert read(text).items == ("eggs, large", "milk, whole")
+
+
+def test_decimal_mark_for_bins():
+    text = "w;c\n1,100;a\n1,200;a\n1,300;a\n"
+    assert read(text, bins=2, decimal=",").count(["w=(1.2, inf]"]) == 1
+
+
+@pytest.mark.parametrize("name", ["chess", "mushroom", "connect", "retail", "BMS-WebView-1"])
+def test_shuffled_fimi_is_fimi(data_dir, name, tmp_path):
+    rng = random.Random(0)
+    lines = rng.sample((data_dir / "fimi" / f"{name}.dat").read_text().splitlines(), 2000)
+    rows = [list(map(int, line.split())) for line in lines]
+    for written in (rows, [rng.sample(row, len(row)) for row in rows]):
+        (tmp_path / "rows").write_text(as_csv(written, " "))
+        assert (
+            list(zdd.read(tmp_path / "rows"))
+            == list(read(as_csv(written, " ")))
+            == list(map(set, rows))
         )
