@@ -6,13 +6,34 @@ export PATH := $(BIN):$(PATH)
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 CPP_FILES := $(shell find cpp third_party -name '*.cpp' -o -name '*.hpp')
 
-.PHONY: demo test lint format benchmark build clean
+SANITIZE ?= address,undefined
+SEEDS ?= 300
+SECONDS ?= 600
+
+.PHONY: demo test sanitize fuzz lint format benchmark build clean
 
 demo: build
 	$(BIN)/python examples/demo.py
 
 test: build .venv/group-test
 	$(BIN)/python -m pytest
+
+# The differential test under a sanitizer, with tiny caches and tables. Also SANITIZE=thread.
+sanitize: .venv/group-build
+	cmake -S . -B build/$(SANITIZE) -G Ninja -DZDD_BUILD_TESTS=ON -DZDD_STRESS=ON \
+	  -DZDD_SANITIZE=$(SANITIZE) -DCMAKE_BUILD_TYPE=None
+	cmake --build build/$(SANITIZE)
+	build/$(SANITIZE)/cpp/tests/differential 0 $(SEEDS)
+
+# Needs CXX to be Clang 16 or later, with libFuzzer.
+FUZZ := build/address,undefined,fuzzer-no-link
+fuzz:
+	$(MAKE) sanitize SANITIZE=$(notdir $(FUZZ)) SEEDS=0
+	mkdir -p $(FUZZ)/fimi $(FUZZ)/saved
+	cp examples/bakery.dat $(FUZZ)/fimi
+	for file in tests/fixtures/*.zdd; do tail -c +9 $$file | head -c -4 > $(FUZZ)/saved/$${file##*/}; done
+	$(FUZZ)/cpp/tests/fuzz_fimi $(FUZZ)/fimi -max_total_time=$(SECONDS)
+	$(FUZZ)/cpp/tests/fuzz_saved $(FUZZ)/saved -max_total_time=$(SECONDS)
 
 lint: build .venv/group-lint .venv/group-test
 	$(BIN)/ruff check .
@@ -54,5 +75,6 @@ $(BIN)/python:
 .venv/installed: .venv/group-build $(CPP_FILES) $(shell find cpp -name CMakeLists.txt) CMakeLists.txt
 	@echo "Compiling the engine. The first time takes a few minutes."
 	$(PIP) --no-build-isolation --editable . -Cbuild-dir=build/dev \
-	  -Ccmake.define.ZDD_BUILD_EXAMPLES=ON -Ccmake.define.ZDD_WARNINGS_AS_ERRORS=$(if $(CI),ON,OFF)
+	  -Ccmake.define.ZDD_BUILD_EXAMPLES=ON -Ccmake.define.ZDD_BUILD_TESTS=ON \
+	  -Ccmake.define.ZDD_WARNINGS_AS_ERRORS=$(if $(CI),ON,OFF)
 	@touch $@

@@ -19,7 +19,9 @@ import zdd
 Contender = Callable[[], Callable[[], Any]]
 
 # A run shorter than this is repeated, and the second is timed: the process is then warm.
-WARM_UP_SECONDS = 1.0
+WARM_UP_SECONDS = 0.5
+# A run longer than this varies too little, beside ours, to be worth repeating.
+ONCE_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Timing:
     failure: str | None = None
 
 
-def _resident(field: str) -> float:
+def resident(field: str) -> float:
     found = re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())
     return int(found[1]) * 1024 / 1e6 if found else math.nan
 
@@ -40,7 +42,7 @@ def _resident(field: str) -> float:
 def _serve(contender: Contender, pipe: Connection) -> None:
     work = contender()
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
-    before = _resident("VmRSS")
+    before = resident("VmRSS")
     for _ in range(2):
         pipe.send(None)
         start = time.perf_counter()
@@ -48,7 +50,7 @@ def _serve(contender: Contender, pipe: Connection) -> None:
         seconds = time.perf_counter() - start
         if seconds > WARM_UP_SECONDS:
             break
-    pipe.send(Timing(seconds, answer, _resident("VmHWM") - before))
+    pipe.send(Timing(seconds, answer, resident("VmHWM") - before))
 
 
 def measure(contender: Contender, limit: float) -> Timing:
@@ -71,11 +73,11 @@ def measure(contender: Contender, limit: float) -> Timing:
 
 
 def alternate(contenders: Sequence[Contender], repeats: int, limit: float) -> list[Timing]:
-    """Each contender's median run. One that is cut off or fails is not run again."""
+    """Each contender's median run. One that is slow, is cut off or fails is not run again."""
     runs: list[list[Timing]] = [[] for _ in contenders]
     for _ in range(repeats):
         for contender, done in zip(contenders, runs, strict=True):
-            if not (done and (done[-1].cut_off or done[-1].failure)):
+            if not (done and (done[-1].cut_off or done[-1].seconds > ONCE_SECONDS)):
                 done.append(measure(contender, limit))
     return [median(done) for done in runs]
 

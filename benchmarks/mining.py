@@ -1,8 +1,13 @@
 """Reads, mines and counts each workload, beside the fastest peer."""
 
 import csv
+import os
+import statistics
 import sys
-from collections.abc import Callable
+import tempfile
+import time
+from argparse import Namespace
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,8 +15,11 @@ from typing import NamedTuple
 import zdd
 from benchmarks import harness, peers
 from benchmarks.harness import Timing
+from zdd import plot
 
 TABLE = Path(__file__).with_name("workloads.csv")
+# Runs shorter than this are not expected to gain much from threads.
+LONG_SECONDS = 0.2
 
 
 class Workload(NamedTuple):
@@ -43,13 +51,46 @@ def workloads(data: Path, table: Path = TABLE) -> list[Workload]:
         ]
 
 
-def ours(workload: Workload, threads: int) -> Callable[[], int]:
+def held_out_workloads(data: Path, folder: Path) -> Iterator[Workload]:
+    """Their sizes are ours, so the peer's answer is the check."""
+    from benchmarks import held_out
+
+    for path, min_count in held_out.write_all(data, folder):
+        for target in ("frequent", "closed", "maximal"):
+            size = zdd.mine(zdd.read(path), target, min_count=min_count).size
+            yield Workload(path, min_count, target, size, 2, "fpgrowth")
+
+
+def ours(workload: Workload, threads: int, simd: str | None = None) -> Callable[[], int]:
+    if simd:
+        os.environ["ZDD_SIMD"] = simd
+
     def count() -> int:
         with zdd.limits(threads=threads):
             data = zdd.read(workload.path)
             return zdd.mine(data, workload.target, min_count=workload.min_count).size
 
     return count
+
+
+def shares(workload: Workload, threads: int, one_thread: float) -> str:
+    """Of the time on one thread: what stays serial, and the longest task. The median of five runs."""
+    runs = []
+    for _ in range(5):
+        start = time.perf_counter()
+        sets = zdd.mine(
+            zdd.read(workload.path), workload.target, min_count=workload.min_count, threads=threads
+        )
+        assert sets.size == workload.size
+        runs.append(
+            (
+                time.perf_counter() - start - sets.stats.parallel_seconds,
+                sets.stats.longest_task_seconds,
+            )
+        )
+    return ", ".join(
+        f"{statistics.median(column) / one_thread:.0%}" for column in zip(*runs, strict=True)
+    )
 
 
 def peer(workload: Workload, name: str) -> Callable[[], int]:
@@ -74,59 +115,93 @@ def fastest_peer(workload: Workload, limit: float) -> str:
     return best
 
 
-def run(
-    chosen: list[Workload], threads: list[int], repeats: int, limit: float, survey: bool
-) -> bool:
+def draw(rows: list[tuple[Workload, float]], path: Path) -> None:
+    figure, [[ax]] = plot._figure(1, 1)
+    figure.set_size_inches(8, 1.2 + 0.2 * len(rows))
+    names = [workload.name for workload, _ in rows]
+    ax.barh(names, [ratio for _, ratio in rows], label="measured")
+    ax.plot([workload.goal for workload, _ in rows], names, "k|", markersize=10, label="goal")
+    ax.set(xscale="log", xlim=(1, None), xlabel="times as fast as the fastest peer, on one thread")
+    ax.xaxis.set_major_formatter("{x:g}")
+    ax.margins(y=0.01)
+    ax.invert_yaxis()
+    ax.legend(loc="center right")
+    plot._save(figure, path)
+
+
+def run(chosen: list[Workload], arguments: Namespace) -> bool:
     """Prints the table. Returns whether every answer was right."""
+    more_threads = [n for n in arguments.threads if n > 1]
     harness.print_header(
-        "Workload", "Sets", "Fastest peer", "Peer s", "zdd s", "Ratio", "Goal", "Peer MB", "zdd MB",
-        *(f"Speed-up on {n} threads" for n in threads if n > 1),
-    )  # fmt: skip
-    ratios, missed, right = [], 0, True
+        *("Workload", "Peer", "Peer s", "zdd s", "Ratio", "Goal"),
+        *(f"Ratio, {level}" for level in arguments.simd),
+        *("Peer MB", "zdd MB"),
+        *(title for n in more_threads for title in (f"{n} threads", "Serial, longest task")),
+    )
+    rows, right = [], True
     for workload in chosen:
-        name = fastest_peer(workload, limit) if survey else workload.first_peer
-        counts = [1, *(n for n in threads if n > 1)]
-        contenders = [partial(peer, workload, name), *(partial(ours, workload, n) for n in counts)]
-        theirs, *mine = harness.alternate(contenders, repeats, limit)
-        if not is_valid(theirs, workload) or any(t.answer != workload.size for t in mine):
-            harness.print_row(workload.name, workload.size, name, "WRONG", theirs, *mine)
+        name = (
+            workload.first_peer if arguments.first_peer else fastest_peer(workload, arguments.limit)
+        )
+        contenders = [partial(peer, workload, name), partial(ours, workload, 1)]
+        contenders += [partial(ours, workload, 1, level) for level in arguments.simd]
+        contenders += [partial(ours, workload, n) for n in more_threads]
+        theirs, mine, *others = harness.alternate(contenders, arguments.repeats, arguments.limit)
+        if not is_valid(theirs, workload) or any(
+            t.answer != workload.size for t in (mine, *others)
+        ):
+            harness.print_row(
+                workload.name, name, f"WRONG: not {workload.size}", theirs, mine, *others
+            )
             right = False
             continue
-        ratios.append(theirs.seconds / mine[0].seconds)
-        missed += ratios[-1] < workload.goal
+        rows.append((workload, ratio := theirs.seconds / mine.seconds))
+        forced, threaded = others[: len(arguments.simd)], others[len(arguments.simd) :]
         harness.print_row(
-            workload.name,
-            f"{workload.size:,}",
-            name,
-            harness.seconds_text(theirs),
-            harness.seconds_text(mine[0]),
-            harness.ratio_text(theirs, mine[0]),
-            f"{workload.goal:g}{' (missed)' * (ratios[-1] < workload.goal)}",
+            *(workload.name, name, harness.seconds_text(theirs), harness.seconds_text(mine)),
+            harness.ratio_text(theirs, mine),
+            f"{workload.goal:g}{' (missed)' * (ratio < workload.goal)}",
+            *(harness.ratio_text(theirs, timing) for timing in forced),
             "" if theirs.cut_off else f"{theirs.megabytes:.0f}",
-            f"{mine[0].megabytes:.0f}",
-            *(f"{mine[0].seconds / timing.seconds:.2f}" for timing in mine[1:]),
+            f"{mine.megabytes:.0f}",
+            *(
+                cell
+                for n, timing in zip(more_threads, threaded, strict=True)
+                for cell in (
+                    f"{mine.seconds / timing.seconds:.2f}x",
+                    shares(workload, n, mine.seconds) if mine.seconds > LONG_SECONDS else "",
+                )
+            ),
         )
-    if ratios:
+    if rows:
+        ratios = [ratio for _, ratio in rows]
         print(
             f"\nGeometric mean {harness.geometric_mean(ratios):.1f}x, lowest {min(ratios):.1f}x, "
-            f"{missed} of {len(ratios)} below their goal."
+            f"{sum(ratio < workload.goal for workload, ratio in rows)} of {len(rows)} below their goal."
         )
+        if arguments.chart:
+            draw(rows, arguments.chart)
     return right
 
 
 def main() -> None:
     parser = harness.parser(__doc__)
     parser.add_argument("--threads", type=int, nargs="+", default=[1])
+    parser.add_argument("--simd", nargs="+", default=[], help="also with these kernels forced")
     parser.add_argument("--first-peer", action="store_true", help="do not try the other peers")
+    parser.add_argument("--held-out", action="store_true", help="other inputs than the workloads")
+    parser.add_argument("--chart", type=Path)
     arguments = parser.parse_args()
-    chosen = [w for w in workloads(arguments.data) if set(arguments.only) <= set(w.name.split())]
-    for workload in chosen:
-        if not workload.path.is_file():
-            parser.error(f"{workload.path} is missing; docs/benchmarks.md lists the datasets")
+    if missing := [w.path for w in workloads(arguments.data) if not w.path.is_file()]:
+        parser.error(f"{missing[0]} is missing; docs/benchmarks.md lists the datasets")
     harness.print_machine()
-    right = run(
-        chosen, arguments.threads, arguments.repeats, arguments.limit, not arguments.first_peer
-    )
+    with tempfile.TemporaryDirectory() as folder:
+        listed = (
+            held_out_workloads(arguments.data, Path(folder))
+            if arguments.held_out
+            else workloads(arguments.data)
+        )
+        right = run([w for w in listed if set(arguments.only) <= set(w.name.split())], arguments)
     sys.exit(0 if right else 1)
 
 

@@ -169,7 +169,7 @@ def main() -> None:
                 partial(rule_table, data, name, count),
                 [peer],
             )
-    for name, counts in [("chess", (1500, 1000)), ("retail", (10, 5))]:
+    for name, counts in [("chess", (1500, 1000)), ("T10I4D100K", (20, 10))]:
         for symbol in OPERATORS:
             label = f"closed {symbol} maximal on {name}".replace("|", "\\|")
             races[label] = (partial(algebra, fimi / f"{name}.dat", counts, symbol), ["Graphillion"])

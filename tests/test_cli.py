@@ -62,15 +62,6 @@ def test_demo():
     assert "4 maximal sets" in printed
 
 
-def test_cpp_example():
-    program = ROOT / "build/dev/cpp/examples/top_closed"
-    if not program.exists():
-        pytest.skip("make test builds the C++ example")
-    assert "\n1 (9)\n2 (8)\n3 (7)\n1 2 (7)\n" in subprocess.check_output(
-        [program, BAKERY, "3"], text=True
-    )
-
-
 def test_save_show_and_rules(cli, tmp_path):
     saved = tmp_path / "bakery.zdd"
     cli("mine", BAKERY, "--min-count", 3, "-o", saved)

@@ -10,6 +10,7 @@ pybind11_add_module(_core NO_EXTRAS
   family.cpp
   module.cpp
   patterns.cpp
+  pieces.cpp
   rules.cpp
   saved.cpp
 )

@@ -41,7 +41,7 @@ void bind_add(py::module_& module) {
 
   py::class_<AddStream>(module, "AddStream")
       .def(py::init([](const Items& order, const std::string& library, const Limits& limits) {
-        const py::gil_scoped_release released;
+        const Released released;
         return std::make_unique<AddStream>(order, library, limits);
       }))
       .def(

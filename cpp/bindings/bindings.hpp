@@ -5,6 +5,7 @@
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <zdd/zdd.hpp>
@@ -18,12 +19,31 @@ void bind_family(py::module_& module);
 void bind_patterns(py::module_& module);
 void bind_add(py::module_& module);
 void bind_columns(py::module_& module);
+void bind_pieces(py::module_& module);
 void bind_rules(py::module_& module);
 void bind_saved(py::module_& module);
 void bind_cursor(py::module_& module);
 void bind_discretize(py::module_& module);
 
-using WithoutGil = py::call_guard<py::gil_scoped_release>;
+/// Lets other Python threads run. If the interpreter exits meanwhile, it ends a daemon thread that
+/// asks for the GIL back by unwinding it, which would abort in a destructor. Such a thread sleeps.
+class Released {
+ public:
+  Released() : state_(PyEval_SaveThread()) {}
+  Released(const Released&) = delete;
+  ~Released() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      for (;;) pause();
+    }
+  }
+
+ private:
+  PyThreadState* state_;
+};
+
+using WithoutGil = py::call_guard<Released>;
 
 /// Takes over a new reference from the C API, or raises its error.
 inline py::object owned(PyObject* object) {

@@ -64,13 +64,13 @@ SetList group(std::span<const Item> rows, std::span<const Item> items, std::size
 void bind_columns(py::module_& module) {
   module.def("factorize", [](const Array<std::int64_t>& cells) {
     auto [codes, values] = [&] {
-      const py::gil_scoped_release released;
+      const Released released;
       return factorize(to_span(cells));
     }();
     return std::pair(to_array(std::move(codes)), to_array(std::move(values)));
   });
   module.def("group", [](const Array<Item>& rows, const Array<Item>& items, std::size_t n_rows) {
-    const py::gil_scoped_release released;
+    const Released released;
     return group(to_span(rows), to_span(items), n_rows);
   });
 }

@@ -37,7 +37,7 @@ class Listing {
     const Busy busy(in_use_);
     Batch batch;
     {
-      const py::gil_scoped_release released;
+      const Released released;
       batch = cursor_->next_batch(std::clamp<std::size_t>(2 * at_, 64, kLargest), kItems);
     }
     batch_ = std::move(batch);
@@ -67,7 +67,7 @@ void make_iterator_type(PyHeapTypeObject* type) {
 
 template <class Sets>
 std::shared_ptr<Cursor> open_cursor(const Sets& sets, const Limits& limits) {
-  const py::gil_scoped_release released;
+  const Released released;
   return std::make_shared<Cursor>(sets, limits);
 }
 

@@ -114,7 +114,7 @@ void bind_dataset(py::module_& module) {
 
   py::class_<Dataset>(module, "Dataset")
       .def(py::init([](SetList& rows, std::vector<Count> weights, const Limits& limits) {
-        const py::gil_scoped_release released;
+        const Released released;
         return Dataset(std::exchange(rows, {}), std::move(weights), {}, limits);
       }))
       .def_property_readonly("n_rows", &Dataset::n_rows)

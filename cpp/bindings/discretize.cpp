@@ -6,7 +6,7 @@ void bind_discretize(py::module_& module) {
   using Classes = std::vector<std::uint32_t>;
   module.def("mdl_cuts",
              [](const Array<double>& values, const Classes& classes, const Limits& limits) {
-               const py::gil_scoped_release released;
+               const Released released;
                std::vector<std::pair<std::vector<double>, double>> found;
                for (Cuts& cuts : mdl_cuts(to_span(values), classes, limits))
                  found.emplace_back(std::move(cuts.points), cuts.gain);

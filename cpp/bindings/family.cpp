@@ -35,7 +35,7 @@ void bind_family(py::module_& module) {
 
   bind_diagram<Family>(module, "Family")
       .def(py::init([](const SetList& sets, const Limits& limits) {
-        const py::gil_scoped_release released;
+        const Released released;
         return Family(sets, limits);
       }))
       .def_property_readonly("empty", &Family::empty)
@@ -57,7 +57,7 @@ void bind_family(py::module_& module) {
   bind_diagram<WeightedFamily>(module, "WeightedFamily")
       .def(py::init(
           [](const SetList& sets, const std::vector<Count>& weights, const Limits& limits) {
-            const py::gil_scoped_release released;
+            const Released released;
             return WeightedFamily(sets, weights, limits);
           }))
       .def_static(

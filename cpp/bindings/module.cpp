@@ -30,15 +30,17 @@ void translate(std::exception_ptr thrown) {
 Limits make_limits(std::optional<double> timeout, std::optional<std::size_t> max_memory,
                    unsigned threads, py::object progress) {
   // The engine copies and drops its Limits without the GIL.
-  const std::shared_ptr<py::object> report(new py::object(std::move(progress)),
-                                           [](py::object* held) {
-                                             const py::gil_scoped_acquire gil;
-                                             delete held;
-                                           });
+  std::shared_ptr<py::object> report;
+  if (!progress.is_none())
+    report.reset(new py::object(std::move(progress)), [](py::object* held) {
+      const py::gil_scoped_acquire gil;
+      delete held;
+    });
   return {timeout, max_memory, threads, [report](double share) {
+            if (!Py_IsInitialized()) return;
             const py::gil_scoped_acquire gil;
             if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-            if (!report->is_none()) (*report)(share);
+            if (report) (*report)(share);
           }};
 }
 
@@ -55,6 +57,7 @@ PYBIND11_MODULE(_core, module) {
   bind_add(module);
   bind_columns(module);
   bind_cursor(module);
+  bind_pieces(module);
   bind_rules(module);
   bind_saved(module);
   bind_discretize(module);

@@ -26,13 +26,17 @@ void bind_patterns(py::module_& module) {
            [](const Patterns& patterns) {
              const Stats& stats = patterns.stats();
              return std::tuple(stats.seconds, stats.output_nodes, stats.total_nodes,
-                               stats.cache_hits, stats.bytes);
+                               stats.cache_hits, stats.bytes, stats.parallel_seconds,
+                               stats.longest_task_seconds);
            })
       .def("contains", [](const Patterns& patterns,
                           const std::vector<Item>& items) { return patterns.contains(items); })
       .def("family", &Patterns::family, py::return_value_policy::copy, WithoutGil())
       .def("weighted", &Patterns::weighted, WithoutGil())
       .def("size", &Patterns::size, WithoutGil())
+      .def("order", [](const Patterns& patterns) { return to_vector(patterns.order()); })
+      .def("by_length", &Patterns::by_length, WithoutGil())
+      .def("by_item", &Patterns::by_item, WithoutGil())
       .def("by_count", &Patterns::by_count, WithoutGil())
       .def("filter", &Patterns::filter, WithoutGil())
       .def("only", &Patterns::only, WithoutGil())
@@ -44,7 +48,7 @@ void bind_patterns(py::module_& module) {
       .def("to_batch", &Patterns::to_batch, WithoutGil())
       .def("write_lines", [](const Patterns& patterns, const py::function& write,
                              const LineFormat& format, const Limits& limits) {
-        const py::gil_scoped_release released;
+        const Released released;
         const auto sink = [&](std::string_view block) {
           const py::gil_scoped_acquire gil;
           write(py::bytes(block));

@@ -27,7 +27,7 @@ void bind_rules(py::module_& module) {
       .def("counts", [](const RuleBatch& rules) { return to_array(rules.counts); })
       .def("measure", [](const RuleBatch& rules, Measure what, Count total, const Limits& limits) {
         return to_array([&] {
-          const py::gil_scoped_release released;
+          const Released released;
           return measure(rules, what, total, limits);
         }());
       });
@@ -52,7 +52,7 @@ void bind_rules(py::module_& module) {
 
   py::class_<RuleCursor>(module, "RuleCursor")
       .def(py::init([](const Rules& rules, const Limits& limits) {
-        const py::gil_scoped_release released;
+        const Released released;
         return std::make_unique<RuleCursor>(rules, limits);
       }))
       .def("next_batch", &RuleCursor::next_batch, WithoutGil());

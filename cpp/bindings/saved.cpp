@@ -7,7 +7,7 @@ template <class Object>
 py::bytes bytes_of(const Object& object, std::string labels, std::string row_ids,
                    const Limits& limits) {
   return [&] {
-    const py::gil_scoped_release released;
+    const Released released;
     return to_bytes({object, std::move(labels), std::move(row_ids)}, limits);
   }();
 }
@@ -23,7 +23,7 @@ void bind_saved(py::module_& module) {
   module.def("from_bytes",
              [](std::string_view bytes, const std::string& name, const Limits& limits) {
                const Saved saved = [&] {
-                 const py::gil_scoped_release released;
+                 const Released released;
                  return from_bytes(bytes, name, limits);
                }();
                return py::make_tuple(saved.object, saved.n_codes, py::bytes(saved.labels),

@@ -16,17 +16,20 @@ add_library(zdd STATIC
   diagram/filter.cpp
   diagram/fold.cpp
   diagram/forest.cpp
+  diagram/manager.cpp
   diagram/node_store.cpp
   diagram/order.cpp
   diagram/position.cpp
   diagram/weighted_family.cpp
   mining/long_rows.cpp
   mining/mine.cpp
+  mining/problem.cpp
   mining/query.cpp
   query/counted.cpp
   query/covers.cpp
   query/cursor.cpp
   query/patterns.cpp
+  query/row_form.cpp
   query/row_stack.cpp
   query/spectrum.cpp
   query/text.cpp
@@ -45,12 +48,14 @@ add_library(zdd STATIC
   saved/save.cpp
   search/forks.cpp
   search/generators.cpp
+  search/maximal_step.cpp
 )
 add_library(zdd::zdd ALIAS zdd)
 zdd_configure(zdd)
 target_include_directories(zdd PRIVATE . ${PROJECT_SOURCE_DIR}/third_party/cudd)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/third_party/cudd/cudd_table.cpp
   PROPERTIES COMPILE_DEFINITIONS ZDD_CUDD_LIBRARY="${ZDD_CUDD_LIBRARY}")
+target_include_directories(zdd INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(zdd PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 # These are compiled once for each instruction set; runtime/simd_begin.hpp says how.

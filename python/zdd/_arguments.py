@@ -13,6 +13,8 @@ LARGEST = 2**63
 
 def exact_integer(name: str, value: Any, least: int = 0) -> int:
     """`value` as an int. A float is accepted if it is whole, as in `max_memory=2e9`."""
+    if type(value) is int and value >= least:
+        return value
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, bool) or not hasattr(value, "__index__"):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from zdd import _core
 from zdd._arguments import integer, real
 from zdd._labels import Baskets, Items, Labels, as_itemset, encode
-from zdd._limits import current_limits
+from zdd._limits import Call, current_limits
 from zdd._savable import Savable
 from zdd._weighted import WeightedFamily
 from zdd._wording import counted
@@ -227,5 +227,11 @@ class Dataset(Savable):
         return describe(self, seconds)
 
 
-def as_dataset(data: Dataset | Baskets) -> Dataset:
-    return data if isinstance(data, Dataset) else Dataset(data)
+def as_dataset(data: Dataset | Baskets, call: Call | None = None) -> Dataset:
+    """Plain lists and iterators are read under the limits of `call`."""
+    if isinstance(data, Dataset):
+        return data
+    if call is None or not isinstance(data, list | Iterator):
+        return Dataset(data)
+    rows, labels = encode(data, call)
+    return Dataset._wrap(_core.Dataset(rows, (), call.limits), labels)

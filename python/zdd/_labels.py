@@ -94,6 +94,8 @@ class Labels:
 
     def codes(self, name: str, items: Items) -> list[int]:
         """An unknown item gets a code that no row or set has."""
+        if type(items) is tuple and not items:
+            return []
         unknown = len(self.items)
         listed = as_itemset(name, items)
         try:
@@ -110,31 +112,40 @@ class Labels:
             return self
         return Labels(in_item_order(list(dict.fromkeys(self.items + other.items))))
 
-    def item_order(self, order: str | Items | None) -> _core.ItemOrder:
-        """Items that a listed order leaves out follow it, rarest first."""
+    def order_codes(self, order: str | Items | None) -> tuple[str, list[int]]:
+        """A rule, and the items that come first. Those that a list leaves out follow, rarest first."""
         if order is None or isinstance(order, str):
-            return _core.ItemOrder(choice("order", order or "rarest-first", ORDER_RULES), [])
+            choice("order", order := order or "rarest-first", ORDER_RULES)
+            return order, []
         listed = list(as_itemset("order", order))
         if len(set(listed)) < len(listed):
             raise ValueError("order lists an item twice")
-        codes = [code for code in self.codes("order", listed) if code < len(self)]
-        return _core.ItemOrder(_core.OrderRule.rarest_first, codes)
+        return "rarest-first", [code for code in self.codes("order", listed) if code < len(self)]
 
-    def constraints(
-        self,
-        min_length: int | None = None,
-        max_length: int | None = None,
-        include: Items = (),
-        exclude: Items = (),
-        within: Items | None = None,
-    ) -> _core.Constraints:
-        return _core.Constraints(
+    def item_order(self, order: str | Items | None) -> _core.ItemOrder:
+        rule, first = self.order_codes(order)
+        return _core.ItemOrder(ORDER_RULES[rule], first)
+
+    def constraint_codes(
+        self, min_length: int | None, max_length: int | None, include: Items, exclude: Items
+    ) -> tuple[int, int | None, list[int], list[int]]:
+        return (
             0 if min_length is None else integer("min_length", min_length),
             None if max_length is None else integer("max_length", max_length),
             self.codes("include", include),
             self.codes("exclude", exclude),
-            None if within is None else self.codes("within", within),
         )
+
+    def constraints(
+        self,
+        min_length: int | None,
+        max_length: int | None,
+        include: Items,
+        exclude: Items,
+        within: Items | None = None,
+    ) -> _core.Constraints:
+        codes = self.constraint_codes(min_length, max_length, include, exclude)
+        return _core.Constraints(*codes, None if within is None else self.codes("within", within))
 
 
 def _check_basket(basket: object, position: int) -> None:
@@ -150,22 +161,13 @@ def _check_basket(basket: object, position: int) -> None:
         )
 
 
-def encode(baskets: Baskets) -> tuple[_core.SetList, Labels]:
+def encode(baskets: Baskets, call: Call | None = None) -> tuple[_core.SetList, Labels]:
     """Reads `baskets` once."""
-    if isinstance(baskets, str | bytes) or hasattr(baskets, "__fspath__"):
-        raise TypeError(f"expected baskets, not {baskets!r:.60}; zdd.read(path) reads a file")
-    if hasattr(baskets, "columns"):
-        raise TypeError(
-            "a data frame is not a list of baskets. Use Dataset.from_long(frame, basket=..., "
-            "item=...), Dataset.from_onehot(frame) or Dataset.from_table(frame)"
-        )
-    if hasattr(baskets, "tocsr") or _is_one_hot(baskets):
-        raise TypeError(ONE_HOT)
-    if not isinstance(baskets, Iterable):
-        raise TypeError(f"expected an iterable of baskets, not {baskets!r:.60}")
+    if type(baskets) is not list:
+        _check_baskets(baskets)
     if hasattr(baskets, "to_pylist"):  # Arrow's own scalars equal no Python value
         baskets = (basket or () for basket in baskets.to_pylist())
-    sets, seen = _core.encode(baskets, _check_basket, Call().check)
+    sets, seen = _core.encode(baskets, _check_basket, (call or Call()).check)
     if len(seen) == 2 and all(type(item).__name__ == "bool" for item in seen):
         raise TypeError(ONE_HOT)
     return sets, Labels.adopt(sets, seen)
@@ -178,3 +180,17 @@ def _is_one_hot(array: Any) -> bool:
     ordered = array.copy()
     ordered.sort(axis=1)
     return bool(((array == 0) | (array == 1)).all() or (ordered[:, 1:] == ordered[:, :-1]).any())
+
+
+def _check_baskets(baskets: object) -> None:
+    if isinstance(baskets, str | bytes) or hasattr(baskets, "__fspath__"):
+        raise TypeError(f"expected baskets, not {baskets!r:.60}; zdd.read(path) reads a file")
+    if hasattr(baskets, "columns"):
+        raise TypeError(
+            "a data frame is not a list of baskets. Use Dataset.from_long(frame, basket=..., "
+            "item=...), Dataset.from_onehot(frame) or Dataset.from_table(frame)"
+        )
+    if hasattr(baskets, "tocsr") or _is_one_hot(baskets):
+        raise TypeError(ONE_HOT)
+    if not isinstance(baskets, Iterable):
+        raise TypeError(f"expected an iterable of baskets, not {baskets!r:.60}")

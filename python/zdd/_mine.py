@@ -1,13 +1,36 @@
 """The miner's arguments."""
 
+from typing import Any, NamedTuple
+
 from zdd import _core
 from zdd._arguments import choice, integer, real
-from zdd._dataset import Dataset
-from zdd._labels import Baskets, Items
-from zdd._limits import Call, limits
+from zdd._dataset import Dataset, as_dataset
+from zdd._labels import ORDER_RULES, Baskets, Items
+from zdd._limits import Call
 from zdd._patterns import TARGETS, Patterns
 
 METHODS = _core.Method.__members__
+
+
+class Request(NamedTuple):
+    """Checked arguments, in codes. Unlike the engine's options, it can go to another process."""
+
+    target: str
+    min_count: int
+    constraints: tuple[int, int | None, list[int], list[int]]
+    method: str
+    order: tuple[str, list[int]]
+    top_k: int | None
+
+    def options(self) -> _core.MineOptions:
+        return _core.MineOptions(
+            TARGETS[self.target],
+            self.min_count,
+            _core.Constraints(*self.constraints, None),
+            METHODS[self.method],
+            _core.ItemOrder(ORDER_RULES[self.order[0]], self.order[1]),
+            self.top_k,
+        )
 
 
 def least_count(data: Dataset, min_support: float | None, min_count: int | None) -> int:
@@ -47,6 +70,7 @@ def mine(
     timeout: float | None = None,
     max_memory: int | None = None,
     progress: bool | None = None,
+    client: Any = None,
 ) -> Patterns:
     """Find all "frequent", "closed" or "maximal" sets of `data`, or its "generators".
 
@@ -58,22 +82,25 @@ def mine(
     `method` is "auto", the tuned search, or one of Loekito and Bailey's miners: "zbdd",
     "zbdd-pruned", "wzdd", "wzdd-pruned" or "rowwise". `order` is the diagram's item order from the
     root: "rarest-first" (the default), "frequent-first", "item", or a sequence of items.
+
+    With a Dask `client`, its workers do the search.
     """
     if (min_support, min_count, top_k).count(None) != 2:
         raise TypeError("give exactly one of min_support, min_count and top_k")
-    core_target = choice("target", target, TARGETS)
-    core_method = choice("method", method, METHODS)
+    choice("target", target, TARGETS)
+    choice("method", method, METHODS)
     with Call("mining", timeout, max_memory, threads, progress) as call:
-        if not isinstance(data, Dataset):
-            with limits(timeout=timeout):
-                data = Dataset(data)
-        count = 1 if top_k is not None else least_count(data, min_support, min_count)
-        options = _core.MineOptions(
-            core_target,
-            count,
-            data._labels.constraints(min_length, max_length, include, exclude),
-            core_method,
-            data._labels.item_order(order),
+        data = as_dataset(data, call)
+        request = Request(
+            target,
+            1 if top_k is not None else least_count(data, min_support, min_count),
+            data._labels.constraint_codes(min_length, max_length, include, exclude),
+            method,
+            data._labels.order_codes(order),
             None if top_k is None else integer("top_k", top_k),
         )
-        return Patterns(_core.mine(data._native, options, call.limits), data)
+        if client is None:
+            return Patterns(_core.mine(data._native, request.options(), call.limits), data)
+        from zdd import _dask
+
+        return Patterns(_dask.mine(client, data._native, request, call), data)

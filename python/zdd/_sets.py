@@ -70,15 +70,15 @@ class Sets(Savable):
     @property
     def order(self) -> tuple[Any, ...]:
         """The diagram's items from the root down."""
-        return self._labels.decode(self._diagram.order())
+        return self._labels.decode(self._native.order())
 
     def by_length(self) -> dict[int, int]:
         """The number of sets of each length."""
-        return self._diagram.by_length(current_limits())
+        return dict(self._native.by_length(current_limits()))
 
     def by_item(self) -> dict[Any, int]:
         """The number of sets with each item that is in any, in item order."""
-        sizes = self._diagram.by_item(current_limits())
+        sizes = self._native.by_item(current_limits())
         return dict(zip(self._labels.decode(sizes), sizes.values(), strict=True))
 
     def _choosing(self, sets: int) -> Call:

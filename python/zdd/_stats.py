@@ -23,6 +23,10 @@ class Stats:
     cache_hits: int
     bytes: int
     """The most that the run had allocated at once."""
+    parallel_seconds: float = field(compare=False)
+    """The time during which several threads ran. It is not saved."""
+    longest_task_seconds: float = field(compare=False)
+    """With several threads, the longest piece of work that could not be split. It is not saved."""
     _sets: Patterns = field(repr=False, compare=False)
 
     def as_dict(self) -> dict[str, float]:

@@ -19,6 +19,8 @@ class Natural {
   static Natural from_limbs(std::vector<std::uint64_t> limbs);
 
   Natural& operator+=(const Natural& other);
+  /// Adds `other` times 2^bits, in time that does not grow with `bits`.
+  Natural& add_shifted(const Natural& other, std::size_t bits);
   /// Throws std::underflow_error if `other` is greater.
   Natural& operator-=(const Natural& other);
   friend Natural operator-(Natural a, const Natural& b) { return a -= b; }

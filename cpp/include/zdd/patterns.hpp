@@ -24,6 +24,9 @@ struct Stats {
   std::uint64_t total_nodes = 0;   ///< made during the run
   std::uint64_t cache_hits = 0;
   std::uint64_t bytes = 0;  ///< the most that the run had allocated at once
+  // How well it spread over threads. Both are 0 on one thread, and neither is saved.
+  double parallel_seconds = 0;
+  double longest_task_seconds = 0;  ///< of the pieces of work that could not be split
 };
 
 /// Sets with their counts, laid end to end.
@@ -58,7 +61,11 @@ class Patterns {
   bool empty() const;
   std::size_t node_count() const;
   bool contains(std::span<const Item> items) const;
-  /// The number of sets with each count that has any.
+  /// The diagram's items from the root down.
+  std::span<const Item> order() const;
+  /// The number of sets with each length, item or count that has any.
+  std::map<std::size_t, Natural> by_length(const Limits& limits = {}) const;
+  std::map<Item, Natural> by_item(const Limits& limits = {}) const;
   std::map<Count, Natural> by_count(const Limits& limits = {}) const;
 
   /// A `least_count` of 0 sets no bound; another one below `min_count()` is an error.

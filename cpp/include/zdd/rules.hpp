@@ -1,6 +1,7 @@
 // Association rules. A rule splits a member of a Patterns into an antecedent and a consequent.
 #pragma once
 
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <span>
@@ -112,5 +113,30 @@ class RuleCursor {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Lets a range-for loop run over Rules. A Rule's items are valid until the next step.
+class RuleIterator {
+ public:
+  using value_type = Rule;
+  using difference_type = std::ptrdiff_t;
+
+  explicit RuleIterator(const Rules& rules)
+      : cursor_(std::make_unique<RuleCursor>(rules)), batch_(cursor_->next_batch()) {}
+  Rule operator*() const { return batch_[at_]; }
+  RuleIterator& operator++() {
+    if (++at_ == batch_.size()) batch_ = cursor_->next_batch(), at_ = 0;
+    return *this;
+  }
+  void operator++(int) { ++*this; }
+  bool operator==(std::default_sentinel_t) const { return batch_.size() == 0; }
+
+ private:
+  std::unique_ptr<RuleCursor> cursor_;
+  RuleBatch batch_;
+  std::size_t at_ = 0;
+};
+
+inline RuleIterator begin(const Rules& rules) { return RuleIterator(rules); }
+inline std::default_sentinel_t end(const Rules&) { return {}; }
 
 }  // namespace zdd

@@ -22,6 +22,23 @@ bool rows_ascend(const SetList& rows) {
   return falls == 0;
 }
 
+/// Most rows are short. There an item's place is the number of smaller ones, which takes no branch.
+void sort_short(Item* first, Item* last) {
+  constexpr std::size_t kShort = 48, kStep = 8;
+  const auto length = static_cast<std::size_t>(last - first);
+  if (std::is_sorted(first, last)) return;
+  if (length > kShort || *std::max_element(first, last) >> 25) return std::sort(first, last);
+  std::int32_t keys[kShort];  // the item, and then its position to tell repeats apart
+  std::fill_n(keys, kShort, INT32_MAX);
+  for (std::size_t i = 0; i < length; ++i) keys[i] = static_cast<std::int32_t>(first[i] << 6 | i);
+  for (std::size_t i = 0; i < length; ++i) {
+    std::int32_t place = 0;
+    for (std::size_t j = 0; j < (length + kStep - 1) / kStep * kStep; ++j)
+      place += keys[j] < keys[i];
+    first[place] = static_cast<Item>(keys[i] >> 6);
+  }
+}
+
 void sort_rows(SetList& rows, detail::Budget& budget) {
   detail::Ticker ticker(budget);
   Item* const items = rows.items.data();
@@ -29,7 +46,7 @@ void sort_rows(SetList& rows, detail::Budget& budget) {
   for (std::size_t row = 0; row < rows.size(); ++row) {
     Item* const last = items + rows.offsets[row + 1];
     ticker.tick(1 + 4 * static_cast<std::size_t>(last - first));
-    std::sort(first, last);
+    sort_short(first, last);
     Item* const distinct = std::unique(first, last);
     out = out == first ? distinct : std::copy(first, distinct, out);
     rows.offsets[row + 1] = static_cast<std::uint64_t>(out - items);
@@ -61,15 +78,15 @@ Dataset::Dataset(SetList rows, std::vector<Count> weights, std::vector<std::uint
   if (!weights.empty() && weights.size() != rows.size())
     throw std::invalid_argument("weights has " + std::to_string(weights.size()) + " values for " +
                                 std::to_string(rows.size()) + " rows");
-  Item highest = 0;
-  for (const Item item : rows.items) highest = std::max(highest, item);
-  const std::size_t n_codes = rows.items.empty() ? 0 : std::size_t{highest} + 1;
+  detail::Budget budget(limits);
+  if (!rows_ascend(rows)) sort_rows(rows, budget);
+  std::size_t n_codes = 0;
+  for (const std::uint64_t end : rows.offsets)
+    if (end > 0) n_codes = std::max(n_codes, rows.items[end - 1] + std::size_t{1});
   if (!labels.empty() && labels.size() < n_codes)
     throw std::invalid_argument("labels must have a value for each code");
 
-  detail::Budget budget(limits);
   const detail::Charge charge(budget, n_codes * sizeof(Count));
-  if (!rows_ascend(rows)) sort_rows(rows, budget);
   const Count total = weights.empty() ? rows.size() : total_of(weights);
   if (total == rows.size()) weights = {};
 

@@ -89,9 +89,23 @@ class Parser {
     return {numbers_.data(), 0, line_ends_.data(), 0};
   }
 
+  /// Marks them as seen, while they are in the cache.
+  void note_numbers(std::span<const Item> numbers) {
+    char* seen = is_seen_.data();
+    for (std::size_t known = is_seen_.size(); const Item stored : numbers) {
+      if (stored >= known) [[unlikely]] {
+        if (stored >= kFirstLarge) continue;
+        is_seen_.resize(known = stored + std::size_t{1});
+        seen = is_seen_.data();
+      }
+      seen[stored] = true;
+    }
+  }
+
   void append(const ScanOutput& found) {
     const std::size_t before = rows_.items.size();
     make_room(found.n_numbers);
+    note_numbers({found.numbers, found.n_numbers});
     rows_.items.insert(rows_.items.end(), found.numbers, found.numbers + found.n_numbers);
     for (std::size_t i = 0; i < found.n_line_ends; ++i) end_row(before + found.line_ends[i]);
   }
@@ -166,20 +180,17 @@ class Parser {
 
   /// Replaces stored numbers by codes in ascending order of number, and returns the numbers.
   std::vector<std::uint64_t> assign_codes() {
-    Item small_end = 0;
-    for (const Item stored : rows_.items)
-      small_end = std::max(small_end, stored < kFirstLarge ? stored + 1 : 0);
+    const auto small_end = static_cast<Item>(is_seen_.size());
     if (!large_numbers_.empty())  // close the gap, to keep the table small
       for (Item& stored : rows_.items) stored -= stored < kFirstLarge ? 0 : kFirstLarge - small_end;
-    Buffer<Item> code_of(budget_, small_end + large_numbers_.size(), 0);
-    for (const Item stored : rows_.items) code_of[stored] = 1;
+    Buffer<Item> code_of(budget_, small_end + large_numbers_.size());
     std::vector<std::uint64_t> labels;
     const auto assign = [&](Item stored, std::uint64_t number) {
       code_of[stored] = static_cast<Item>(labels.size());
       labels.push_back(number);
     };
     for (Item number = 0; number < small_end; ++number)
-      if (code_of[number]) assign(number, number);
+      if (is_seen_[number]) assign(number, number);
     std::vector<std::pair<std::uint64_t, Item>> large(large_numbers_.begin(), large_numbers_.end());
     std::ranges::sort(large);
     for (const auto& [number, position] : large) assign(small_end + position, number);
@@ -197,6 +208,7 @@ class Parser {
   Buffer<Item> numbers_;
   Buffer<std::uint64_t> line_ends_;
   SetList rows_;
+  std::vector<char> is_seen_;  // by number, below kFirstLarge
   std::unordered_map<std::uint64_t, Item> large_numbers_;
 };
 

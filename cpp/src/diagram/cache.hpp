@@ -44,6 +44,10 @@ class Cache {
   std::uint64_t hits() const { return hits_; }
 
  private:
+  // A small cache is quick, but one that is far too small makes a recurrence exponential. So it
+  // outgrows its limit once each entry has been overwritten this often.
+  static constexpr std::size_t kStoresPerEntry = 16;
+
   struct Entry {
     std::array<std::uint64_t, words> wide;
     std::uint32_t tag;
@@ -57,9 +61,11 @@ class Cache {
   }
 
   [[gnu::noinline]] void grow() {
-    stored_since_growth_ = 0;
+    stored_ += std::exchange(stored_since_growth_, 0);
     const std::size_t size = std::max<std::size_t>(64, 4 * entries_.size());
-    if (entries_.size() > 0 && (size > max_entries_ || !budget_->can_spare(size * sizeof(Entry))))
+    if (entries_.size() > 0 &&
+        (kStress || size > std::max(max_entries_, stored_ / kStoresPerEntry) ||
+         !budget_->can_spare(size * sizeof(Entry))))
       return;
     Buffer<Entry> larger(*budget_, size);
     Ticker ticker(*budget_);
@@ -73,7 +79,7 @@ class Cache {
 
   Budget* budget_;
   Buffer<Entry> entries_;
-  std::size_t max_entries_, stored_since_growth_ = 0;
+  std::size_t max_entries_, stored_ = 0, stored_since_growth_ = 0;
   unsigned shift_ = 0;
   std::uint64_t hits_ = 0;
 };

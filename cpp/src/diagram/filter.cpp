@@ -76,6 +76,17 @@ NodeId nearly_within(Forest& forest, NodeId f, std::vector<bool> allowed, std::u
       f, others);
 }
 
+std::vector<bool> allowed_items(const Constraints& constraints, std::size_t n_items) {
+  std::vector<bool> allowed(n_items, !constraints.within);
+  const auto mark = [&](const std::vector<Item>& items, bool is_allowed) {
+    for (const Item item : items)
+      if (item < n_items) allowed[item] = is_allowed;
+  };
+  if (constraints.within) mark(*constraints.within, true);
+  mark(constraints.exclude, false);
+  return allowed;
+}
+
 NodeId constrain(Forest& forest, NodeId f, const Constraints& constraints) {
   const Order& order = *forest.order();
   if (!constraints.include.empty()) {
@@ -85,10 +96,10 @@ NodeId constrain(Forest& forest, NodeId f, const Constraints& constraints) {
     f = supersets_of(forest, f, single_set(forest, levels));
   }
   if (constraints.within || !constraints.exclude.empty()) {
-    std::vector<bool> allowed(order.height() + 1, !constraints.within);
-    if (constraints.within)
-      for (const Item item : *constraints.within) allowed[order.level(item)] = true;
-    for (const Item item : constraints.exclude) allowed[order.level(item)] = false;
+    const std::vector<bool> by_item = allowed_items(constraints, order.n_codes());
+    std::vector<bool> allowed(order.height() + 1);
+    for (Level level = 1; level <= order.height(); ++level)
+      allowed[level] = by_item[order.item(level)];
     f = nearly_within(forest, f, allowed, 0);
   }
   const auto capped = [&](std::size_t length) {

@@ -18,6 +18,9 @@ NodeId supersets_of(Forest& forest, NodeId f, NodeId set);
 /// The sets of `f` with at most `others` items whose levels are not `allowed`.
 NodeId nearly_within(Forest& forest, NodeId f, std::vector<bool> allowed, std::uint32_t others);
 
+/// By item, whether `within` and `exclude` let a set have it.
+std::vector<bool> allowed_items(const Constraints& constraints, std::size_t n_items);
+
 NodeId constrain(Forest& forest, NodeId f, const Constraints& constraints);
 
 }  // namespace zdd::detail

@@ -13,6 +13,25 @@ namespace {
 std::size_t heap_bytes(std::uint64_t) { return 0; }
 std::size_t heap_bytes(const Natural& number) { return number.limbs().size_bytes(); }
 
+/// mantissa x 2^exponent. An item that any set may have or lack doubles the size, and a million
+/// such items must not cost a million long additions.
+struct Scaled {
+  Natural mantissa = {};
+  std::size_t exponent = 0;
+
+  Scaled& operator+=(Scaled other) {
+    if (other.mantissa.limbs().empty()) return *this;
+    if (other.exponent == exponent && other.mantissa == mantissa) return ++exponent, *this;
+    if (other.exponent < exponent || (other.exponent == exponent && other.mantissa > mantissa))
+      std::swap(*this, other);
+    mantissa.add_shifted(other.mantissa, other.exponent - exponent);
+    return *this;
+  }
+  Natural value() const { return Natural().add_shifted(mantissa, exponent); }
+};
+
+std::size_t heap_bytes(const Scaled& number) { return heap_bytes(number.mantissa); }
+
 /// `sizes[i]` sets have `shortest + i` items.
 template <class Number>
 struct Lengths {
@@ -63,8 +82,12 @@ auto fold(const Diagram& diagram, Budget& budget, OfLeaf of_leaf, Extend extend)
     if (takes_hi) bytes -= heap_bytes(values[node.hi]);
     Value value = takes_hi ? std::move(values[node.hi]) : values[node.hi];
     node.level > 0 ? extend(value) : void(value = of_leaf(diagram.weight(id)));
-    value += values[node.lo];
-    if (last_parent[node.lo] == id) bytes -= heap_bytes(std::exchange(values[node.lo], Value{}));
+    if (last_parent[node.lo] == id) {
+      bytes -= heap_bytes(values[node.lo]);
+      value += std::exchange(values[node.lo], Value{});
+    } else {
+      value += values[node.lo];
+    }
     const std::size_t added = heap_bytes(value);
     bytes += added;
     values[id] = std::move(value);
@@ -82,6 +105,43 @@ std::uint32_t extreme_length(const Diagram& diagram, Budget& budget, std::uint32
   for (NodeId id = kUnit + 1; id < diagram.size(); ++id)
     lengths[id] = pick(lengths[diagram[id].hi] + 1, lengths[diagram[id].lo]);
   return lengths[diagram.root];
+}
+
+/// The same fold in one array, which saves an allocation a node. Nothing if that would be large.
+std::optional<std::map<std::size_t, Natural>> flat_length_histogram(const Diagram& diagram,
+                                                                    Budget& budget) {
+  constexpr std::size_t kMostCells = 1 << 24;
+  struct Range {
+    std::uint32_t shortest, end, first_cell;
+  };
+  Buffer<Range> ranges(budget, diagram.size());
+  ranges[kEmpty] = {UINT32_MAX, 0, 0};
+  ranges[kUnit] = {0, 1, 0};
+  std::size_t n_cells = 1;
+  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) {
+    const Range hi = ranges[diagram[id].hi], lo = ranges[diagram[id].lo];
+    ranges[id] = {std::min(hi.shortest + 1, lo.shortest), std::max(hi.end + 1, lo.end),
+                  static_cast<std::uint32_t>(n_cells)};
+    if ((n_cells += ranges[id].end - ranges[id].shortest) > kMostCells) return std::nullopt;
+  }
+  if (!budget.can_spare(n_cells * sizeof(std::uint64_t))) return std::nullopt;
+  Buffer<std::uint64_t> cells(budget, n_cells, 0);
+  const auto at = [&](NodeId id, std::uint32_t length) -> std::uint64_t& {
+    return cells[ranges[id].first_cell + (length - ranges[id].shortest)];
+  };
+  cells[0] = 1;
+  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) {
+    const auto [level, hi, lo] = diagram[id];
+    for (std::uint32_t length = ranges[hi].shortest; length < ranges[hi].end; ++length)
+      at(id, length + 1) = at(hi, length);
+    for (std::uint32_t length = ranges[lo].shortest; length < ranges[lo].end; ++length)
+      at(id, length) += at(lo, length);
+  }
+  std::map<std::size_t, Natural> histogram;
+  for (std::uint32_t length = ranges[diagram.root].shortest; length < ranges[diagram.root].end;
+       ++length)
+    if (at(diagram.root, length) > 0) histogram[length] = at(diagram.root, length);
+  return histogram;
 }
 
 template <class Number>
@@ -134,7 +194,7 @@ std::vector<Natural> large_sizes(const Diagram& diagram, Charge& charge, Budget&
 
 Natural family_size(const Diagram& diagram, Budget& budget) {
   if (const auto sizes = small_sizes(diagram, budget)) return (*sizes)[diagram.root];
-  return fold(diagram, budget, [](Count) { return Natural(1); }, [](Natural&) {});
+  return fold(diagram, budget, [](Count) { return Scaled{1}; }, [](Scaled&) {}).value();
 }
 
 std::uint32_t shortest_length(const Diagram& diagram, Budget& budget) {
@@ -169,7 +229,7 @@ std::map<Item, Natural> sizes_by_item(const Diagram& diagram, Budget& budget) {
 Natural total_weight(const Diagram& diagram, Budget& budget) {
   if (!diagram.totals.empty() && diagram.totals[diagram.root] != kSaturated)
     return diagram.totals[diagram.root];
-  return fold(diagram, budget, [](Count weight) { return Natural(weight); }, [](Natural&) {});
+  return fold(diagram, budget, [](Count weight) { return Scaled{weight}; }, [](Scaled&) {}).value();
 }
 
 Natural prefix_tree_size(const Diagram& diagram, Budget& budget) {
@@ -178,8 +238,12 @@ Natural prefix_tree_size(const Diagram& diagram, Budget& budget) {
 }
 
 std::map<std::size_t, Natural> sizes_by_length(const Diagram& diagram, Budget& budget) {
-  return small_sizes(diagram, budget) ? length_histogram<std::uint64_t>(diagram, budget)
-                                      : length_histogram<Natural>(diagram, budget);
+  const auto sizes = small_sizes(diagram, budget);
+  if (sizes && (*sizes)[diagram.root] == 0) return {};
+  if (sizes)
+    if (auto histogram = flat_length_histogram(diagram, budget)) return *std::move(histogram);
+  return sizes ? length_histogram<std::uint64_t>(diagram, budget)
+               : length_histogram<Natural>(diagram, budget);
 }
 
 }  // namespace zdd::detail

@@ -83,7 +83,7 @@ class Forest {
     const Cache<1>::Key key = {{pack(a, b)}, static_cast<std::uint32_t>(operation)};
     if (const auto known = cache_.find(key)) return *known;
     ticker_.tick(8);
-    cache_.allow(std::max(kLeastCacheLimit, 4 * size()));
+    cache_.allow(std::max(kLeastCacheLimit, size() / 2));
     return cache_.remember(key, compute());
   }
 
@@ -124,7 +124,7 @@ Count checked_sum(Count a, Count b);
 
 /// Stack that the recurrences need on diagrams of this height.
 constexpr std::size_t recursion_bytes(std::size_t height) {
-#ifdef __OPTIMIZE__
+#if defined(__OPTIMIZE__) && !defined(ZDD_LARGE_FRAMES)
   return height * 512;
 #else
   return height * 4096;

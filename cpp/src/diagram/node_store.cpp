@@ -3,14 +3,14 @@
 namespace zdd::detail {
 namespace {
 
-constexpr unsigned kFirstTableBits = 6;
+constexpr unsigned kFirstTableBits = kStress ? 1 : 6;
 constexpr std::size_t kMaxNodes = (std::size_t{1} << 31) - 1;
 
 }  // namespace
 
 NodeStore::NodeStore(Budget& budget)
     : budget_(&budget),
-      slots_(budget, 64),
+      slots_(budget, kStress ? 8 : 64),
       table_(budget, std::size_t{1} << kFirstTableBits, Entry{}),
       shift_(32 - kFirstTableBits),
       free_entries_(table_.size() / 2) {

@@ -61,10 +61,13 @@ class NodeStore {
     std::size_t at = hash >> shift_;
     for (; table_[at].id != kEmpty; at = (at + 1) & (table_.size() - 1))
       if (table_[at].hash == hash && holds(table_[at].id, node)) return table_[at].id;
+    if (free_entries_ == 0) [[unlikely]] {
+      grow_table();  // first, so that a refusal leaves the store as it was
+      return find_or_add(node);
+    }
     const NodeId made = append(node);
     table_[at] = {hash, made};
-    if (--free_entries_ == 0) [[unlikely]]
-      grow_table();
+    --free_entries_;
     return made;
   }
 

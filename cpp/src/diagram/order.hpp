@@ -17,6 +17,8 @@ class Order {
 
   std::span<const Item> from_root() const { return from_root_; }
   Level height() const { return static_cast<Level>(from_root_.size()); }
+  /// Every item is below this.
+  std::size_t n_codes() const { return levels_.size(); }
   Item item(Level level) const { return from_root_[from_root_.size() - level]; }
   /// 0 for an item that the order lacks.
   Level level(Item item) const { return item < levels_.size() ? levels_[item] : 0; }

@@ -5,13 +5,13 @@
 #include <cmath>
 #include <functional>
 
-#include "data/item_order.hpp"
 #include "diagram/algebra.hpp"
 #include "diagram/extremal.hpp"
 #include "diagram/filter.hpp"
 #include "diagram/fold.hpp"
 #include "mining/long_rows.hpp"
-#include "query/result.hpp"
+#include "mining/problem.hpp"
+#include "query/row_form.hpp"
 #include "query/top.hpp"
 #include "recursive/miners.hpp"
 #include "search/generators.hpp"
@@ -22,68 +22,58 @@ namespace {
 
 using namespace detail;
 
-/// Sets that have all of `items` are frequent, closed or maximal in these rows as in the whole.
-Dataset rows_holding(const Dataset& data, std::span<const Item> items, Budget& budget) {
-  SetList rows;
-  std::vector<Count> weights;
-  for (const std::size_t row : data.rows_with(items)) {
-    rows.push_back(data.rows()[row]);
-    weights.push_back(data.weight(row));
-  }
-  Charge(budget, rows.capacity_bytes()).set(0);
-  return Dataset(std::move(rows), std::move(weights));
-}
-
-NodeId find_sets(const Dataset& all_rows, const MineOptions& options, Forest& forest,
-                 Stats& stats) {
-  const std::vector<Item>& included = options.constraints.include;
-  const bool narrows = !included.empty() && options.target != Target::generators;
-  const Dataset data = narrows ? rows_holding(all_rows, included, forest.budget()) : all_rows;
-  if (options.min_count > data.total_weight()) return kEmpty;
-  const Query query(data, options.target, options.min_count, options.constraints);
-  if (options.method == Method::rowwise) return mine_row_wise(query, forest, stats);
+NodeId find_sets(const Problem& problem, Forest& forest, Stats& stats,
+                 const Assignment* assignment = nullptr) {
+  const MineOptions& options = problem.options;
+  if (problem.has_no_sets()) return kEmpty;
+  if (options.method == Method::rowwise) return mine_row_wise(problem.query(), forest, stats);
   if (options.method != Method::automatic)
-    return mine_column_wise(query, options.method, forest, stats);
-  if (options.target == Target::generators) return find_generators(query, forest);
-  return ZDD_DISPATCH(search)(query, forest, stats);
+    return mine_column_wise(problem.query(), options.method, forest, stats);
+  if (options.target == Target::generators) return find_generators(problem.query(), forest);
+  return ZDD_DISPATCH(search)(problem.query(), forest, stats, assignment);
 }
 
-/// Runs `find(forest, stats)`, and makes a result of the sets that meet the constraints.
-template <class Find>
-Result run(const Dataset& data, const MineOptions& options, Budget& budget, Find find) {
-  if (options.min_count == 0) throw std::invalid_argument("min_count must be at least 1");
+/// Finds the sets of a request, here or elsewhere.
+using Finder = std::function<NodeId(const MineOptions&, const Problem&, Forest&, Stats&)>;
+
+NodeId find_here(const MineOptions&, const Problem& problem, Forest& forest, Stats& stats) {
+  return find_sets(problem, forest, stats);
+}
+
+/// Makes a result of the sets found that meet the constraints.
+Result mine_all(const Dataset& data, const MineOptions& options, const Finder& find,
+                Budget& budget) try {
+  const Problem problem(data, options, budget);
   Stats stats;
-  try {
-    const Family family(derive(
-        std::make_shared<const Order>(arrange(data, options.order)), budget, [&](Forest& forest) {
-          const NodeId sets = constrain(forest, find(forest, stats), options.constraints);
-          account_for(forest, stats);
-          return sets;
-        }));
-    const bool has_own_encoding = stats.output_nodes > 0;
-    if (!has_own_encoding) stats.output_nodes = family.node_count();
-    stats.bytes = budget.peak_bytes();
-    stats.seconds = budget.seconds();
-    return {family, data, options.min_count, options.min_count, stats};
-  } catch (const MemoryLimitError& error) {
-    throw MemoryLimitError(error.what() + std::string("; raise the threshold") +
-                           long_rows_hint(data, options.min_count));
-  }
-}
-
-Result mine_all(const Dataset& data, const MineOptions& options, Budget& budget) {
-  Result result = run(data, options, budget, [&](Forest& forest, Stats& stats) {
-    return find_sets(data, options, forest, stats);
-  });
+  const Family family(derive(problem.order, budget, [&](Forest& forest) {
+    const NodeId sets =
+        constrain(forest, find(options, problem, forest, stats), problem.options.constraints);
+    account_for(forest, stats);
+    return sets;
+  }));
   const Constraints& c = options.constraints;
+  const bool bars_items = !c.exclude.empty() || c.within;
+  Result result = {family, data, options.min_count, options.min_count, stats};
   result.is_all_frequent = options.target == Target::frequent && c.min_length <= 1 &&
-                           !c.max_length && c.include.empty() && c.exclude.empty() && !c.within;
+                           !c.max_length && c.include.empty() && !bars_items;
+  if (problem.is_over_rows) {
+    result.row_form = std::make_shared<RowForm>(problem.item_order);
+    if (bars_items) result = *filter_row_sets(result, c, 0, budget.limits());
+  }
+  const bool has_own_encoding = stats.output_nodes > 0;
+  if (!has_own_encoding) result.stats.output_nodes = result.family.node_count();
+  result.stats.bytes = budget.peak_bytes();
+  result.stats.seconds = budget.seconds();
   return result;
+} catch (const MemoryLimitError& error) {
+  throw MemoryLimitError(error.what() + std::string("; raise the threshold") +
+                         long_rows_hint(data, options.min_count));
 }
 
 /// Lowers the threshold until there are `k` sets. Each step aims at twice that many, by the trend
 /// of log size against log count, and at most halves the count.
-Result mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k, Budget& budget) {
+Result mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k, const Finder& find,
+                     Budget& budget) {
   const Count floor = options.min_count;
   // k sets take log2(k) items, so there is no use in starting above that many items' count.
   std::vector<Count> counts(data.item_counts().begin(), data.item_counts().end());
@@ -94,7 +84,7 @@ Result mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k, 
                                                                             : data.total_weight());
   double last_count = static_cast<double>(data.total_weight()) + 1, last_size = 1;
   while (true) {
-    Result result = mine_all(data, options, budget);
+    Result result = mine_all(data, options, find, budget);
     const Natural size = family_size(*result.family.diagram(), budget);
     if (size >= Natural(k) || options.min_count == floor) return result;
     const auto count = static_cast<double>(options.min_count),
@@ -110,35 +100,100 @@ Result mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k, 
   }
 }
 
-}  // namespace
-
-Patterns mine(const Dataset& data, const MineOptions& options, const Limits& limits) {
-  if (options.method == Method::rowwise && options.target != Target::closed)
-    throw std::invalid_argument("method 'rowwise' finds closed sets only");
+Patterns mine_with(const Dataset& data, const MineOptions& options, const Finder& find,
+                   const Limits& limits) {
   Budget budget(limits);
-  if (!options.top_k) return share(mine_all(data, options, budget));
+  if (!options.top_k) return share(mine_all(data, options, find, budget));
+  if (options.min_count == 0) throw std::invalid_argument("min_count must be at least 1");
   // Which sets are maximal depends on the threshold, so it cannot be raised for those.
   Result result = options.target == Target::maximal
-                      ? mine_all(data, options, budget)
-                      : mine_at_least(data, options, *options.top_k, budget);
+                      ? mine_all(data, options, find, budget)
+                      : mine_at_least(data, options, *options.top_k, find, budget);
   result.min_count = options.min_count;
   result = best_of(result, *options.top_k, budget);
   result.stats.seconds = budget.seconds();
   return share(result);
 }
 
+/// Cuts the root's loop into ranges of about equal cost. A branch is taken to cost its rows times
+/// the items below it.
+std::vector<Piece> first_pieces(const Problem& problem, std::size_t wanted) {
+  const Dataset& data = problem.data;
+  std::vector<double> cost_before = {0};
+  // Each generator is judged by those found before it, so that search stays in one piece.
+  if (problem.options.target != Target::generators)
+    for (const Item item : problem.query().open_items(*problem.order))
+      if (const Count count = data.item_counts()[item]; count < data.total_weight())
+        cost_before.push_back(cost_before.back() +
+                              static_cast<double>(count) * static_cast<double>(cost_before.size()));
+  std::vector<Piece> pieces = {{{}, 0, UINT32_MAX}};
+  for (std::uint32_t branch = 1; branch + 1 < cost_before.size(); ++branch) {
+    if (cost_before[branch] - cost_before[pieces.back().first] <
+        cost_before.back() / static_cast<double>(wanted))
+      continue;
+    pieces.back().end = branch;
+    pieces.push_back({{}, branch, UINT32_MAX});
+  }
+  return pieces;
+}
+
+}  // namespace
+
+Patterns mine(const Dataset& data, const MineOptions& options, const Limits& limits) {
+  return mine_with(data, options, find_here, limits);
+}
+
 Patterns contrast(const Dataset& cases, const Dataset& controls, const ContrastOptions& options,
                   const Limits& limits) {
-  Budget budget(limits);
-  const MineOptions frequent = {.min_count = options.min_count, .constraints = options.constraints};
-  return share(run(cases, frequent, budget, [&](Forest& forest, Stats& stats) {
-    if (options.min_count > cases.total_weight()) return kEmpty;
+  const auto find = [&](const MineOptions&, const Problem& problem, Forest& forest, Stats& stats) {
+    if (problem.has_no_sets()) return kEmpty;
+    // Whether a set is minimal depends on subsets that lack the included items, and so on all rows.
     const Query query(cases, Target::frequent, options.min_count, options.constraints);
     const NodeId minimal = find_minimal_contrasts(query, controls, options.max_count, forest);
     if (options.minimal) return minimal;
-    const NodeId all = find_sets(cases, frequent, forest, stats);
+    const NodeId all = find_sets(problem, forest, stats);
     return subtract(forest, all, not_supersets(forest, all, minimal));
-  }));
+  };
+  Budget budget(limits);
+  Result result = mine_all(
+      cases, {.min_count = options.min_count, .constraints = options.constraints}, find, budget);
+  result.is_all_frequent = false;
+  return share(result);
+}
+
+PieceResult mine_piece(const Dataset& data, const MineOptions& options, const Piece& piece,
+                       double seconds, const Limits& limits) {
+  Budget budget(limits);
+  const Problem problem(data, options, budget);
+  std::vector<Piece> rest;
+  const Assignment assignment = {piece, seconds, rest};
+  Stats stats;
+  return {Family(derive(
+              problem.order, budget,
+              [&](Forest& forest) { return find_sets(problem, forest, stats, &assignment); })),
+          std::move(rest)};
+}
+
+Patterns mine_in_pieces(const Dataset& data, const MineOptions& options, std::size_t pieces,
+                        const std::function<void(const Spread&)>& run, const Limits& limits) {
+  if (options.method != Method::automatic)
+    throw std::invalid_argument("only the method 'auto' can be spread over a cluster");
+  const auto find = [&](const MineOptions& asked, const Problem& problem, Forest& forest, Stats&) {
+    NodeId sets = kEmpty;
+    if (problem.has_no_sets()) return sets;
+    const auto deliver = [&](const Family& part) {
+      if (!std::ranges::equal(part.order(), problem.order->from_root()))
+        throw std::invalid_argument("those sets are not of this search");
+      sets = unite(forest, sets, forest.thaw(*part.diagram()));
+    };
+    const auto check = [&](double share) {
+      forest.budget().report_progress(share);
+      forest.budget().check();
+    };
+    run({asked, first_pieces(problem, std::max<std::size_t>(pieces, 1)), deliver, check});
+    return sets;
+  };
+  return mine_with(data, options, find, limits);
 }
 
 }  // namespace zdd

@@ -33,4 +33,11 @@ inline void account_for(const Forest& forest, Stats& stats) {
   stats.cache_hits += forest.cache_hits();
 }
 
+/// Adds the work of another thread.
+inline void account_for(const Stats& effort, Stats& stats) {
+  stats.total_nodes += effort.total_nodes;
+  stats.cache_hits += effort.cache_hits;
+  stats.longest_task_seconds = std::max(stats.longest_task_seconds, effort.longest_task_seconds);
+}
+
 }  // namespace zdd::detail

@@ -47,10 +47,15 @@ Batch Cursor::next_batch(std::size_t max_sets, std::size_t max_items) {
 Batch Patterns::to_batch(const Limits& limits) const {
   using namespace detail;
   Budget budget(limits);
+  Charge charge(budget);
+  const Natural sets = size(limits);
   Natural items;
-  for (const auto& [item, sets] : family(limits).by_item(limits)) items += sets;
-  const Natural sets = size(limits), bytes = sets * Natural(16) + items * Natural(sizeof(Item));
-  const Charge charge(budget, *std::min(bytes, Natural(SIZE_MAX / 2)).to_uint64());
+  const auto take_room = [&] {
+    charge.set(*std::min(sets * 16 + items * sizeof(Item), Natural(SIZE_MAX / 2)).to_uint64());
+  };
+  take_room();
+  for (const auto& [item, with_item] : by_item(limits)) items += with_item;
+  take_room();
   Batch all;
   const auto reserve = [](auto& vector, const Natural& size) {
     vector.reserve(*size.to_uint64());

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "diagram/walk.hpp"
-#include "query/result.hpp"
+#include "query/row_form.hpp"
 #include "query/row_stack.hpp"
 #include "zdd/cursor.hpp"
 
@@ -20,7 +20,11 @@ class Lister {
       : Lister(patterns.result().family.diagram(), budget) {
     const Result& result = patterns.result();
     listing_ = result.listing;
-    if (!listing_) rows_.emplace(result.data, *diagram_, result.least_count, budget);
+    if (result.row_form) {
+      shared_items_.emplace(result.data, diagram_->order);
+    } else if (!listing_) {
+      rows_.emplace(result.data, *diagram_, result.least_count, budget);
+    }
   }
 
   std::optional<Pattern> next() {
@@ -30,6 +34,9 @@ class Lister {
       if (position_ == listing_->size()) return std::nullopt;
       pattern = {listing_->sets[position_], listing_->counts[position_]};
       ++position_;
+    } else if (shared_items_) {
+      if (!walk_.next(*shared_items_)) return std::nullopt;
+      pattern = {shared_items_->items(), walk_.items().size()};
     } else {
       if (!(rows_ ? walk_.next(*rows_) : walk_.next())) return std::nullopt;
       pattern = {walk_.sorted_items(), rows_ ? rows_->count() : walk_.weight()};
@@ -41,13 +48,15 @@ class Lister {
   /// Skips the next `sets` sets. `sizes` has the size of each node of the diagram.
   void skip(std::uint64_t sets, const std::vector<std::uint64_t>& sizes) {
     position_ += sets;
-    if (!listing_) walk_.skip(sets, sizes, *rows_);
+    if (rows_) walk_.skip(sets, sizes, *rows_);
+    if (shared_items_) walk_.skip(sets, sizes, *shared_items_);
   }
 
  private:
   SharedDiagram diagram_;
   Walk walk_;
   std::optional<RowStack> rows_;
+  std::optional<SharedItems> shared_items_;
   std::shared_ptr<const Batch> listing_;
   std::size_t position_ = 0, work_ = 0;
   Ticker ticker_;

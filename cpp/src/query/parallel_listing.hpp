@@ -13,7 +13,7 @@ namespace zdd::detail {
 /// its sets. The lead thread calls `deliver(part)` on the runs in order, which must empty the part.
 template <class Part, class Add, class Deliver>
 void list_in_parts(const Patterns& patterns, Budget& budget, Add add, Deliver deliver) {
-  constexpr std::size_t kItemsInPart = 1 << 18;
+  constexpr std::size_t kItemsInPart = kStress ? 256 : 1 << 18;
   const Diagram& diagram = *patterns.result().family.diagram();
   // More sets than 64 bits count will never all be listed, so one thread may as well go on for
   // ever.

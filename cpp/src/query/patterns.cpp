@@ -7,7 +7,7 @@
 #include "diagram/fold.hpp"
 #include "diagram/position.hpp"
 #include "query/counted.hpp"
-#include "query/lister.hpp"
+#include "query/parallel_listing.hpp"
 #include "zdd/mine.hpp"
 
 namespace zdd {
@@ -32,10 +32,36 @@ Patterns keep(const Result& result, const Family& kept) {
   return share(part);
 }
 
+/// `add(sizes, items)` counts a set under keys up to the number of items.
+template <class Key, class Add>
+std::map<Key, Natural> tally_by_listing(const Patterns& patterns, const Limits& limits, Add add) {
+  using Sizes = std::vector<std::uint64_t>;
+  Budget budget(limits);
+  std::map<Key, Natural> total;
+  list_in_parts<Sizes>(
+      patterns, budget,
+      [&](Sizes& part, Pattern pattern) {
+        part.resize(patterns.data().n_items() + 1);
+        add(part, pattern.items);
+      },
+      [&](Sizes& part) {
+        for (Key key = 0; key < part.size(); ++key)
+          if (part[key] > 0) total[key] += std::exchange(part[key], 0);
+      });
+  return total;
+}
+
 }  // namespace
 
+Result Result::part(Family sets) const {
+  Result result = {std::move(sets), data, min_count, least_count, stats};
+  if (row_form) result.row_form = std::make_shared<RowForm>(row_form->item_order);
+  return result;
+}
+
 Result Result::part(Batch listed, Budget& budget) const {
-  Result result = part(family_of(listed.sets, family.diagram()->order, budget));
+  const SharedOrder& order = row_form ? row_form->item_order : family.diagram()->order;
+  Result result = {family_of(listed.sets, order, budget), data, min_count, least_count, stats};
   if (listed.size() > 0) result.least_count = std::ranges::min(listed.counts);
   result.listing = std::make_shared<const Batch>(std::move(listed));
   return result;
@@ -44,12 +70,30 @@ Result Result::part(Batch listed, Budget& budget) const {
 const Dataset& Patterns::data() const { return result_->data; }
 Count Patterns::min_count() const { return result_->min_count; }
 const Stats& Patterns::stats() const { return result_->stats; }
-const Family& Patterns::family(const Limits&) const { return result_->family; }
+const Family& Patterns::family(const Limits& limits) const {
+  return over_items(*this, limits).result().family;
+}
+std::span<const Item> Patterns::order() const {
+  return result_->row_form ? result_->row_form->item_order->from_root() : result_->family.order();
+}
 Natural Patterns::size(const Limits& limits) const { return result_->family.size(limits); }
 bool Patterns::empty() const { return result_->family.empty(); }
 std::size_t Patterns::node_count() const { return result_->family.node_count(); }
 bool Patterns::contains(std::span<const Item> items) const {
-  return result_->family.contains(items);
+  return result_->row_form ? row_sets_contain(*result_, items) : result_->family.contains(items);
+}
+
+std::map<std::size_t, Natural> Patterns::by_length(const Limits& limits) const {
+  if (!result_->row_form) return result_->family.by_length(limits);
+  return tally_by_listing<std::size_t>(
+      *this, limits, [](auto& sizes, std::span<const Item> items) { ++sizes[items.size()]; });
+}
+
+std::map<Item, Natural> Patterns::by_item(const Limits& limits) const {
+  if (!result_->row_form) return result_->family.by_item(limits);
+  return tally_by_listing<Item>(*this, limits, [](auto& sizes, std::span<const Item> items) {
+    for (const Item item : items) ++sizes[item];
+  });
 }
 
 Patterns Patterns::filter(const Constraints& constraints, Count least_count,
@@ -58,6 +102,16 @@ Patterns Patterns::filter(const Constraints& constraints, Count least_count,
     throw std::invalid_argument("min_count " + std::to_string(least_count) + " is below the " +
                                 std::to_string(min_count()) +
                                 " that these sets were mined at; mine again");
+  if (result_->row_form) {
+    const auto kept = filter_row_sets(*result_, constraints, least_count, limits);
+    return kept ? share(*kept)
+                : over_items(filter({.include = constraints.include,
+                                     .exclude = constraints.exclude,
+                                     .within = constraints.within},
+                                    least_count, limits),
+                             limits)
+                      .filter(constraints, 0, limits);
+  }
   const Result& result = *result_;
   const Diagram& diagram = *result.family.diagram();
   const Family kept(derive(diagram, limits, [&](Forest& forest, NodeId f) {
@@ -73,6 +127,8 @@ Patterns Patterns::filter(const Constraints& constraints, Count least_count,
 
 Patterns Patterns::only(Target target, const Limits& limits) const {
   if (target == Target::frequent || empty()) return *this;
+  if (result_->row_form)
+    return target == Target::closed ? *this : over_items(*this, limits).only(target, limits);
   // Mine just enough to judge the members: their items, and no longer sets than they have.
   const Family& members = family(limits);
   Budget budget(limits);
@@ -95,6 +151,7 @@ Patterns Patterns::combine(SetOperation operation, const Patterns& other,
     throw std::invalid_argument("the patterns are of two datasets; combine their families");
   if (operation == SetOperation::meet || operation == SetOperation::join)
     throw std::invalid_argument("meet and join are operations on families");
+  if (result_->row_form) return over_items(*this, limits).combine(operation, other, limits);
   const Family sets = family(limits).combine(operation, other.family(limits), limits);
   if (operation == SetOperation::intersect || operation == SetOperation::subtract)
     return keep(*result_, sets);

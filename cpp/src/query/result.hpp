@@ -7,6 +7,8 @@
 
 namespace zdd::detail {
 
+struct RowForm;
+
 /// What a Patterns holds.
 struct Result {
   Family family;
@@ -19,9 +21,11 @@ struct Result {
   std::shared_ptr<const Batch> listing = nullptr;
   /// Whether the members are all sets that reach `least_count`, the empty one aside.
   bool is_all_frequent = false;
+  /// If set, `family` has the members' sets of rows.
+  std::shared_ptr<RowForm> row_form = nullptr;
 
   /// Some of the members, in the diagram's order.
-  Result part(Family sets) const { return {std::move(sets), data, min_count, least_count, stats}; }
+  Result part(Family sets) const;
   /// Some of the members, in this order.
   Result part(Batch listed, Budget& budget) const;
 };

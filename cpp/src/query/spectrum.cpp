@@ -84,8 +84,12 @@ class Tally {
 
 std::map<Count, Natural> Patterns::by_count(const Limits& limits) const {
   const Result& result = *result_;
-  const Diagram& diagram = *family(limits).diagram();
+  const Diagram& diagram = *result.family.diagram();
   if (empty()) return {};
+  if (result.row_form) {
+    const auto by_rows = result.family.by_length(limits);
+    return {by_rows.begin(), by_rows.end()};
+  }
   Budget budget(limits);
   return with_stack(budget, recursion_bytes(diagram.order->height()), [&] {
     return with_sizes(diagram, budget, [&]<class Number>(const std::vector<Number>& sizes) {

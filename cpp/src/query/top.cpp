@@ -145,6 +145,18 @@ Result best_of(const Result& result, std::uint64_t k, Budget& budget) {
 }  // namespace detail
 
 Patterns Patterns::top(std::uint64_t k, const Limits& limits) const {
+  if (result_->row_form) {  // narrow by count first, so that little is converted
+    const std::map<Count, Natural> sizes = by_count(limits);
+    Count least = 0;
+    Natural reached;
+    for (auto entry = sizes.rbegin(); entry != sizes.rend() && (reached < Natural(k) || least == 0);
+         ++entry) {
+      least = entry->first;
+      reached += entry->second;
+    }
+    return detail::over_items(filter({}, std::max(least, min_count()), limits), limits)
+        .top(k, limits);
+  }
   detail::Budget budget(limits);
   return detail::share(best_of(*result_, k, budget));
 }

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "diagram/forest.hpp"
+#include "diagram/filter.hpp"
 #include "diagram/paths.hpp"
 #include "rules/rule_source.hpp"
 
@@ -15,20 +15,16 @@ constexpr std::size_t kFirstPass = 1 << 17, kLargestPass = 1 << 22;
 }  // namespace
 
 std::vector<bool> membership(const std::optional<std::vector<Item>>& items, std::size_t n_items) {
-  std::vector<bool> holds(n_items, !items);
-  if (items)
-    for (const Item item : *items)
-      if (item < n_items) holds[item] = true;
-  return holds;
+  return allowed_items({.within = items}, n_items);
 }
 
 RuleSource::RuleSource(const Patterns& patterns, const RuleOptions& options, Budget& budget)
-    : patterns_(patterns),
+    : patterns_(over_items(patterns, budget.limits())),
       options_(options),
       budget_(budget),
-      lister_(patterns, budget),
-      order_(*patterns.result().family.diagram()->order),
-      rows_(patterns.data(), *patterns.result().family.diagram(), patterns.result().least_count,
+      lister_(patterns_, budget),
+      order_(*patterns_.result().family.diagram()->order),
+      rows_(patterns.data(), *patterns_.result().family.diagram(), patterns_.result().least_count,
             budget),
       fits_antecedent_(membership(options.antecedent, patterns.data().n_items())),
       fits_consequent_(membership(options.consequent, patterns.data().n_items())),

@@ -238,7 +238,7 @@ std::vector<Recommendation> Rules::recommend(std::span<const Item> basket, std::
               std::min<std::size_t>(options_.max_consequent, forest.lengths(f).longest));
           return nearly_within(forest, f, allowed, others);
         }));
-    near.patterns_ = share(patterns_.result().part(members));
+    near.patterns_ = share(over_items(patterns_, limits).result().part(members));
     near.options_.antecedent = common(held, options_.antecedent, data.n_items());
   }
   Budget budget(limits);

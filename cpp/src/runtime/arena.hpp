@@ -44,7 +44,9 @@ class Arena {
     const std::size_t index = top_.chunks_in_use;
     if (index == chunks_.size()) chunks_.emplace_back(budget_);
     Buffer<std::byte>& chunk = chunks_[index];
-    const std::size_t usual = std::size_t{16} << 10 << std::min<std::size_t>(2 * index, 6);
+    // Under stress each allocation has a chunk to itself, so that a sanitizer sees its bounds.
+    const std::size_t usual =
+        kStress ? 0 : std::size_t{16} << 10 << std::min<std::size_t>(2 * index, 6);
     chunk.ensure(std::max(bytes + kSlack, usual));
     const std::size_t lead = -reinterpret_cast<std::uintptr_t>(chunk.data()) % kSlack;
     top_ = {chunk.data() + lead, chunk.data() + chunk.size(), index + 1};

@@ -32,6 +32,7 @@ class Budget {
   /// Whether `bytes` more would leave half of the budget free: the test for optional memory.
   bool can_spare(std::size_t bytes);
 
+  const Limits& limits() const { return limits_; }
   unsigned threads() const;
   double seconds() const;
   std::size_t peak_bytes() const { return peak_.load(std::memory_order_relaxed); }
@@ -59,14 +60,18 @@ class Ticker {
     if (left_ > 0) [[likely]]
       return false;
     left_ = kInterval;
+    ++checks_;
     budget_->check();
     return true;
   }
+
+  std::uint64_t checks() const { return checks_; }
 
  private:
   static constexpr std::int64_t kInterval = 1 << 16;
   Budget* budget_;
   std::int64_t left_ = kInterval;
+  std::uint64_t checks_ = 0;
 };
 
 /// Holds a part of the budget for memory that standard containers own.

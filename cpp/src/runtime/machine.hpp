@@ -5,6 +5,14 @@
 
 namespace zdd::detail {
 
+/// A build for tests, in which small inputs meet what large ones do: full caches, growing tables,
+/// threads and many parts.
+#ifdef ZDD_STRESS
+inline constexpr bool kStress = true;
+#else
+inline constexpr bool kStress = false;
+#endif
+
 enum class Simd { baseline, avx2, avx512 };
 
 /// The best level that the processor runs, or the one that `ZDD_SIMD` names.

@@ -12,17 +12,23 @@ Natural::Natural(std::uint64_t value) {
   if (value) limbs_.push_back(value);
 }
 
-Natural& Natural::operator+=(const Natural& other) {
-  const std::size_t shared = other.limbs_.size();
-  if (limbs_.size() < shared) limbs_.resize(shared);
-  std::uint64_t carry = 0;
-  for (std::size_t i = 0; i < shared; ++i) {
-    const Wide sum = Wide{limbs_[i]} + other.limbs_[i] + carry;
-    limbs_[i] = static_cast<std::uint64_t>(sum);
-    carry = static_cast<std::uint64_t>(sum >> 64);
+Natural& Natural::operator+=(const Natural& other) { return add_shifted(other, 0); }
+
+Natural& Natural::add_shifted(const Natural& other, std::size_t bits) {
+  if (&other == this) return add_shifted(Natural(other), bits);
+  if (other.limbs_.empty()) return *this;
+  std::size_t at = bits / 64;
+  limbs_.resize(std::max(limbs_.size(), at + other.limbs_.size()));
+  Wide carry = 0;
+  for (const std::uint64_t limb : other.limbs_) {
+    carry += (Wide{limb} << bits % 64) + limbs_[at];
+    limbs_[at++] = static_cast<std::uint64_t>(carry);
+    carry >>= 64;
   }
-  for (std::size_t i = shared; carry && i < limbs_.size(); ++i) carry = ++limbs_[i] == 0;
-  if (carry) limbs_.push_back(1);
+  for (; carry; carry >>= 64, ++at) {
+    if (at == limbs_.size()) limbs_.push_back(0);
+    limbs_[at] = static_cast<std::uint64_t>(carry += limbs_[at]);
+  }
   return *this;
 }
 

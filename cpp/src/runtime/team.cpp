@@ -1,5 +1,8 @@
 #include "runtime/team.hpp"
 
+#include <cxxabi.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <new>
@@ -15,9 +18,16 @@ constexpr std::size_t kStackReserve = std::size_t{256} << 10;
 }  // namespace
 
 void Team::guard(const std::function<void()>& work) noexcept {
+  // A thread's first exception allocates, and the C library aborts if it cannot. So do that now.
+  [[maybe_unused]] const volatile int primed = std::uncaught_exceptions();
   std::exception_ptr failure;
   try {
     return work();
+#ifdef __GLIBCXX__
+  } catch (const abi::__forced_unwind&) {  // the thread is being ended, and must not go on
+    budget_.stop();
+    for (;;) pause();
+#endif
   } catch (const std::bad_alloc&) {
     failure = std::make_exception_ptr(MemoryLimitError("the system is out of memory"));
   } catch (...) {

@@ -7,7 +7,7 @@
 #include <system_error>
 
 #include "diagram/forest.hpp"
-#include "query/result.hpp"
+#include "query/row_form.hpp"
 #include "saved/format.hpp"
 #include "zdd/saved.hpp"
 
@@ -128,11 +128,15 @@ class Reader {
     return Dataset(std::move(rows), std::move(weights), std::move(labels), limits_);
   }
 
-  /// Nodes are made anew, so the result is canonical whatever the file says.
-  SharedDiagram diagram(bool is_weighted) {
+  SharedOrder order() {
     std::vector<Item> items(length());
     for (Item& item : items) item = code();
-    Forest forest(std::make_shared<const Order>(std::move(items)), budget_);
+    return std::make_shared<const Order>(std::move(items));
+  }
+
+  /// Nodes are made anew, so the result is canonical whatever the file says.
+  SharedDiagram diagram(bool is_weighted) {
+    Forest forest(order(), budget_);
     const auto root =
         static_cast<NodeId>(at_most(std::min<std::size_t>(rest_.size() + 1, INT32_MAX)));
     Buffer<NodeId> image(budget_, std::max(root, kUnit) + 1);
@@ -156,11 +160,24 @@ class Reader {
     return forest.freeze(image[root]);
   }
 
+  Patterns row_sets(Result result) {
+    constexpr std::size_t kMostRows = 64;
+    result.row_form = std::make_shared<RowForm>(order());
+    require(result.row_form->item_order->height() == n_codes_ &&
+            result.data.n_rows() <= kMostRows && result.data.weights().empty());
+    const std::size_t n_items = std::exchange(n_codes_, result.data.n_rows());
+    result.family = Family(diagram(false));
+    require(result.family.order().size() == std::exchange(n_codes_, n_items) &&
+            !result.family.contains({}));
+    return share(result);
+  }
+
   Patterns patterns() {
     const Dataset data = dataset();
     const Count min_count = positive(), least_count = positive();
     const Stats stats = {std::bit_cast<double>(number()), number(), number(), number(), number()};
-    const auto form = static_cast<Form>(at_most(static_cast<std::uint64_t>(Form::listed)));
+    const auto form = static_cast<Form>(at_most(static_cast<std::uint64_t>(Form::row_sets)));
+    if (form == Form::row_sets) return row_sets({Family(), data, min_count, least_count, stats});
     const Family family(diagram(false));
     for (const Item item : family.diagram()->items())
       require(data.item_counts()[item] >= least_count);
@@ -169,6 +186,7 @@ class Reader {
         family, data, min_count, least_count, stats, nullptr, form == Form::all_frequent};
     if (form != Form::listed) return share(result);
     Batch listing = {sets(), counts()};
+    for (const Count count : listing.counts) require(count <= data.total_weight());
     require(listing.sets.size() == listing.size() &&
             family.size(limits_) == Natural(listing.size()));
     result = result.part(std::move(listing), budget_);

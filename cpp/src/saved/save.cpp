@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "diagram/diagram.hpp"
-#include "query/result.hpp"
+#include "query/row_form.hpp"
 #include "saved/format.hpp"
 #include "zdd/saved.hpp"
 
@@ -49,9 +49,13 @@ class Writer {
     write(data.weights());
   }
 
+  void write(const Order& order) {
+    number(order.height());
+    for (const Item item : order.from_root()) number(item);
+  }
+
   void write(const Diagram& diagram) {
-    number(diagram.order->height());
-    for (const Item item : diagram.order->from_root()) number(item);
+    write(*diagram.order);
     number(diagram.root);
     for (NodeId id = kUnit + 1; id <= diagram.root; ++id) {
       const Node node = diagram[id];
@@ -76,9 +80,11 @@ class Writer {
          {result.min_count, result.least_count, std::bit_cast<std::uint64_t>(stats.seconds),
           stats.output_nodes, stats.total_nodes, stats.cache_hits, stats.bytes})
       number(value);
-    number(static_cast<std::uint64_t>(result.listing           ? Form::listed
+    number(static_cast<std::uint64_t>(result.row_form          ? Form::row_sets
+                                      : result.listing         ? Form::listed
                                       : result.is_all_frequent ? Form::all_frequent
                                                                : Form::diagram));
+    if (result.row_form) write(*result.row_form->item_order);
     write(result.family);
     if (!result.listing) return;
     write(result.listing->sets);

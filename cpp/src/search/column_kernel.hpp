@@ -25,52 +25,42 @@ class ColumnKernel {
     return true;
   }
 
-  /// One or two words, which stay in registers. Rows keep their numbers.
-  template <u32 words>
-  [[gnu::always_inline]] bool project_narrow(const Database& db, u32 item, Database& child) {
+  /// One word, which stays in a register. Rows keep their numbers.
+  [[gnu::always_inline]] bool project_word(const Database& db, u32 item, Database& child) {
     const u64* const bits = db.columns.bits;
-    const u32 stride = db.columns.stride, open = space_.open_under(db, item);
-    const u32 range = space_.range_under(db, item);
+    const u32 open = space_.open_under(db, item), range = space_.range_under(db, item);
     space_.ticker.tick(8 + range / 8);
-    Vec<u64> pivot[words];
-    for (u32 w = 0; w < words; ++w) pivot[w] = splat(bits[w * stride + item]);
+    const Vec<u64> pivot = splat(bits[item]);
 
     // Most dead branches would cost a whole projection, so look for a covering item first.
     if constexpr (Workspace<purpose>::kTracksPassed) {
-      for (u32 at = item + 1; at < range; at += kWidth) {
-        Vec<u64> missing = {};
-        for (u32 w = 0; w < words; ++w) missing |= pivot[w] & ~load(bits + w * stride + at);
-        if (equal<u64>(missing, Vec<u64>{}) & low_bits(range - at)) return false;
-      }
+      for (u32 at = item + 1; at < range; at += kWidth)
+        if (equal<u64>(load(bits + at) & pivot, pivot) & low_bits(range - at)) return false;
     }
 
     // One allocation holds the words, the counts, and then two lists of levels. Each has a vector
     // to spare, which is what store_chosen and copy_chosen may overwrite.
-    const u32 child_stride = round_up(range, kWidth) + kWidth;
-    u64* const child_bits = space_.arena.template allocate<u64>((words + 2) * size_t{child_stride});
-    Count* const counts = child_bits + words * child_stride;
-    Level* const levels = reinterpret_cast<Level*>(counts + child_stride);
-    Level* const certain = levels + child_stride;
-    const Vec<u64> least = splat(space_.min_count), total = splat(child.total);
+    const u32 stride = round_up(range, kWidth) + kWidth;
+    u64* const child_bits = space_.arena.template allocate<u64>(3 * size_t{stride});
+    Count* const counts = child_bits + stride;
+    Level* const levels = reinterpret_cast<Level*>(counts + stride);
+    Level* const certain = levels + stride;
+    const Level* const parent_levels = db.levels;
+    const Vec<u64> least = splat(space_.min_count);
     u32 size = 0, n_certain = 0;
     const auto take = [&]<bool are_open>(u32 first, u32 last) {
       for (u32 at = first; at < last; at += kWidth) {
-        Vec<u64> rows[words], count = {};
-        for (u32 w = 0; w < words; ++w) {
-          rows[w] = load(bits + w * stride + at) & pivot[w];
-          count += popcount(rows[w]);
-        }
+        const Vec<u64> rows = load(bits + at) & pivot, count = popcount(rows);
         const u64 valid = low_bits(last - at);
         u64 keep = at_least<u64>(count, least) & valid;
         if constexpr (are_open) {
-          const u64 everywhere = equal<u64>(count, total) & valid;
+          const u64 everywhere = equal<u64>(rows, pivot) & valid;
           keep ^= everywhere;
-          copy_chosen(levels + size, db.levels + at, keep);
-          copy_chosen(certain + n_certain, db.levels + at, everywhere);
+          copy_chosen(levels + size, parent_levels + at, keep);
+          copy_chosen(certain + n_certain, parent_levels + at, everywhere);
           n_certain += popcount(everywhere);
         }
-        for (u32 w = 0; w < words; ++w)
-          store_chosen(child_bits + w * child_stride + size, rows[w], keep);
+        store_chosen(child_bits + size, rows, keep);
         if constexpr (purpose == Purpose::counting) store_chosen(counts + size, count, keep);
         size += popcount(keep);
       }
@@ -80,31 +70,31 @@ class ColumnKernel {
     if constexpr (Workspace<purpose>::kTracksPassed)
       take.template operator()<false>(item + 1, range);
     child.size = size;
-    child.layout = words == 1 ? Layout::word : Layout::word_pair;
+    child.layout = Layout::word;
     child.levels = levels;
     child.counts = counts;
     child.certain = {certain, n_certain};
-    child.columns = {child_bits, words, child_stride, nullptr};
+    child.columns = {child_bits, 1, stride, nullptr};
     return true;
   }
 
   enum class Whole { infrequent, maximal, extensible };
 
   /// Looks ahead to the set of all open items: is it frequent, and still so with a passed item?
-  template <u32 fixed_words = 0>
+  template <bool is_word>
   Whole look_ahead(const Database& db) {
     const Columns& columns = db.columns;
-    const u32 words = fixed_words ? fixed_words : columns.words;
-    u64 fixed[2];
-    if (!fixed_words) counts_.ensure(words);
+    const u32 words = is_word ? 1 : columns.words;
+    u64 word = 0;
+    if (!is_word) counts_.ensure(words);
     space_.ticker.tick(words);
-    u64* const rows = fixed_words ? fixed : counts_.data();
+    u64* const rows = is_word ? &word : counts_.data();
     const auto count_with = [&](u32 item, bool narrow) {
       Count count = 0;
       for (u32 w = 0; w < words; ++w) {
         const u64 both = rows[w] & columns.bits[size_t{w} * columns.stride + item];
         if (narrow) rows[w] = both;
-        count += Count{popcount(both)} << (!fixed_words && columns.shifts ? columns.shifts[w] : 0);
+        count += Count{popcount(both)} << (!is_word && columns.shifts ? columns.shifts[w] : 0);
       }
       return count;
     };

@@ -14,7 +14,6 @@ enum class Layout : std::uint8_t {
   wide_lists,  // the same with 32-bit indices
   columns,     // each item is a bitset of rows
   word,        // columns of up to 64 unweighted rows
-  word_pair,   // columns of up to 128 unweighted rows
   masks,       // each row is a bit mask of items, and equal rows merge
 };
 
@@ -65,7 +64,7 @@ struct Database {
   std::uint32_t open, size;
   Count total;          // the weight of its rows: the count of the prefix
   const Level* levels;  // of each open item
-  const Count* counts;  // of each item; the word layouts have them only when counting
+  const Count* counts;  // of each item; the word layout has them only when counting
   /// Open items of the parent that turned out to be in every row, ascending.
   std::span<const Level> certain;
   union {

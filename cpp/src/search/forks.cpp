@@ -10,10 +10,11 @@ void Forks::drop_exhausted() {
 
 std::shared_ptr<Fork> Forks::open(const std::vector<std::uint32_t>& route, std::uint32_t first,
                                   std::uint32_t end) {
-  const std::shared_ptr<Fork> fork = make_fork(route, first, end);
+  const std::shared_ptr<Fork> fork(new Fork{route, end, first});
   const std::lock_guard lock(mutex_);
   drop_exhausted();
   open_.push_back(fork);
+  is_work_wanted_ = false;
   changed_.notify_all();
   return fork;
 }
@@ -27,6 +28,7 @@ std::shared_ptr<Fork> Forks::find_work(bool was_working) {
       ++working_;
       return std::ranges::min(open_, {}, [](const auto& fork) { return fork->route.size(); });
     }
+    is_work_wanted_ = true;
     changed_.wait_for(lock, std::chrono::milliseconds(10));
     lock.unlock();
     budget_.check();

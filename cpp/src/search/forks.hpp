@@ -1,6 +1,6 @@
-// How threads share a search. A loop near the root hands out its branches through a counter. A
-// thread with nothing to do follows the route to such a loop, projecting as it goes, and claims
-// branches there. Each thread thus builds a part of the answer, and the answer is their union.
+// How threads share a search. When a thread is idle, a busy one hands out the rest of its outermost
+// loop through a counter. The idle one follows the route to that loop, projecting as it goes, and
+// claims branches there. Each thread thus builds a part of the answer, which is their union.
 #pragma once
 
 #include <atomic>
@@ -20,14 +20,21 @@ struct Fork {
   std::atomic<std::uint32_t> next;
 };
 
-inline std::shared_ptr<Fork> make_fork(std::vector<std::uint32_t> route, std::uint32_t first,
-                                       std::uint32_t end) {
-  return std::shared_ptr<Fork>(new Fork{std::move(route), end, first});
-}
+/// A loop that one thread is in. It is that thread's alone until it has a fork.
+struct Loop {
+  std::size_t depth;
+  std::uint32_t next, end;
+  std::shared_ptr<Fork> fork;
+
+  std::uint32_t claim() { return fork ? fork->next++ : next++; }
+};
 
 class Forks {
  public:
   explicit Forks(Budget& budget) : budget_(budget) {}
+
+  /// Whether a thread is idle with nothing on offer.
+  bool is_work_wanted() const { return is_work_wanted_.load(std::memory_order_relaxed); }
 
   /// Offers branches `first` to `end` of the loop that `route` leads to.
   std::shared_ptr<Fork> open(const std::vector<std::uint32_t>& route, std::uint32_t first,
@@ -45,6 +52,7 @@ class Forks {
   std::condition_variable changed_;
   std::vector<std::shared_ptr<Fork>> open_;
   unsigned working_ = 1;
+  alignas(128) std::atomic<bool> is_work_wanted_ = false;
 };
 
 }  // namespace zdd::detail

@@ -33,35 +33,47 @@ class Miner {
         table_(min_count, forest.budget()),
         threader_(forest),
         builder_(forest),
-        memo_(forest.budget(), kMemoEntries) {
-    projector_.space.keeps_word_pairs = kFrequent;
-  }
+        one_word_(min_count, forest),
+        two_words_(min_count, forest) {}
 
   /// Mines the whole of `root`, but for the branches that other threads claim. With a `fork`, only
   /// the branches that this thread can claim there.
-  NodeId mine(Database root, Fork* fork = nullptr) {
-    joining_ = fork;
+  NodeId mine(Database root, std::shared_ptr<Fork> fork = nullptr) {
+    joining_ = std::move(fork);
+    if (forks_) last_offer_ = forest_.budget().seconds();
     const Arena::Mark mark = arena().mark();
     const NodeId sets = solve(root, {}, true);
     arena().rewind(mark);
     return sets;
   }
 
+  /// Mines one piece. What is left of it after `seconds` on the budget's clock goes to `rest`.
+  NodeId mine_piece(const Database& root, const Piece& piece, double seconds,
+                    std::vector<Piece>& rest) {
+    piece_ = &piece;
+    rest_ = &rest;
+    deadline_ = seconds;
+    return mine(root);
+  }
+
   /// Runs once, when the search has proved long enough to be worth more threads.
   std::function<void()> when_long;
 
-  u64 cache_hits() const { return memo_.hits() + builder_.cache_hits(); }
+  /// Beyond the work in its forest.
+  Stats effort() const {
+    Stats stats = frequent_ ? frequent_->effort() : Stats{};
+    stats.cache_hits += one_word_.cache_hits() + two_words_.cache_hits() + builder_.cache_hits();
+    stats.longest_task_seconds = longest_task_;
+    return stats;
+  }
 
  private:
   template <Target>
   friend class Miner;
   using Whole = typename ColumnKernel<kPurpose>::Whole;
 
-  // Loops this near the root, with this many items, are offered to other threads.
-  static constexpr u32 kForkDepth = 4, kForkItems = 12;
-  static constexpr double kLongSeconds = 200e-6;
-  // With fewer items than this below it, a branch costs less than a look-up.
-  static constexpr u32 kMemoItems = 4, kMemoEntries = 1 << 20;
+  // Loops this near the root, with this many items, may be offered to other threads.
+  static constexpr u32 kForkDepth = 5, kPieceDepth = 12, kForkItems = kStress ? 2 : 12;
 
   Arena& arena() { return projector_.space.arena; }
 
@@ -108,9 +120,9 @@ class Miner {
 
   template <Layout layout>
   [[gnu::noinline]] NodeId solve_in(Database& db, Aside aside, bool near_root) {
-    constexpr u32 kWords = layout == Layout::word ? 1 : layout == Layout::word_pair ? 2 : 0;
-    if constexpr (target != Target::closed && (kWords > 0 || layout == Layout::columns)) {
-      const Whole whole = projector_.columns.template look_ahead<kWords>(db);
+    constexpr bool kIsColumns = layout == Layout::word || layout == Layout::columns;
+    if constexpr (target != Target::closed && kIsColumns) {
+      const Whole whole = projector_.columns.template look_ahead<layout == Layout::word>(db);
       if (whole == Whole::extensible) return kEmpty;
       if (whole == Whole::maximal)
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
@@ -118,8 +130,10 @@ class Miner {
     if constexpr (kFrequent && layout == Layout::masks)
       if (db.open > projector_.masks.table_items(db) && projector_.masks.all_frequent(db))
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
+    // The two kernels that answer for a whole subtree are not used on the way to a piece of it.
     if constexpr (layout == Layout::columns) {
-      if (suits_masks(target, room(), db) && projector_.masks_pay(db)) {
+      if (!(piece_ && target == Target::maximal) && suits_masks(target, room(), db) &&
+          projector_.masks_pay(db)) {
         if constexpr (target == Target::maximal) {
           return maximal_from_frequent(db, aside);
         } else {
@@ -128,9 +142,21 @@ class Miner {
         }
       }
     }
-    if constexpr (kFrequent && kWords > 0)
-      if (!in_memo_scope_) return in_new_memo_scope<layout>(db, aside, near_root);
+    if constexpr (kFrequent && kIsColumns)
+      if (!piece_ && room() >= db.open && repeats_often<layout>(db))
+        return layout == Layout::word ? one_word_.mine(db, aside) : two_words_.mine(db, aside);
     return near_root ? expand_near_root<layout>(db, aside) : expand<layout>(db, aside);
+  }
+
+  /// Whether there are few rows, and many items that would be frequent five at a time.
+  template <Layout layout>
+  bool repeats_often(const Database& db) const {
+    constexpr u32 kFewestItems = 16, kTypicalItem = 8, kDepth = 5;
+    if (db.open < kFewestItems || db.columns.words > 2 || db.columns.shifts) return false;
+    const auto total = static_cast<double>(db.total);
+    const double share =
+        static_cast<double>(projector_.template count<layout>(db, kTypicalItem)) / total;
+    return total * std::pow(share, kDepth) >= static_cast<double>(projector_.space.min_count);
   }
 
   /// A 0-edge chain as it grows upwards, with the set-aside items threaded in between.
@@ -182,30 +208,70 @@ class Miner {
     if (joining_ && depth < joining_->route.size()) {
       take_branch<layout>(chain, db, joining_->route[depth], aside);
     } else if (joining_) {
-      claim_branches<layout>(chain, db, *std::exchange(joining_, nullptr), aside);
-    } else if (depth == 0 || (forks_ && depth < kForkDepth && db.open >= kForkItems)) {
+      loops_.push_back({depth, 0, db.open, std::exchange(joining_, nullptr)});
+      claim_branches<layout>(chain, db, aside);
+    } else if (piece_ && depth < piece_->route.size()) {
+      if (piece_->route[depth] >= db.open)
+        throw std::invalid_argument("the piece is not of this search");
+      take_branch<layout>(chain, db, piece_->route[depth], aside);
+    } else if (const Piece* const piece = std::exchange(piece_, nullptr)) {
+      if (target != Target::maximal)
+        chain = {kUnit};  // no thread owns this loop, and so its prefix
+      loops_.push_back({depth, piece->first, std::min(piece->end, db.open), nullptr});
+      claim_branches<layout>(chain, db, aside);
+    } else if (depth == 0 || (depth < (rest_    ? kPieceDepth
+                                       : forks_ ? kForkDepth
+                                                : 0) &&
+                              db.open >= kForkItems)) {
       u32 first = 0;
       std::tie(chain, first) = start_chain<layout>(db, aside);
-      const auto fork =
-          forks_ ? forks_->open(route_, first, db.open) : make_fork({}, first, db.open);
-      if (claim_branches<layout>(chain, db, *fork, aside) < db.open - first) ++partial_loops_;
+      loops_.push_back({depth, first, db.open, nullptr});
+      claim_branches<layout>(chain, db, aside);
     } else {
       return expand<layout>(db, aside);
     }
     return threader_.thread(chain.sets, aside, chain.threaded);
   }
 
-  /// Returns how many this thread got.
+  /// Runs the innermost of `loops_`, and ends it.
   template <Layout layout>
-  u32 claim_branches(Chain& chain, const Database& db, Fork& fork, Aside aside) {
-    Budget& budget = forest_.budget();
-    u32 claimed = 0;
-    for (u32 item; (item = fork.next++) < db.open; ++claimed) {
-      if (route_.empty()) budget.report_progress(static_cast<double>(item) / db.open);
-      if (when_long && budget.seconds() > kLongSeconds) std::exchange(when_long, nullptr)();
+  void claim_branches(Chain& chain, const Database& db, Aside aside) {
+    for (u32 item; (item = loops_.back().claim()) < loops_.back().end;) {
+      if (route_.empty()) forest_.budget().report_progress(static_cast<double>(item) / db.open);
+      if (forks_) mind_other_threads();
+      if (rest_) mind_deadline();
       take_branch<layout>(chain, db, item, aside);
     }
-    return claimed;
+    loops_.pop_back();
+  }
+
+  /// Starts them once the search proves long, and offers an idle one the outermost branches left.
+  void mind_other_threads() {
+    const u64 checks = projector_.space.ticker.checks();
+    if (checks != std::exchange(checks_seen_, checks) || kStress) {
+      const double now = forest_.budget().seconds();
+      longest_task_ = std::max(longest_task_, now - std::exchange(last_offer_, now));
+      if (when_long) std::exchange(when_long, nullptr)();
+    }
+    if (!forks_->is_work_wanted()) return;
+    for (Loop& loop : loops_) {
+      if (loop.fork || loop.next >= loop.end) continue;
+      loop.fork = forks_->open({route_.data(), route_.data() + loop.depth}, loop.next, loop.end);
+      return;
+    }
+  }
+
+  /// Hands back every loop's unclaimed branches once the time is up.
+  void mind_deadline() {
+    const u64 checks = projector_.space.ticker.checks();
+    if ((checks == std::exchange(checks_seen_, checks) && !kStress) ||
+        forest_.budget().seconds() < deadline_)
+      return;
+    for (Loop& loop : loops_)
+      if (loop.next < loop.end)
+        rest_->push_back({{route_.data(), route_.data() + loop.depth},
+                          std::exchange(loop.next, loop.end),
+                          loop.end});
   }
 
   template <Layout layout>
@@ -218,20 +284,6 @@ class Miner {
   /// The sets of the rows that hold `item`.
   template <Layout layout>
   [[gnu::always_inline]] NodeId branch(const Database& db, u32 item, Aside aside, bool near_root) {
-    constexpr bool kMemoises = kFrequent && (layout == Layout::word || layout == Layout::word_pair);
-    // Rows and level decide the answer, set-aside items included: those are the items below that
-    // all the rows hold.
-    Cache<3>::Key key;
-    const bool memoises = kMemoises && (room() < 0xffff || lengths_.most == UINT32_MAX) &&
-                          item >= kMemoItems && !joining_;
-    const u64 partial_before = partial_loops_;
-    if (memoises) {
-      const u64* const bits = db.columns.bits + item;
-      key = {{bits[0], layout == Layout::word_pair ? bits[db.columns.stride] : 0,
-              memo_scope_ + (u64{std::min<size_t>(room(), 0xffff)} << 48)},
-             db.levels[item]};
-      if (const auto known = memo_.find(key)) return *known;
-    }
     const Arena::Mark mark = arena().mark();
     Database child;
     ++length_;
@@ -241,17 +293,6 @@ class Miner {
                             : kEmpty;
     --length_;
     arena().rewind(mark);
-    if (memoises && partial_loops_ == partial_before) memo_.remember(key, sets);
-    return sets;
-  }
-
-  /// Row numbers mean the same only below the database that gave them.
-  template <Layout layout>
-  [[gnu::noinline]] NodeId in_new_memo_scope(const Database& db, Aside aside, bool near_root) {
-    ++memo_scope_;
-    in_memo_scope_ = true;
-    const NodeId sets = near_root ? expand_near_root<layout>(db, aside) : expand<layout>(db, aside);
-    in_memo_scope_ = false;
     return sets;
   }
 
@@ -284,15 +325,18 @@ class Miner {
   TableKernel table_;
   Threader<kFrequent> threader_;
   TruthBuilder<kFrequent> builder_;
+  RowSetMiner<1> one_word_;
+  RowSetMiner<2> two_words_;
   std::unique_ptr<Miner<Target::frequent>> frequent_;
 
-  Cache<3> memo_;
-  u64 memo_scope_ = 0;
-  bool in_memo_scope_ = false;
-
   std::vector<u32> route_;
-  Fork* joining_ = nullptr;
-  u64 partial_loops_ = 0;  // lost a branch to another thread, so must not be memoised
+  std::vector<Loop> loops_;  // along the route
+  std::shared_ptr<Fork> joining_;
+  const Piece* piece_ = nullptr;  // until its loop is reached
+  std::vector<Piece>* rest_ = nullptr;
+  double deadline_ = 0;
+  u64 checks_seen_ = 0;
+  double last_offer_ = 0, longest_task_ = 0;  // the most seconds between two chances to share work
 };
 
 }  // namespace ZDD_SIMD_NAMESPACE

@@ -44,8 +44,6 @@ class Projector {
   template <Layout layout>
   static Count count(const Database& db, u32 item) {
     if constexpr (layout == Layout::word) return popcount(db.columns.bits[item]);
-    if constexpr (layout == Layout::word_pair)
-      return popcount(db.columns.bits[item]) + popcount(db.columns.bits[db.columns.stride + item]);
     return db.counts[item];
   }
 
@@ -57,10 +55,8 @@ class Projector {
     if constexpr (layout == Layout::lists) return lists_.project(db, item, child);
     if constexpr (layout == Layout::wide_lists) return wide_lists_.project(db, item, child);
     if constexpr (layout == Layout::columns) return columns.project(db, item, child);
-    if constexpr (layout == Layout::word)
-      return columns.template project_narrow<1>(db, item, child);
-    if constexpr (layout == Layout::word_pair)
-      return columns.template project_narrow<2>(db, item, child);
+    if constexpr (layout == Layout::word) return columns.project_word(db, item, child);
+
     if constexpr (layout == Layout::masks) return masks.project(db, item, child);
   }
 
@@ -81,7 +77,6 @@ class Projector {
 template <class Visit>
 [[gnu::always_inline]] inline auto with_layout(Layout layout, Visit visit) {
   if (layout == Layout::word) return visit.template operator()<Layout::word>();
-  if (layout == Layout::word_pair) return visit.template operator()<Layout::word_pair>();
   if (layout == Layout::masks) return visit.template operator()<Layout::masks>();
   if (layout == Layout::columns) return visit.template operator()<Layout::columns>();
   if (layout == Layout::lists) return visit.template operator()<Layout::lists>();

@@ -7,21 +7,22 @@
 #include "diagram/algebra.hpp"
 #include "diagram/extremal.hpp"
 #include "search/forks.hpp"
+#include "search/maximal_step.hpp"
 #include "search/truth_builder.hpp"
 
 // clang-format off: these come last, in this order
 #include "search/kernels.hpp"
+#include "search/row_set_miner.hpp"
 #include "search/miner.hpp"
 // clang-format on
 
 namespace ZDD_SIMD_NAMESPACE {
 namespace {
 
-constexpr size_t kSearchFrame = recursion_bytes(4);
-
-/// Each step down adds an item and loses a row.
-size_t search_depth(const Dataset& data, const Database& root) {
-  return std::min<size_t>(root.size, data.n_rows());
+/// Each step down adds an item and loses a row, and has frames as large as four of a recurrence.
+size_t stack_bytes(const Dataset& data, const Database& root) {
+  return recursion_bytes(root.size + root.certain.size() +
+                         4 * std::min<size_t>(root.size, data.n_rows()));
 }
 
 template <Target target>
@@ -32,19 +33,19 @@ NodeId mine_on_threads(const Query& query, Lengths lengths, const Database& root
   Forks forks(budget);
   const auto help = [&](Miner<target>& miner, Forest& own, NodeId sets, bool was_working) {
     for (; const auto fork = forks.find_work(was_working); was_working = true)
-      sets = unite(own, sets, miner.mine(root, fork.get()));
+      sets = unite(own, sets, miner.mine(root, fork));
     return sets;
   };
 
   struct alignas(128) Helper {
     Forest forest;
     NodeId sets = kEmpty;
-    u64 cache_hits = 0;
+    Stats effort = {};
   };
   std::list<Helper> helpers;
   NodeId sets = kEmpty;
-  Team team(budget, recursion_bytes(root.size + root.certain.size()) +
-                        search_depth(query.data, root) * kSearchFrame);
+  Team team(budget, stack_bytes(query.data, root));
+  const double start = budget.seconds();
   team.run([&] {
     Miner<target> lead(query.min_count, lengths, forest, threads > 1 ? &forks : nullptr);
     if (threads > 1)
@@ -54,54 +55,59 @@ NodeId mine_on_threads(const Query& query, Lengths lengths, const Database& root
           const bool running = team.spawn([&] {
             Miner<target> miner(query.min_count, lengths, helper.forest, &forks);
             helper.sets = help(miner, helper.forest, kEmpty, false);
-            helper.cache_hits = miner.cache_hits();
+            helper.effort = miner.effort();
           });
           if (!running) break;
         }
       };
     sets = help(lead, forest, lead.mine(root), true);
-    stats.cache_hits += lead.cache_hits();
+    account_for(lead.effort(), stats);
   });
+  if (!helpers.empty()) stats.parallel_seconds += budget.seconds() - start;
   for (; !helpers.empty(); helpers.pop_front()) {
     const Helper& helper = helpers.front();
     sets = unite(forest, sets, forest.adopt(helper.forest, helper.sets));
     account_for(helper.forest, stats);
-    stats.cache_hits += helper.cache_hits;
+    account_for(helper.effort, stats);
   }
   return sets;
 }
 
 template <Target target>
-NodeId search_for(const Query& query, Forest& forest, Stats& stats) {
+NodeId search_for(const Query& query, Forest& forest, Stats& stats, const Assignment* assignment) {
   const Order& order = *forest.order();
   Projector<Miner<target>::kPurpose> loader(query.min_count, forest.budget());
-  loader.space.keeps_word_pairs = target == Target::frequent;
   // An item that a set may not have still decides whether it is closed or maximal.
   const std::vector<Item> passed =
       target == Target::frequent ? std::vector<Item>() : query.barred_items(order);
   for (const Item item : passed)
     if (query.data.item_counts()[item] == query.data.total_weight()) return kEmpty;
   Database root = loader.load_root(query.data, order, query.open_items(order), passed);
-  const bool is_converted_here = target != Target::maximal || passed.empty();
+  const bool is_converted_here = target != Target::maximal || (passed.empty() && !assignment);
   if (is_converted_here && suits_masks(target, query.max_length, root) && loader.masks_pay(root)) {
     loader.masks.convert(root);
     if constexpr (target == Target::maximal)
-      return maximal_of_downset(forest,
-                                mine_on_threads<Target::frequent>(query, {}, root, forest, stats));
+      return maximal_of_frequent(
+          forest, mine_on_threads<Target::frequent>(query, {}, root, forest, stats), stats);
   }
-  return mine_on_threads<target>(query, {query.min_length, query.max_length}, root, forest, stats);
+  const Lengths lengths = {query.min_length, query.max_length};
+  if (!assignment) return mine_on_threads<target>(query, lengths, root, forest, stats);
+  return with_stack(forest.budget(), stack_bytes(query.data, root), [&] {
+    return Miner<target>(query.min_count, lengths, forest, nullptr)
+        .mine_piece(root, assignment->piece, assignment->seconds, assignment->rest);
+  });
 }
 
 }  // namespace
 
-NodeId search(const Query& query, Forest& forest, Stats& stats) {
+NodeId search(const Query& query, Forest& forest, Stats& stats, const Assignment* assignment) {
   switch (query.target) {
     case Target::frequent:
-      return search_for<Target::frequent>(query, forest, stats);
+      return search_for<Target::frequent>(query, forest, stats, assignment);
     case Target::closed:
-      return search_for<Target::closed>(query, forest, stats);
+      return search_for<Target::closed>(query, forest, stats, assignment);
     case Target::maximal:
-      return search_for<Target::maximal>(query, forest, stats);
+      return search_for<Target::maximal>(query, forest, stats, assignment);
     case Target::generators:
       break;
   }

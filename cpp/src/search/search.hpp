@@ -3,9 +3,18 @@
 
 #include "mining/query.hpp"
 #include "runtime/dispatch.hpp"
+#include "zdd/pieces.hpp"
 
 namespace zdd::detail {
 
-ZDD_DECLARE_PER_LEVEL(NodeId search(const Query& query, Forest& forest, Stats& stats))
+/// A part of a search to do in place of the whole. See `mine_piece`.
+struct Assignment {
+  const Piece& piece;
+  double seconds;
+  std::vector<Piece>& rest;
+};
+
+ZDD_DECLARE_PER_LEVEL(NodeId search(const Query& query, Forest& forest, Stats& stats,
+                                    const Assignment* assignment))
 
 }  // namespace zdd::detail

@@ -29,12 +29,15 @@ struct Workspace {
     kept.ensure(range + kSpare);
     u32* out = kept.data();
     const Vec<Number> least = splat(static_cast<Number>(min_count));
-    for (u32 base = 0; base < range; base += 64) {
+    static constexpr u32 kLaneNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    for (u32 base = 0; base < range; base += kLanes<u32>) {
       u64 frequent = 0;
-      for (u32 lane = 0; lane < 64 && base + lane < range; lane += kLanes<Number>)
+      for (u32 lane = 0; lane < kLanes<u32>; lane += kLanes<Number>)
         frequent |= at_least<Number>(load(counts + base + lane), least) << lane;
-      for (frequent &= low_bits(range - base); frequent; frequent &= frequent - 1)
-        *out++ = base + lowest_bit(frequent);
+      frequent &= low_bits(range - base);
+      if (ZDD_SIMD_LEVEL == 0 && !frequent) continue;  // there, a store costs more than a branch
+      store_chosen(out, load(kLaneNumbers) + base, frequent);
+      out += popcount(frequent);
     }
     return static_cast<u32>(out - kept.data());
   }
@@ -82,8 +85,6 @@ struct Workspace {
   Ticker ticker;
   Arena arena;
   Buffer<u32> kept;
-  /// Rows few enough for a word pair get that layout, whose row numbers never change below it.
-  bool keeps_word_pairs = false;
   /// Whether the next child will be projected in turn. If not, its counts are enough.
   bool builds_rows = true;
 };
@@ -99,7 +100,6 @@ u64* start_columns(Workspace<purpose>& space, Database& db, u32 words, const u8*
   db.columns = {bits, words, stride, shifts};
   db.layout = Layout::columns;
   if (!shifts && words == 1) db.layout = Layout::word;
-  if (!shifts && words == 2 && space.keeps_word_pairs) db.layout = Layout::word_pair;
   return bits;
 }
 

@@ -2,6 +2,8 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
 
 import zdd
 from zdd._cli import options, results
@@ -19,6 +21,7 @@ def add_search(parser: ArgumentParser, needs_threshold: bool = True) -> None:
     parser.add_argument("--target", choices=TARGETS, default="frequent")
     parser.add_argument("--method", choices=METHODS, default="auto")
     options.add_order(parser)
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster to search on")
     results.add_constraints(parser)
     options.add_limits(parser)
 
@@ -42,14 +45,21 @@ def explain_empty(data: zdd.Dataset, min_count: int) -> str:
     )
 
 
+def _client(address: str | None) -> AbstractContextManager[Any]:
+    if address is None:
+        return nullcontext()
+    from zdd._dask import connect
+
+    return connect(address)  # type: ignore[no-any-return]
+
+
 def search(data: zdd.Dataset, arguments: Namespace) -> zdd.Patterns:
     keys = ("min_support", "min_count", "top_k", "method", "order")
-    sets = zdd.mine(
-        data,
-        arguments.target,
-        **{key: getattr(arguments, key) for key in keys},
-        **results.constraints(arguments, data.items),
+    chosen = {key: getattr(arguments, key) for key in keys} | results.constraints(
+        arguments, data.items
     )
+    with _client(arguments.scheduler) as client:
+        sets = zdd.mine(data, arguments.target, client=client, **chosen)
     if not sets:
         print(f"zdd: {explain_empty(data, sets.min_count)}", file=sys.stderr)
     return sets

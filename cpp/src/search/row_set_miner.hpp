@@ -1,0 +1,158 @@
+// Frequent sets of very few rows. Compiled for each instruction set, after kernels.hpp.
+//
+// Few rows mean that conditional databases repeat, so here the recurrence is memoised as it stands:
+//
+//   mine(rows, x) = node(x, mine(rows with x, x - 1), mine(rows, x - 1))
+//
+// Rows that agree on all items up to x are interchangeable there, so the key says only how many of
+// each kind there are. That finds as many repeats as a weighted diagram of the rows would.
+#pragma once
+
+namespace ZDD_SIMD_NAMESPACE {
+
+template <u32 words>
+class RowSetMiner {
+ public:
+  RowSetMiner(Count min_count, Forest& forest)
+      : min_count_(min_count),
+        forest_(forest),
+        memo_(forest.budget(), 0),
+        ticker_(forest.budget()),
+        items_(forest.budget()),
+        kinds_(forest.budget()),
+        firsts_(forest.budget()) {}
+
+  NodeId mine(const Database& db, Aside aside) {
+    const u32 size = db.open + aside.size;
+    if (first_tag_ > UINT32_MAX - size - n_items_) {
+      memo_ = {forest_.budget(), 0};
+      first_tag_ = n_items_ = 0;
+    }
+    first_tag_ += std::exchange(n_items_, size);  // row numbers mean something else now
+    items_.ensure(size);
+    Rows all = {};
+    for (u32 i = 0, set_aside = 0; i + set_aside < size;) {
+      Item& item = items_[i + set_aside];
+      const bool is_open =
+          set_aside == aside.size || (i < db.open && db.levels[i] < aside.entries[set_aside].level);
+      item.level = is_open ? db.levels[i] : aside.entries[set_aside].level;
+      for (u32 w = 0; w < words; ++w) {
+        item.rows[w] = is_open ? db.columns.bits[w * db.columns.stride + i] : ~u64{0};
+        all[w] |= is_open ? item.rows[w] : 0;
+      }
+      ++(is_open ? i : set_aside);
+    }
+    // Rows with no open item may have no number. They matter only to the set-aside items, for which
+    // every open item's rows are already enough.
+    sort_into_kinds(all);
+    nodes_before_ = forest_.size();
+    return mine(all, size);
+  }
+
+  u64 cache_hits() const { return memo_.hits(); }
+
+ private:
+  using Rows = std::array<u64, words>;
+  static constexpr size_t kLeastMemo = 1 << 14;
+
+  struct Item {
+    Rows rows;
+    Level level;
+    u32 first_kind, last_kind;  // the kinds of two rows or more, up to this item
+    Rows unique;                // the other rows
+  };
+  struct Kind {
+    Rows rows;
+    u32 firsts;  // firsts_[firsts + n] is its first n rows
+  };
+
+  static Rows both(const Rows& a, const Rows& b) {
+    Rows rows;
+    for (u32 w = 0; w < words; ++w) rows[w] = a[w] & b[w];
+    return rows;
+  }
+  static u32 count(const Rows& rows) {
+    u32 total = 0;
+    for (const u64 word : rows) total += popcount(word);
+    return total;
+  }
+
+  void sort_into_kinds(const Rows& all) {
+    n_kinds_ = n_firsts_ = 0;
+    Rows unique = {};
+    add_kind(all, unique);
+    for (u32 i = 0, first = 0; i < n_items_; ++i) {
+      Item& item = items_[i];
+      const u32 last = n_kinds_;
+      const auto is_split = [&](const Kind& kind) {
+        const u32 with = count(both(kind.rows, item.rows));
+        return with != 0 && with != count(kind.rows);
+      };
+      if (std::any_of(kinds_.data() + first, kinds_.data() + last, is_split)) {
+        for (; first < last; ++first) {
+          const Kind kind = kinds_[first];
+          if (!is_split(kind)) {
+            kinds_.ensure(n_kinds_ + 1);
+            kinds_[n_kinds_++] = kind;
+            continue;
+          }
+          Rows without;
+          for (u32 w = 0; w < words; ++w) without[w] = kind.rows[w] & ~item.rows[w];
+          add_kind(both(kind.rows, item.rows), unique);
+          add_kind(without, unique);
+        }
+      }
+      item.first_kind = first;
+      item.last_kind = n_kinds_;
+      item.unique = unique;
+    }
+  }
+
+  void add_kind(const Rows& rows, Rows& unique) {
+    const u32 size = count(rows);
+    if (size == 1) {
+      for (u32 w = 0; w < words; ++w) unique[w] |= rows[w];
+      return;
+    }
+    kinds_.ensure(n_kinds_ + 1);
+    kinds_[n_kinds_++] = {rows, n_firsts_};
+    firsts_.ensure(n_firsts_ + size + 1);
+    Rows first = firsts_[n_firsts_++] = {};
+    for (u32 w = 0; w < words; ++w)
+      for (u64 left = rows[w]; left; left &= left - 1) {
+        first[w] |= left & -left;
+        firsts_[n_firsts_++] = first;
+      }
+  }
+
+  /// The frequent sets of `rows` over the lowest `size` items.
+  NodeId mine(const Rows& rows, u32 size) {
+    while (size > 0 && count(both(rows, items_[size - 1].rows)) < min_count_)
+      --size, ticker_.tick();
+    if (size == 0) return kUnit;
+    const Item& item = items_[size - 1];
+    typename Cache<words>::Key key = {both(rows, item.unique), first_tag_ + size};
+    for (u32 k = item.first_kind; k < item.last_kind; ++k) {
+      const Rows& first = firsts_[kinds_[k].firsts + count(both(rows, kinds_[k].rows))];
+      for (u32 w = 0; w < words; ++w) key.wide[w] |= first[w];
+    }
+    if (const auto known = memo_.find(key)) return *known;
+    ticker_.tick(8);
+    const Rows with = both(rows, item.rows);
+    const NodeId lo = mine(rows, size - 1), hi = with == rows ? lo : mine(with, size - 1);
+    memo_.allow(std::max<size_t>(kLeastMemo, 4 * (forest_.size() - nodes_before_)));
+    return memo_.remember(key, forest_.make(item.level, hi, lo));
+  }
+
+  Count min_count_;
+  Forest& forest_;
+  Cache<words> memo_;
+  Ticker ticker_;
+  Buffer<Item> items_;
+  Buffer<Kind> kinds_;
+  Buffer<Rows> firsts_;
+  u32 n_items_ = 0, n_kinds_ = 0, n_firsts_ = 0, first_tag_ = 0;
+  size_t nodes_before_ = 0;
+};
+
+}  // namespace ZDD_SIMD_NAMESPACE

@@ -1,0 +1,11 @@
+add_executable(differential differential.cpp)
+zdd_configure(differential)
+target_link_libraries(differential PRIVATE zdd::zdd)
+
+if(ZDD_SANITIZE MATCHES fuzzer)
+  foreach(target fuzz_fimi fuzz_saved)
+    add_executable(${target} ${target}.cpp)
+    target_include_directories(${target} PRIVATE ../src)
+    target_link_libraries(${target} PRIVATE zdd::zdd -fsanitize=fuzzer)
+  endforeach()
+endif()

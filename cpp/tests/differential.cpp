@@ -1,0 +1,205 @@
+// Mines seeded random datasets in every way, and compares with brute force.
+//
+//   differential FIRST_SEED SEEDS
+//
+// For each dataset every method runs on every target that it has. The order, the instruction set
+// and the thread count turn with each run, so all their combinations come up.
+#include <bit>
+#include <bitset>
+#include <iostream>
+#include <map>
+#include <numeric>
+#include <random>
+
+#include "support.hpp"
+
+namespace {
+
+using namespace zdd;
+using Set = std::vector<Item>;
+using Counts = std::map<Set, Count>;
+
+constexpr std::size_t kMostRows = 1024, kMostSets = 1500;
+using RowSet = std::bitset<kMostRows>;
+
+struct Case {
+  std::vector<Set> rows;
+  std::vector<Count> weights;
+  std::size_t n_items = 0;
+};
+
+Case make_case(std::mt19937_64& random) {
+  const auto pick = [&](std::initializer_list<std::size_t> options) {
+    return options.begin()[random() % options.size()];
+  };
+  const bool is_large = random() % 8 == 0;
+  const std::size_t n_rows =
+      is_large ? pick({63, 64, 65, 128, 129, 200, 400, kMostRows}) : random() % 20;
+  Case made = {
+      .rows = std::vector<Set>(n_rows),
+      .weights = {},
+      .n_items = is_large ? pick({7, 13, 16, 33, 63, 64, 65, 129, 400}) : 1 + random() % 10};
+  const std::size_t percent = made.n_items > 129 ? 1 : pick({3, 20, 50, 80});
+  for (Item item = 0; item < made.n_items; ++item) {
+    const std::size_t kind = random() % 24, own = 1 + percent / 2 + random() % (percent + 1);
+    for (Set& row : made.rows) {
+      const bool copies = !row.empty() && row.back() + 1 == item;
+      if (kind == 0 ? copies : (kind == 1 && item < 8) || random() % 110 < own) row.push_back(item);
+    }
+  }
+  if (random() % 3 == 0)
+    for (Set& row : made.rows)
+      if (random() % 3 == 0) row = Set(made.rows[random() % n_rows]);
+  if (const std::size_t heaviest = pick({1, 1, 1, 3, 700, std::size_t{1} << 34}); heaviest > 1)
+    for (std::size_t row = 0; row < n_rows; ++row)
+      made.weights.push_back(random() % 2 ? heaviest : 1 + random() % 2);
+  return made;
+}
+
+/// Finds all frequent sets by trying every extension of every one.
+class BruteForce {
+ public:
+  explicit BruteForce(const Case& data) : holders_(data.n_items) {
+    for (std::size_t row = 0; row < data.rows.size(); ++row) {
+      by_weight_[data.weights.empty() ? 1 : data.weights[row]].set(row);
+      for (const Item item : data.rows[row]) holders_[item].set(row);
+    }
+  }
+
+  /// Fails if there are too many.
+  bool run(Count min_count) {
+    found_.clear();
+    Set prefix;
+    return grow(prefix, RowSet().set(), min_count);
+  }
+
+  Counts select(Target target) const {
+    Counts chosen = found_;
+    for (const auto& [set, count] : found_)
+      for (std::size_t i = 0; i < set.size(); ++i) {
+        Set smaller = set;
+        smaller.erase(smaller.begin() + static_cast<std::ptrdiff_t>(i));
+        const bool is_level = found_.at(smaller) == count;
+        if (target == Target::maximal || (target == Target::closed && is_level))
+          chosen.erase(smaller);
+        if (target == Target::generators && is_level) chosen.erase(set);
+      }
+    return chosen;
+  }
+
+ private:
+  bool grow(Set& prefix, const RowSet& rows, Count min_count) {
+    Count count = 0;
+    for (const auto& [weight, with_weight] : by_weight_)
+      count += weight * (rows & with_weight).count();
+    if (count < min_count) return true;
+    found_[prefix] = count;
+    for (Item item = prefix.empty() ? 0 : prefix.back() + 1; item < holders_.size(); ++item) {
+      prefix.push_back(item);
+      if (found_.size() > kMostSets || !grow(prefix, rows & holders_[item], min_count))
+        return false;
+      prefix.pop_back();
+    }
+    return true;
+  }
+
+  std::vector<RowSet> holders_;
+  std::map<Count, RowSet> by_weight_;
+  Counts found_;
+};
+
+Counts counts_of(const Batch& batch) {
+  Counts counts;
+  for (std::size_t i = 0; i < batch.size(); ++i)
+    counts[Set(batch.sets[i].begin(), batch.sets[i].end())] += batch.counts[i];
+  return counts;
+}
+
+/// Puts a result through the queries, the rules and the file format.
+bool queries_agree(const Patterns& sets, const Counts& expected, const Limits& limits) {
+  const Patterns loaded = std::get<Patterns>(from_bytes(to_bytes({sets}), "bytes").object);
+  std::map<Count, Natural> by_count;
+  for (const auto& [set, count] : expected) by_count[count] += 1;
+  const Count middle = by_count.empty()
+                           ? sets.min_count()
+                           : std::next(by_count.begin(), std::ssize(by_count) / 2)->first;
+  Counts common = expected;
+  std::erase_if(common, [&](const auto& entry) { return entry.second < middle; });
+  const RuleBatch rules =
+      Rules(sets.sample(std::min<std::size_t>(expected.size(), 5), 0), {}).to_batch();
+  for (std::size_t i = 0; i < rules.size(); ++i)
+    if (sets.data().count(rules[i].antecedent) != rules[i].antecedent_count) return false;
+  return loaded.by_count(limits) == by_count &&
+         counts_of(loaded.filter({}, middle, limits).to_batch(limits)) == common &&
+         counts_of(sets.top(common.size(), limits).to_batch()) == common &&
+         counts_of(Cursor(sets.weighted()).next_batch(SIZE_MAX)) == expected;
+}
+
+/// Runs every piece with no time, so that each is handed back as often as it can be.
+Patterns mine_by_pieces(const Dataset& data, const MineOptions& options) {
+  return mine_in_pieces(data, options, 3, [&](const Spread& spread) {
+    for (std::vector<Piece> pending = spread.pieces; !pending.empty();) {
+      const PieceResult result = mine_piece(data, spread.options, pending.back(), 0);
+      pending.pop_back();
+      pending.insert(pending.end(), result.rest.begin(), result.rest.end());
+      spread.deliver(result.sets);
+    }
+  });
+}
+
+bool check(std::uint64_t seed, std::uint64_t& runs) {
+  std::mt19937_64 random(seed);
+  const Case made = make_case(random);
+  const Dataset data(made.rows, made.weights);
+  BruteForce brute(made);
+  Count min_count = 1 + random() % 3 * (1 + data.total_weight() / 200);
+  while (!brute.run(min_count)) min_count += 1 + min_count / 3;
+  Set shuffled(data.n_items());
+  std::iota(shuffled.begin(), shuffled.end(), 0);
+  std::ranges::shuffle(shuffled, random);
+  const ItemOrder orders[] = {
+      {}, {ItemOrder::Rule::frequent_first}, {ItemOrder::Rule::item}, {.first = shuffled}};
+  const std::vector<const char*>& levels = support::simd_levels();
+
+  for (const Target target :
+       {Target::frequent, Target::closed, Target::maximal, Target::generators}) {
+    Counts expected = brute.select(target);
+    const Constraints constraints = {.min_length = random() % 2};
+    if (constraints.min_length > 0) expected.erase(Set());
+    std::vector<std::pair<Method, const char*>> ways;
+    for (const char* level : levels) ways.emplace_back(Method::automatic, level);
+    for (const Method method :
+         {Method::zbdd, Method::zbdd_pruned, Method::wzdd, Method::wzdd_pruned, Method::rowwise})
+      if (method != Method::rowwise || (target == Target::closed && data.n_rows() <= 65))
+        ways.emplace_back(method, levels[random() % levels.size()]);
+    for (const auto& [method, level] : ways) {
+      setenv("ZDD_SIMD", level, 1);
+      const std::size_t order = random() % std::size(orders);
+      const Limits limits = {.threads = static_cast<unsigned>(1 + random() % 4)};
+      const MineOptions options = {target, min_count, constraints, method, orders[order]};
+      const Patterns sets = method == Method::automatic && random() % 16 == 0
+                                ? mine_by_pieces(data, options)
+                                : mine(data, options, limits);
+      ++runs;
+      if (counts_of(sets.to_batch(limits)) == expected &&
+          (random() % 16 != 0 || queries_agree(sets, expected, limits)))
+        continue;
+      std::cerr << "seed " << seed << " differs: target " << static_cast<int>(target) << ", method "
+                << static_cast<int>(method) << ", order " << order << ", " << level << ", "
+                << limits.threads << " threads\n";
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc != 3) return std::cerr << "usage: differential FIRST_SEED SEEDS\n", 2;
+  const std::uint64_t first = std::stoull(argv[1]), seeds = std::stoull(argv[2]);
+  std::uint64_t runs = 0, failed = 0;
+  for (std::uint64_t seed = first; seed < first + seeds; ++seed) failed += !check(seed, runs);
+  std::cout << seeds << " datasets, " << runs << " runs, " << failed << " datasets differ\n";
+  return failed > 0;
+}

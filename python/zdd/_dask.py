@@ -1,0 +1,164 @@
+"""Runs the pieces of a search on a Dask cluster. Dask places, retries and carries them."""
+
+import logging
+import warnings
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from itertools import pairwise
+from time import monotonic
+from typing import Any, NamedTuple
+
+import zdd
+from zdd import _core
+from zdd._arguments import optional_module
+from zdd._errors import MemoryLimitError, ZddError
+from zdd._limits import Call
+from zdd._mine import Request
+
+log = logging.getLogger("zdd")
+
+Piece = tuple[list[int], int, int]
+
+PIECES_PER_THREAD = 4
+# A task hands back what is left after this long. That also bounds the work done after a cancel.
+TASK_SECONDS = 2.0
+WAIT_SECONDS = 0.05
+# Dask pauses a worker at 80% of its memory limit, and a result is copied on its way out.
+WORKER_MEMORY_SHARE = 0.6
+
+
+class Outcome(NamedTuple):
+    sets: bytes
+    """A family, as in a saved file."""
+    rest: list[Piece]
+    seconds: float
+
+
+class Rows:
+    """A dataset that Dask can copy from worker to worker."""
+
+    def __init__(self, content: bytes) -> None:
+        self.content = content
+        self.native = _core.from_bytes(content, "the dataset", Call().limits)[0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rows, (self.content,)
+
+
+def _require_version(theirs: str | None, ours: str, worker: str) -> None:
+    if theirs != ours:
+        has = f"has zdd {theirs}" if theirs else "does not have zdd"
+        raise ZddError(
+            f"the worker at {worker} {has}, and the caller has zdd {ours}; install the same version"
+        )
+
+
+def _task_memory(worker: Any, max_memory: int | None) -> int | None:
+    if not (limit := worker.memory_manager.memory_limit):
+        return max_memory
+    share = int(limit * WORKER_MEMORY_SHARE / worker.state.nthreads)
+    return min(share, max_memory or share)
+
+
+def run_piece(
+    rows: Rows, request: Request, piece: Piece, version: str, seconds: float, max_memory: int | None
+) -> Outcome:
+    from distributed import get_worker
+
+    worker, start = get_worker(), monotonic()
+    _require_version(zdd.__version__, version, worker.address)
+    task = worker.state.tasks[worker.get_current_task()]
+
+    def stop_if_cancelled(_: float) -> None:
+        if task.state == "cancelled":
+            raise ZddError("the task was cancelled")
+
+    limits = _core.Limits(None, _task_memory(worker, max_memory), 1, stop_if_cancelled)
+    try:
+        sets, rest = _core.mine_piece(rows.native, request.options(), piece, seconds, limits)
+        return Outcome(_core.to_bytes(sets, "", "", limits), rest, monotonic() - start)
+    except MemoryLimitError as error:
+        raise MemoryLimitError(
+            f"on the worker at {worker.address}, {error}. A task may use {WORKER_MEMORY_SHARE:.0%} of its worker's "
+            "memory limit, over its threads; give the workers more, or raise the threshold"
+        ) from None
+
+
+def _halves(piece: Piece) -> list[Piece]:
+    route, first, end = piece
+    return [(route, a, b) for a, b in pairwise([first, (first + end) // 2, end]) if a < b]
+
+
+def _spread(client: Any, rows: Any, request: Request, spread: _core.Spread, call: Call) -> None:
+    from distributed import wait
+
+    request = request._replace(min_count=spread.min_count)
+    pending: set[Any] = set()
+
+    def submit(pieces: list[Piece]) -> None:
+        arguments = (zdd.__version__, TASK_SECONDS, call.settings.max_memory)
+        pending.update(
+            client.submit(run_piece, rows, request, piece, *arguments, pure=False)
+            for piece in pieces
+        )
+
+    try:
+        submit(spread.pieces)
+        done = 0
+        while pending:
+            spread.check(done / (done + len(pending)))
+            with suppress(TimeoutError):
+                wait(list(pending), WAIT_SECONDS, return_when="FIRST_COMPLETED")
+            for future in [future for future in pending if future.done()]:
+                try:
+                    outcome = future.result(WAIT_SECONDS + TASK_SECONDS)
+                except TimeoutError:  # its worker has gone, and Dask runs it again
+                    continue
+                pending.remove(future)
+                submit([half for piece in outcome.rest for half in _halves(piece)])
+                spread.deliver(_core.from_bytes(outcome.sets, "a task's result", call.limits)[0])
+                log.debug("a task took %.3f s", outcome.seconds)
+                done += 1
+    finally:
+        if pending and client.status == "running":
+            client.cancel(list(pending))
+
+
+def mine(client: Any, data: _core.Dataset, request: Request, call: Call) -> _core.Patterns:
+    distributed = optional_module("distributed", "dask")
+    if not isinstance(client, distributed.Client):
+        raise TypeError(f"client must be a Dask Client, not {type(client).__name__}")
+    if client.status != "running":
+        raise ZddError(f"the Dask client is {client.status}, and has no scheduler")
+    for address, found in client.get_versions(packages=["zdd"])["workers"].items():
+        _require_version(found["packages"].get("zdd"), zdd.__version__, address)
+    with warnings.catch_warnings():
+        # As a task's argument, unlike scattered data, it outlives the loss of every worker.
+        warnings.filterwarnings("ignore", "Sending large graph")
+        rows = client.submit(Rows, _core.to_bytes(data, "", "", call.limits), pure=False)
+    pieces = PIECES_PER_THREAD * max(1, sum(client.nthreads().values()))
+    try:
+        return _core.mine_in_pieces(
+            data,
+            request.options(),
+            pieces,
+            lambda spread: _spread(client, rows, request, spread, call),
+            call.limits,
+        )
+    except distributed.KilledWorker as error:
+        raise ZddError(
+            f"a task ended every worker that ran it; their memory limit may be too low. {error}"
+        ) from None
+    except (CancelledError, distributed.comm.CommClosedError) as error:
+        raise ZddError(f"the search was cancelled, or the scheduler has gone: {error}") from None
+    finally:
+        rows.release()
+
+
+def connect(address: str, seconds: float = 5) -> Any:
+    try:
+        return optional_module("distributed", "dask").Client(
+            address, timeout=seconds, set_as_default=False
+        )
+    except OSError as error:
+        raise ZddError(f"no Dask scheduler answers at {address}: {error}") from None

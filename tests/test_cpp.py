@@ -1,0 +1,66 @@
+"""The C++ programs that `make test` builds, and a user's project outside the source tree."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import zdd
+
+ROOT = Path(__file__).parent.parent
+BUILD, BAKERY = ROOT / "build/dev", ROOT / "examples/bakery.dat"
+
+pytestmark = pytest.mark.skipif(not BUILD.exists(), reason="needs the build that make test does")
+
+
+def run(*command):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_top_closed():
+    assert "\n1 (9)\n2 (8)\n3 (7)\n1 2 (7)\n" in run(BUILD / "cpp/examples/top_closed", BAKERY, 3)
+
+
+def test_fimi_miner(tmp_path):
+    miner = BUILD / "cpp/examples/fimi_miner"
+    assert run(miner, BAKERY, 7, tmp_path / "out").split() == ["5", "1", "3", "1"]
+    assert (tmp_path / "out").read_text() == "(12)\n1 (9)\n2 (8)\n1 2 (7)\n3 (7)\n"
+    assert run(miner, "--maximal", BAKERY, 7).split() == ["2", "0", "1", "1"]
+
+
+def test_every_way_of_mining_equals_brute_force():
+    assert run(BUILD / "cpp/tests/differential", 0, 1000).endswith(" 0 datasets differ\n")
+
+
+@pytest.mark.parametrize("way", ["find_package", "add_subdirectory"])
+def test_a_consumer(way, tmp_path):
+    if way == "find_package":
+        run("cmake", "--install", BUILD, "--component", "cpp", "--prefix", tmp_path / "prefix")
+        option = f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'}"
+    elif os.environ.get("CI"):
+        option = f"-DZDD_SOURCE={ROOT}"
+    else:
+        pytest.skip("compiles the engine again: set CI=true")
+    shutil.copytree(ROOT / "cpp/tests/consumer", tmp_path / "source")
+    run("cmake", "-S", tmp_path / "source", "-B", tmp_path / "build", "-G", "Ninja", option)
+    run("cmake", "--build", tmp_path / "build")
+    zdd.mine([[30, 50]], min_count=1).save(tmp_path / "python.zdd")
+    printed = run(
+        tmp_path / "build/consumer", tmp_path / "python.zdd", tmp_path / "cpp.zdd"
+    ).splitlines()
+    assert printed.pop(8) in ("CUDD: none", "CUDD: 3")
+    assert printed == [
+        "4 (4)",
+        "4 7 (2)",
+        *["same sets: 1"] * 3,
+        "7 => 4",
+        "a handle outlives its manager: 2",
+        "total weight 8, ADD nodes 3",
+        "cancelled",
+        "loaded 3, label 30",
+    ]
+    assert dict(zdd.load(tmp_path / "cpp.zdd").tuples()) == {(4,): 4, (4, 7): 2, (4, 9): 2}

@@ -1,0 +1,72 @@
+"""Closed sets of few rows and many items, which are held as sets of rows."""
+
+import io
+import random
+from collections import Counter
+
+import oracle
+import pytest
+from oracle import counts_of
+from test_queries import meeting
+
+import zdd
+
+
+def closed_sets(rows, min_count):
+    found = set()
+    for row in rows:
+        found |= {row & other for other in found} | {row}
+    counts = {items: sum(items <= row for row in rows) for items in found if items}
+    return {items: count for items, count in counts.items() if count >= min_count}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_query(seed):
+    rows = list(map(frozenset, oracle.shaped_rows(seed, 9, 220, 0.55)[0]))
+    min_count, rng = 1 + seed % 2, random.Random(seed)
+    sets, expected = zdd.mine(rows, "closed", min_count=min_count), closed_sets(rows, min_count)
+    assert sets.node_count < sets.family.node_count / 5
+    listed = list(sets)
+    assert counts_of(sets) == dict(sets.weighted().items()) == expected
+    assert (list(sets[10:40]), sets[17]) == (listed[10:40], listed[17])
+    assert set(sets.sample(20, seed=0)) <= set(listed)
+    assert [p[:2] for p in sets.top(30)] == oracle.ranked(expected)[:30]
+    assert sets.by_count() == Counter(expected.values())
+    assert sets.by_length() == Counter(map(len, expected))
+    assert sets.by_item() == Counter(item for items in expected for item in items)
+    for items in rng.sample(list(expected), 20):
+        for probe in (items, items - {min(items)}, items | {999}):
+            assert (probe in sets) == (probe in expected)
+    for options in (
+        {"include": {rng.randrange(220)}, "min_count": 3},
+        {"include": {999}},
+        {"exclude": rng.sample(range(220), 3)},
+        {"within": rows[0] | rows[1]},
+        {"min_length": 9, "max_length": 30, "exclude": [5]},
+    ):
+        assert counts_of(sets.filter(**options)) == meeting(expected, **options)
+    assert counts_of(zdd.mine(rows, "closed", min_count=min_count, exclude=[3])) == meeting(
+        expected, exclude=[3]
+    )
+    assert sets.maximal() == zdd.mine(rows, "maximal", min_count=min_count)
+    assert (sets - sets.top(5)).size == len(expected) - 5
+    by_items = zdd.mine(rows, "closed", min_count=min_count, max_length=999)
+    assert set(sets.rules(min_confidence=0.7)) == set(by_items.rules(min_confidence=0.7))
+    file = io.BytesIO()
+    sets.save(file)
+    assert list(zdd.load(io.BytesIO(file.getvalue()))) == listed
+
+
+def test_all_closed_sets_of_the_lung_data(data_dir):
+    data = zdd.read(data_dir / "microarray/lung-all.dat")
+    sets = zdd.mine(data, "closed", min_count=1)
+    assert sets.size == 100_287_773
+    assert sets.filter(min_count=16) == zdd.mine(data, "closed", min_count=16)
+    assert all(
+        data.count(p.items) == p.count and 1 in p.items for p in sets.filter(include=[1]).sample(20)
+    )
+    with (
+        zdd.limits(max_memory=1e9),
+        pytest.raises(zdd.MemoryLimitError, match="held by their rows"),
+    ):
+        sets.weighted()
