@@ -33,7 +33,7 @@ def test_fimi_miner(tmp_path):
 
 
 def test_every_way_of_mining_equals_brute_force():
-    assert run(BUILD / "cpp/tests/differential", 0, 1000).endswith(" 0 datasets differ\n")
+    assert run(BUILD / "cpp/tests/differential", 0, 3000).endswith(" 0 datasets differ\n")
 
 
 @pytest.mark.parametrize("way", ["find_package", "add_subdirectory"])

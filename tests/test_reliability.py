@@ -106,7 +106,7 @@ print(os.waitpid(child, 0)[1])
 def test_a_refused_allocation_is_an_exception(threads):
     program = f"""
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (used + 60_000_000,) * 2)
+resource.setrlimit(resource.RLIMIT_AS, (used + 30_000_000,) * 2)
 for target in ("frequent", "closed", "generators"):
     try:
         zdd.mine(data, target, min_count=2, threads={threads})

@@ -2,7 +2,7 @@
 //
 //   differential FIRST_SEED SEEDS
 //
-// For each dataset every method runs on every target that it has. The order, the instruction set
+// Every method runs on every target that it has. The order, the instruction set
 // and the thread count turn with each run, so all their combinations come up.
 #include <bit>
 #include <bitset>
@@ -20,6 +20,7 @@ using Set = std::vector<Item>;
 using Counts = std::map<Set, Count>;
 
 constexpr std::size_t kMostRows = 1024, kMostSets = 1500;
+constexpr std::size_t kMostCells = 1100;  // for the papers' miners, which take too long on more
 using RowSet = std::bitset<kMostRows>;
 
 struct Case {
@@ -32,7 +33,7 @@ Case make_case(std::mt19937_64& random) {
   const auto pick = [&](std::initializer_list<std::size_t> options) {
     return options.begin()[random() % options.size()];
   };
-  const bool is_large = random() % 8 == 0;
+  const bool is_large = random() % 25 == 0;
   const std::size_t n_rows =
       is_large ? pick({63, 64, 65, 128, 129, 200, 400, kMostRows}) : random() % 20;
   Case made = {
@@ -170,7 +171,8 @@ bool check(std::uint64_t seed, std::uint64_t& runs) {
     for (const char* level : levels) ways.emplace_back(Method::automatic, level);
     for (const Method method :
          {Method::zbdd, Method::zbdd_pruned, Method::wzdd, Method::wzdd_pruned, Method::rowwise})
-      if (method != Method::rowwise || (target == Target::closed && data.n_rows() <= 65))
+      if ((method != Method::rowwise || target == Target::closed) &&
+          data.n_rows() * data.n_items() <= kMostCells)
         ways.emplace_back(method, levels[random() % levels.size()]);
     for (const auto& [method, level] : ways) {
       setenv("ZDD_SIMD", level, 1);

@@ -12,7 +12,7 @@ inline const std::vector<const char*>& simd_levels() {
   static const std::vector<const char*> levels = [] {
     unsetenv("ZDD_SIMD");
     std::vector<const char*> all = {"baseline", "avx2", "avx512"};
-    all.erase(std::ranges::find(all, zdd::simd_level()) + 1, all.end());
+    while (all.back() != zdd::simd_level()) all.pop_back();
     return all;
   }();
   return levels;

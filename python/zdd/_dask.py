@@ -3,8 +3,9 @@
 import logging
 import warnings
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from importlib import metadata
 from itertools import pairwise
+from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ log = logging.getLogger("zdd")
 
 Piece = tuple[list[int], int, int]
 
+DISTRIBUTION = "zdd-miner"
 PIECES_PER_THREAD = 4
 # A task hands back what is left after this long. That also bounds the work done after a cancel.
 TASK_SECONDS = 2.0
@@ -90,35 +92,35 @@ def _halves(piece: Piece) -> list[Piece]:
 
 
 def _spread(client: Any, rows: Any, request: Request, spread: _core.Spread, call: Call) -> None:
-    from distributed import wait
-
     request = request._replace(min_count=spread.min_count)
     pending: set[Any] = set()
+    finished: SimpleQueue[Any] = SimpleQueue()
 
     def submit(pieces: list[Piece]) -> None:
         arguments = (zdd.__version__, TASK_SECONDS, call.settings.max_memory)
-        pending.update(
-            client.submit(run_piece, rows, request, piece, *arguments, pure=False)
-            for piece in pieces
-        )
+        for piece in pieces:
+            future = client.submit(run_piece, rows, request, piece, *arguments, pure=False)
+            pending.add(future)
+            future.add_done_callback(finished.put)
 
     try:
         submit(spread.pieces)
         done = 0
         while pending:
             spread.check(done / (done + len(pending)))
-            with suppress(TimeoutError):
-                wait(list(pending), WAIT_SECONDS, return_when="FIRST_COMPLETED")
-            for future in [future for future in pending if future.done()]:
-                try:
-                    outcome = future.result(WAIT_SECONDS + TASK_SECONDS)
-                except TimeoutError:  # its worker has gone, and Dask runs it again
-                    continue
-                pending.remove(future)
-                submit([half for piece in outcome.rest for half in _halves(piece)])
-                spread.deliver(_core.from_bytes(outcome.sets, "a task's result", call.limits)[0])
-                log.debug("a task took %.3f s", outcome.seconds)
-                done += 1
+            try:
+                future = finished.get(timeout=WAIT_SECONDS)
+                outcome = future.result(TASK_SECONDS)
+            except Empty:
+                continue
+            except TimeoutError:  # its worker has gone with the result, and Dask runs it again
+                future.add_done_callback(finished.put)
+                continue
+            pending.remove(future)
+            submit([half for piece in outcome.rest for half in _halves(piece)])
+            spread.deliver(_core.from_bytes(outcome.sets, "a task's result", call.limits)[0])
+            log.debug("a task took %.3f s", outcome.seconds)
+            done += 1
     finally:
         if pending and client.status == "running":
             client.cancel(list(pending))
@@ -130,8 +132,10 @@ def mine(client: Any, data: _core.Dataset, request: Request, call: Call) -> _cor
         raise TypeError(f"client must be a Dask Client, not {type(client).__name__}")
     if client.status != "running":
         raise ZddError(f"the Dask client is {client.status}, and has no scheduler")
-    for address, found in client.get_versions(packages=["zdd"])["workers"].items():
-        _require_version(found["packages"].get("zdd"), zdd.__version__, address)
+    # Asked through the standard library, which any worker can run. Each task checks again.
+    installed = client.run(metadata.version, DISTRIBUTION, on_error="return")
+    for address, version in installed.items():
+        _require_version(version if isinstance(version, str) else None, zdd.__version__, address)
     with warnings.catch_warnings():
         # As a task's argument, unlike scattered data, it outlives the loss of every worker.
         warnings.filterwarnings("ignore", "Sending large graph")

@@ -134,7 +134,9 @@ Result best_of(const Result& result, std::uint64_t k, Budget& budget) {
     candidates.family = Family(derive(diagram.order, budget, [&](Forest& forest) {
       RowStack rows(result.data, diagram, result.least_count, budget);
       const Count least = candidates.least_count = KthCount(diagram, rows, k, budget).value();
-      const NodeId reaching = with_count_at_least(forest, forest.thaw(diagram), rows, least);
+      const NodeId all = forest.thaw(diagram);
+      const NodeId reaching =
+          least > result.least_count ? with_count_at_least(forest, all, rows, least) : all;
       const NodeId above = with_count_at_least(forest, reaching, rows, least + 1);
       const std::uint64_t missing = k - size_up_to(*forest.freeze(above), k - 1, budget);
       return unite(forest, above, shortlist(forest, subtract(forest, reaching, above), missing));

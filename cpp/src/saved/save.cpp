@@ -125,7 +125,7 @@ std::vector<std::uint64_t> labels_of(const auto& family) {
 std::string json_array(const std::vector<std::uint64_t>& numbers) {
   std::string text = "[";
   for (const std::uint64_t number : numbers)
-    text += (text.size() > 1 ? "," : "") + std::to_string(number);
+    text.append(text.size() > 1, ',').append(std::to_string(number));
   return text + "]";
 }
 
@@ -153,7 +153,7 @@ void save(const Saved& saved, const std::filesystem::path& path, const Limits& l
   const std::filesystem::path target = std::filesystem::weakly_canonical(path);
   const bool replaces = !exists(target) || is_regular_file(target);  // a device is written to
   std::filesystem::path written = target;
-  if (replaces) written += "." + std::to_string(std::random_device()()) + ".tmp";
+  if (replaces) written.concat(".").concat(std::to_string(std::random_device()())).concat(".tmp");
   std::ofstream file(written, std::ios::binary);
   std::error_code failure;
   if (file && replaces && exists(target))
