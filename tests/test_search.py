@@ -115,3 +115,8 @@ def test_nearly_full_rows_are_a_power_set():
     rows = [[i for i in range(60) if rng.random() < 0.99] for _ in range(1000)]
     assert zdd.mine(rows, min_count=100).size == 2**60 - 1
     assert zdd.mine(rows, "maximal", min_count=100).size == 1
+
+
+def test_at_count_one_the_maximal_sets_of_long_rows_are_the_rows():
+    data = zdd.Dataset(oracle.shaped_rows(0, 40, 4000, 0.5)[0])
+    assert zdd.mine(data, "maximal", min_count=1, timeout=60).family == zdd.Family(data)

@@ -58,6 +58,15 @@ class Contrasts(Patterns):
             fields = ["itemsets", *Contrast._fields[1:]]
             yield from map(Contrast, *(columns[field].tolist() for field in fields))
 
+    def __eq__(self, other: object) -> bool:
+        """With other contrasts, the counts in the controls must agree too."""
+        same = super().__eq__(other)
+        if same is True and isinstance(other, Contrasts):
+            return self._controls is other._controls or set(self) == set(other)
+        return same
+
+    __hash__ = Patterns.__hash__
+
     def save(self, path: Any) -> None:
         """Save the sets with their counts in the cases. They load as `Patterns`, without controls."""
         super().save(path)

@@ -110,12 +110,9 @@ def _spread(client: Any, rows: Any, request: Request, spread: _core.Spread, call
             spread.check(done / (done + len(pending)))
             try:
                 future = finished.get(timeout=WAIT_SECONDS)
-                outcome = future.result(TASK_SECONDS)
             except Empty:
                 continue
-            except TimeoutError:  # its worker has gone with the result, and Dask runs it again
-                future.add_done_callback(finished.put)
-                continue
+            outcome = future.result()  # if its worker has just gone, Dask runs it again
             pending.remove(future)
             submit([half for piece in outcome.rest for half in _halves(piece)])
             spread.deliver(_core.from_bytes(outcome.sets, "a task's result", call.limits)[0])

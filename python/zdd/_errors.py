@@ -1,8 +1,14 @@
 """The library's own exceptions."""
 
+from typing import Any
+
 
 class ZddError(Exception):
     """The base of the errors below."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Without this, Dask's pickler calls MemoryError.__new__, which refuses our subclass.
+        return type(self), self.args, vars(self)
 
 
 class InputError(ZddError, ValueError):

@@ -22,6 +22,7 @@ COLUMNS = [
     *["method", "target", "min_count", "min_support", "threads", "status", "seconds", "size"],
     *["output_nodes", "total_nodes", "cache_hits", "bytes"],
     *["input_nodes", "input_tree_nodes", "output_tree_nodes"],
+    *["parallel_seconds", "longest_task_seconds"],
 ]
 # For starting the interpreter and sizing the answer. A run that outlasts this too is killed.
 GRACE_SECONDS = 30

@@ -30,7 +30,7 @@ void require_room(const Diagram& rows, Budget& budget) {
                       bytes = nodes * CuddManager::kBytesPerNode;
   try {
     if (nodes > INT_MAX) throw MemoryLimitError("CUDD counts nodes only up to 2^31");
-    Charge(budget, bytes).set(0);
+    budget.require_room(bytes);
   } catch (const MemoryLimitError& error) {
     throw MemoryLimitError("the ADD would have " + with_commas(nodes) + " nodes and take " +
                            with_commas(bytes / 1'000'000) + " MB: " + error.what() +

@@ -167,7 +167,7 @@ Buffer<NodeId> by_level(const Diagram& diagram, Budget& budget) {
 }
 
 std::optional<std::vector<std::uint64_t>> small_sizes(const Diagram& diagram, Budget& budget) {
-  Charge(budget, diagram.size() * sizeof(std::uint64_t)).set(0);
+  budget.require_room(diagram.size() * sizeof(std::uint64_t));
   std::vector<std::uint64_t> sizes;
   sizes.reserve(diagram.size());
   prefer_huge_pages(sizes.data(), diagram.size() * sizeof(std::uint64_t));

@@ -29,6 +29,11 @@ NodeId find_sets(const Problem& problem, Forest& forest, Stats& stats,
   if (options.method == Method::rowwise) return mine_row_wise(problem.query(), forest, stats);
   if (options.method != Method::automatic)
     return mine_column_wise(problem.query(), options.method, forest, stats);
+  // At count 1 the maximal sets are rows, and a search among long rows would take ages to say so.
+  constexpr std::size_t kFewRows = 128;
+  if (options.target == Target::maximal && options.min_count == 1 &&
+      problem.data.n_rows() <= kFewRows)
+    return maximal(forest, forest.build(problem.data.rows()));
   if (options.target == Target::generators) return find_generators(problem.query(), forest);
   return ZDD_DISPATCH(search)(problem.query(), forest, stats, assignment);
 }

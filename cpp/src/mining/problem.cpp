@@ -16,20 +16,19 @@ Dataset rows_holding(const Dataset& data, std::span<const Item> items, Budget& b
     rows.push_back(data.rows()[row]);
     weights.push_back(data.weight(row));
   }
-  Charge(budget, rows.capacity_bytes()).set(0);
+  budget.require_room(rows.capacity_bytes());
   return Dataset(std::move(rows), std::move(weights));
 }
 
 /// A search over rows finds the sets of every count, so it pays only at low thresholds.
 bool suits_row_form(const Dataset& data, const MineOptions& options) {
-  constexpr std::size_t kMostRows = 64, kItemsPerRow = kStress ? 1 : 16,
-                        kPercent = kStress ? 60 : 28;
+  constexpr std::size_t kItemsPerRow = kStress ? 1 : 16, kPercent = kStress ? 60 : 28;
   const Constraints& constraints = options.constraints;
   const bool is_plain = options.method == Method::automatic && options.target == Target::closed &&
                         !options.top_k && constraints.min_length == 1 && !constraints.max_length &&
                         constraints.include.empty() && data.weights().empty();
   const auto is_frequent = [&](Count count) { return count >= options.min_count; };
-  return is_plain && data.n_rows() <= kMostRows &&
+  return is_plain && data.n_rows() <= RowForm::kMostRows &&
          options.min_count <= data.n_rows() * kPercent / 100 &&
          static_cast<std::size_t>(std::ranges::count_if(data.item_counts(), is_frequent)) >=
              kItemsPerRow * data.n_rows();

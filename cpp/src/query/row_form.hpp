@@ -15,6 +15,8 @@ namespace zdd::detail {
 
 /// What a Result holds beside a `family` whose items are rows.
 struct RowForm {
+  static constexpr std::size_t kMostRows = 64;
+
   explicit RowForm(SharedOrder item_order) : item_order(std::move(item_order)) {}
 
   SharedOrder item_order;

@@ -126,7 +126,7 @@ Result best_of(const Result& result, std::uint64_t k, Budget& budget) {
   const Diagram& diagram = *result.family.diagram();
   const std::uint64_t size = size_up_to(diagram, UINT64_MAX, budget);
   k = std::min(k, size);
-  Charge(budget, std::min(k, SIZE_MAX / 2 / kLeastBytesPerSet) * kLeastBytesPerSet).set(0);
+  budget.require_room(std::min(k, SIZE_MAX / 2 / kLeastBytesPerSet) * kLeastBytesPerSet);
   if (k == 0) return result.part(Batch{}, budget);
 
   Result candidates = result;

@@ -10,7 +10,7 @@ namespace {
 
 // Passes start small, so that the first rules come at once. Each narrows the rows from the root
 // again, so later ones are large.
-constexpr std::size_t kFirstPass = 1 << 17, kLargestPass = 1 << 22;
+constexpr std::size_t kFirstPass = 1 << 17, kLargestPass = 1 << 21;
 
 }  // namespace
 
@@ -115,14 +115,18 @@ std::vector<Count> RuleSource::count(const SetList& sets) {
 }
 
 RuleBatch RuleSource::judge(const Splits& tried) {
+  std::size_t items = 0;
+  for (const std::uint32_t member : tried.members) items += members_.sets[member].size();
+  const Charge charge(budget_, 3 * (items * sizeof(Item) + tried.consequents.capacity_bytes()));
   SetList antecedents;
+  antecedents.items.reserve(items);
   for (std::size_t i = 0; i < tried.members.size(); ++i) {
     std::ranges::set_difference(members_.sets[tried.members[i]], tried.consequents[i],
                                 std::back_inserter(antecedents.items));
     antecedents.offsets.push_back(antecedents.items.size());
+    ticker_.tick(members_.sets[tried.members[i]].size());
   }
-  const Charge charge(budget_,
-                      3 * (antecedents.capacity_bytes() + tried.consequents.capacity_bytes()));
+
   const std::vector<Count> antecedent_counts = count(antecedents);
 
   Splits confident;

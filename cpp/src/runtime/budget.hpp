@@ -29,6 +29,11 @@ class Budget {
   /// Throws MemoryLimitError, and charges nothing, if `bytes` more do not fit.
   void charge(std::size_t bytes);
   void refund(std::size_t bytes) { used_.fetch_sub(bytes, std::memory_order_relaxed); }
+  /// Throws as `charge` does, and keeps nothing.
+  void require_room(std::size_t bytes) {
+    charge(bytes);
+    refund(bytes);
+  }
   /// Whether `bytes` more would leave half of the budget free: the test for optional memory.
   bool can_spare(std::size_t bytes);
 

@@ -3,9 +3,9 @@
 #include <cerrno>
 #include <charconv>
 #include <fstream>
-#include <sstream>
 #include <system_error>
 
+#include "diagram/fold.hpp"
 #include "diagram/forest.hpp"
 #include "query/row_form.hpp"
 #include "saved/format.hpp"
@@ -46,8 +46,9 @@ class Reader {
     const std::string row_ids = text();
     Saved saved = {Family(), labels_, row_ids, n_codes_};
     if (kind == Kind::dataset) saved.object = dataset();
-    if (kind == Kind::family) saved.object = Family(diagram(false));
-    if (kind == Kind::weighted_family) saved.object = WeightedFamily(diagram(true), limits_);
+    if (kind == Kind::family) saved.object = Family(diagram(false, n_codes_));
+    if (kind == Kind::weighted_family)
+      saved.object = WeightedFamily(diagram(true, n_codes_), limits_);
     if (kind == Kind::patterns) saved.object = patterns();
     require(rest_.empty());
     return saved;
@@ -94,9 +95,9 @@ class Reader {
     return std::string(std::exchange(rest_, rest_.substr(size)).substr(0, size));
   }
 
-  Item code(std::uint64_t least = 0) {
-    const std::uint64_t value = least + at_most(n_codes_);
-    require(value < n_codes_);
+  Item code(std::uint64_t least, std::size_t n_codes) {
+    const std::uint64_t value = least + at_most(n_codes);
+    require(value < n_codes);
     return static_cast<Item>(value);
   }
 
@@ -104,10 +105,10 @@ class Reader {
     SetList list;
     for (std::size_t left = length(); left > 0; --left) {
       for (std::uint64_t items = length(), next = 0; items > 0; --items)
-        next = list.items.emplace_back(code(next)) + std::uint64_t{1};
+        next = list.items.emplace_back(code(next, n_codes_)) + std::uint64_t{1};
       list.offsets.push_back(list.items.size());
     }
-    Charge(budget_, list.capacity_bytes()).set(0);
+    budget_.require_room(list.capacity_bytes());
     return list;
   }
 
@@ -128,15 +129,15 @@ class Reader {
     return Dataset(std::move(rows), std::move(weights), std::move(labels), limits_);
   }
 
-  SharedOrder order() {
+  SharedOrder order(std::size_t n_codes) {
     std::vector<Item> items(length());
-    for (Item& item : items) item = code();
+    for (Item& item : items) item = code(0, n_codes);
     return std::make_shared<const Order>(std::move(items));
   }
 
   /// Nodes are made anew, so the result is canonical whatever the file says.
-  SharedDiagram diagram(bool is_weighted) {
-    Forest forest(order(), budget_);
+  SharedDiagram diagram(bool is_weighted, std::size_t n_codes) {
+    Forest forest(order(n_codes), budget_);
     const auto root =
         static_cast<NodeId>(at_most(std::min<std::size_t>(rest_.size() + 1, INT32_MAX)));
     Buffer<NodeId> image(budget_, std::max(root, kUnit) + 1);
@@ -161,14 +162,12 @@ class Reader {
   }
 
   Patterns row_sets(Result result) {
-    constexpr std::size_t kMostRows = 64;
-    result.row_form = std::make_shared<RowForm>(order());
+    result.row_form = std::make_shared<RowForm>(order(n_codes_));
     require(result.row_form->item_order->height() == n_codes_ &&
-            result.data.n_rows() <= kMostRows && result.data.weights().empty());
-    const std::size_t n_items = std::exchange(n_codes_, result.data.n_rows());
-    result.family = Family(diagram(false));
-    require(result.family.order().size() == std::exchange(n_codes_, n_items) &&
-            !result.family.contains({}));
+            result.data.n_rows() <= RowForm::kMostRows && result.data.weights().empty());
+    result.family = Family(diagram(false, result.data.n_rows()));
+    require(result.family.order().size() == result.data.n_rows());
+    require(shortest_length(*result.family.diagram(), budget_) >= result.least_count);
     return share(result);
   }
 
@@ -178,7 +177,7 @@ class Reader {
     const Stats stats = {std::bit_cast<double>(number()), number(), number(), number(), number()};
     const auto form = static_cast<Form>(at_most(static_cast<std::uint64_t>(Form::row_sets)));
     if (form == Form::row_sets) return row_sets({Family(), data, min_count, least_count, stats});
-    const Family family(diagram(false));
+    const Family family(diagram(false, n_codes_));
     for (const Item item : family.diagram()->items())
       require(data.item_counts()[item] >= least_count);
     require(family.empty() || least_count <= data.total_weight());
@@ -223,13 +222,24 @@ Saved from_bytes(std::string_view bytes, const std::string& name, const Limits& 
 }
 
 Saved load(const std::filesystem::path& path, const Limits& limits) {
+  constexpr std::size_t kPiece = 1 << 16;
+  Budget budget(limits);
+  Charge charge(budget);
   std::ifstream file(path, std::ios::binary);
-  if (!file)
+  std::string bytes;
+  // Another kind of file is refused after its first piece, however long it is.
+  while (file && (bytes.empty() || bytes.starts_with(kSavedSignature))) {
+    budget.check();
+    const std::size_t size = bytes.size();
+    charge.set(size + kPiece);
+    bytes.resize(size + kPiece);
+    file.read(bytes.data() + size, kPiece);
+    bytes.resize(size + file.gcount());
+  }
+  if (!file && !file.eof())
     throw InputError("cannot read " + path.string() + ": " +
                      std::generic_category().message(errno));
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  return from_bytes(bytes.view(), path.string(), limits);
+  return from_bytes(bytes, path.string(), limits);
 }
 
 }  // namespace zdd

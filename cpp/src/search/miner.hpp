@@ -75,6 +75,9 @@ class Miner {
   // Loops this near the root, with this many items, may be offered to other threads.
   static constexpr u32 kForkDepth = 5, kPieceDepth = 12, kForkItems = kStress ? 2 : 12;
 
+  // Shorter sets than this are quicker to find by projection than by memoised row sets.
+  static constexpr size_t kMemoRoom = 4;
+
   Arena& arena() { return projector_.space.arena; }
 
   /// The sets of `db` together with `aside`. `near_root` says that its loop may be shared.
@@ -130,8 +133,9 @@ class Miner {
     if constexpr (kFrequent && layout == Layout::masks)
       if (db.open > projector_.masks.table_items(db) && projector_.masks.all_frequent(db))
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
-    // The two kernels that answer for a whole subtree are not used on the way to a piece of it.
     if constexpr (layout == Layout::columns) {
+      // The way through the frequent diagram answers for a whole subtree, and so for no piece of
+      // it.
       if (!(piece_ && target == Target::maximal) && suits_masks(target, room(), db) &&
           projector_.masks_pay(db)) {
         if constexpr (target == Target::maximal) {
@@ -142,9 +146,14 @@ class Miner {
         }
       }
     }
-    if constexpr (kFrequent && kIsColumns)
-      if (!piece_ && room() >= db.open && repeats_often<layout>(db))
-        return layout == Layout::word ? one_word_.mine(db, aside) : two_words_.mine(db, aside);
+    if constexpr (kFrequent && kIsColumns) {
+      if (room() >= kMemoRoom && repeats_often<layout>(db)) {
+        if (piece_ && piece_->first > 0)
+          return kEmpty;  // it is not split: the first piece has it all
+        return layout == Layout::word ? one_word_.mine(db, aside, room())
+                                      : two_words_.mine(db, aside, room());
+      }
+    }
     return near_root ? expand_near_root<layout>(db, aside) : expand<layout>(db, aside);
   }
 

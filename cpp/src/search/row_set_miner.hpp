@@ -22,7 +22,8 @@ class RowSetMiner {
         kinds_(forest.budget()),
         firsts_(forest.budget()) {}
 
-  NodeId mine(const Database& db, Aside aside) {
+  /// The sets of up to `room` items.
+  NodeId mine(const Database& db, Aside aside, size_t room) {
     const u32 size = db.open + aside.size;
     if (first_tag_ > UINT32_MAX - size - n_items_) {
       memo_ = {forest_.budget(), 0};
@@ -46,13 +47,14 @@ class RowSetMiner {
     // every open item's rows are already enough.
     sort_into_kinds(all);
     nodes_before_ = forest_.size();
-    return mine(all, size);
+    return mine(all, size, static_cast<u32>(std::min<size_t>(room, size)));
   }
 
   u64 cache_hits() const { return memo_.hits(); }
 
  private:
   using Rows = std::array<u64, words>;
+  using Memo = Cache<words + 1>;
   static constexpr size_t kLeastMemo = 1 << 14;
 
   struct Item {
@@ -125,13 +127,17 @@ class RowSetMiner {
       }
   }
 
-  /// The frequent sets of `rows` over the lowest `size` items.
-  NodeId mine(const Rows& rows, u32 size) {
+  /// The frequent sets of `rows` over the lowest `size` items, of up to `room` items.
+  NodeId mine(const Rows& rows, u32 size, u32 room) {
+    if (room == 0) return kUnit;
     while (size > 0 && count(both(rows, items_[size - 1].rows)) < min_count_)
       --size, ticker_.tick();
     if (size == 0) return kUnit;
     const Item& item = items_[size - 1];
-    typename Cache<words>::Key key = {both(rows, item.unique), first_tag_ + size};
+    room = std::min(room, size);
+    typename Memo::Key key = {{}, first_tag_ + size};
+    for (u32 w = 0; w < words; ++w) key.wide[w] = rows[w] & item.unique[w];
+    key.wide[words] = room;
     for (u32 k = item.first_kind; k < item.last_kind; ++k) {
       const Rows& first = firsts_[kinds_[k].firsts + count(both(rows, kinds_[k].rows))];
       for (u32 w = 0; w < words; ++w) key.wide[w] |= first[w];
@@ -139,14 +145,15 @@ class RowSetMiner {
     if (const auto known = memo_.find(key)) return *known;
     ticker_.tick(8);
     const Rows with = both(rows, item.rows);
-    const NodeId lo = mine(rows, size - 1), hi = with == rows ? lo : mine(with, size - 1);
+    const NodeId lo = mine(rows, size - 1, room);
+    const NodeId hi = with == rows && room == size ? lo : mine(with, size - 1, room - 1);
     memo_.allow(std::max<size_t>(kLeastMemo, 4 * (forest_.size() - nodes_before_)));
     return memo_.remember(key, forest_.make(item.level, hi, lo));
   }
 
   Count min_count_;
   Forest& forest_;
-  Cache<words> memo_;
+  Memo memo_;
   Ticker ticker_;
   Buffer<Item> items_;
   Buffer<Kind> kinds_;

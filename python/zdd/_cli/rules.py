@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--non-redundant", action="store_true")
     group.add_argument("--top", type=int, metavar="K", help="keep the best K rules")
     group.add_argument(
-        "--by", choices=MEASURES, default="lift", metavar="MEASURE", help="default: lift"
+        "--by", choices=MEASURES, metavar="MEASURE", help="sort by this; default for --top: lift"
     )
     results.add_output(parser, ["csv", "spmf", "jsonl", "parquet"])
 
@@ -95,8 +95,11 @@ def run(arguments: Namespace) -> None:
         )
         if arguments.non_redundant:
             rules = rules.non_redundant()
+        by = arguments.by or "lift"
         if arguments.top is not None:
-            rules = rules.top(arguments.top, arguments.by)
+            rules = rules.top(arguments.top, by)
+        elif arguments.by and destination:
+            rules = rules.top(rules.size, by)
         if destination:
             rules.write(destination, format=arguments.format)
         if arguments.json:
@@ -104,4 +107,4 @@ def run(arguments: Namespace) -> None:
                 json.dumps({"size": rules.size, "sets": sets.size, "stats": sets.stats.as_dict()})
             )
         elif not destination:
-            print_text(rules, sets, arguments.by)
+            print_text(rules, sets, by)

@@ -12,6 +12,8 @@ from zdd._arguments import choice
 from zdd._files import Destination
 
 ENDINGS = {"dat": "fimi", "txt": "fimi", "ndjson": "jsonl", "pq": "parquet"}
+KNOWN_FORMATS = {"arff", "csv", "json", "jsonl", "parquet", "tsv", "xls", "xlsx", "zdd"}
+COMPRESSIONS = {"bz2", "gz", "xz", "zip"}
 CSV_JOINT = ", "
 
 
@@ -21,7 +23,13 @@ def format_of(path: Destination, given: str | None, formats: Iterable[str], defa
     if given is not None:
         return choice("format", given, options)
     ending = os.path.splitext(path)[1][1:].lower() if isinstance(path, str | os.PathLike) else ""
-    return options.get(ENDINGS.get(ending, ending), default)
+    named = ENDINGS.get(ending, ending)
+    if named not in options and named in KNOWN_FORMATS | COMPRESSIONS:
+        raise ValueError(
+            f"cannot write this as a .{ending} file; change the ending, or give the format: "
+            + ", ".join(options)
+        )
+    return options.get(named, default)
 
 
 def _json_string(text: str) -> str:

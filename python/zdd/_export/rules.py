@@ -47,6 +47,7 @@ def to_pandas(rules: Rules) -> Any:
     parts, listed, size = [], 0, 0
     with Call() as call:
         for columns in _columns(rules, call):
+            call.check()
             lengths = np.diff(columns["antecedents"].arrays()[0])
             listed += len(lengths)
             size += len(lengths) * (
