@@ -97,18 +97,22 @@ class RowEnumeration {
                                [&](Part part) { return (part.bits & ~own[part.word]) == 0; });
   }
 
+  /// DB-merging takes out the rows above `row`. It is put off until a branch needs the result.
+  NodeId merged_down_to(std::size_t row, NodeId candidates) {
+    for (Node top; (top = forest_[candidates]).level > row + 1;)
+      candidates = unite(forest_, top.hi, top.lo);
+    return candidates;
+  }
+
   /// Extends a row set, which `items` all have, by the rows of `candidates`.
   void grow(NodeId candidates, Bitmap items, Count needed) {
     const std::size_t skipped_before = skipped_.size();
     const Arena::Mark mark = stack_.mark();
     Part* const shared = stack_.allocate<Part>(items.size());
     bool is_closed = true;
-    // DB-merging takes the top row out, and is put off until a lower row can still be of use.
-    for (Node node = forest_[candidates]; node.level > 0;
-         node = forest_[is_closed && total_below_[node.level - 1] >= needed
-                            ? unite(forest_, node.hi, node.lo)
-                            : kEmpty]) {
-      const std::size_t row = node.level - 1;
+    for (std::size_t row = forest_[candidates].level;
+         is_closed && row > 0 && total_below_[row] >= needed;) {
+      --row;
       ticker_.tick(8 + items.size() + skipped_.size());
       const Word* const allowed = reachable(row, needed);
       std::size_t size = 0;
@@ -120,8 +124,10 @@ class RowEnumeration {
       const Bitmap narrowed(shared, size);
       // If a skipped row has these items too, they were found when that row was taken.
       if (std::ranges::none_of(skipped_,
-                               [&](std::size_t skipped) { return holds_all(skipped, narrowed); }))
-        grow(node.hi, narrowed, needed - std::min(needed, data_.weight(row)));
+                               [&](std::size_t skipped) { return holds_all(skipped, narrowed); })) {
+        candidates = merged_down_to(row, candidates);
+        grow(forest_[candidates].hi, narrowed, needed - std::min(needed, data_.weight(row)));
+      }
       // Jump to the closure: a row that has all the items cannot be skipped.
       is_closed = !holds_all(row, items);
       skipped_.push_back(row);
