@@ -50,12 +50,20 @@ def as_lists(given: Any, source: str) -> list[list[Any]]:
     return [cells[bounds[i] : bounds[i + 1]] for i in range(len(bounds) - 1)]
 
 
-def through_zdd(given: Any, source: str) -> int:
+def mined(given: Any, source: str) -> zdd.Patterns:
     if source == "one-hot frame":
         given = zdd.Dataset.from_onehot(given)
     elif source != "lists":
         given = zdd.Dataset.from_long(given, basket="basket", item="item")
-    return len(zdd.mine(given, min_support=SUPPORT).to_pandas())
+    return zdd.mine(given, min_support=SUPPORT)
+
+
+def through_zdd(given: Any, source: str) -> int:
+    return mined(given, source).size
+
+
+def through_zdd_to_frame(given: Any, source: str) -> int:
+    return len(mined(given, source).to_pandas())
 
 
 def through_pyfim(given: Any, source: str) -> int:
@@ -89,8 +97,10 @@ ROUTES = {
 }
 
 
-def contender(data: Path, name: str, source: str, route: str) -> Callable[[], int]:
-    return partial(ROUTES[route], prepared(baskets(data, name), source), source)
+def contender(
+    data: Path, name: str, source: str, route: Callable[[Any, str], int]
+) -> Callable[[], int]:
+    return partial(route, prepared(baskets(data, name), source), source)
 
 
 def large_table(kind: str) -> Callable[[], int]:
@@ -109,13 +119,26 @@ def main() -> None:
     parser.set_defaults(limit=10)
     arguments = parser.parse_args()
     harness.print_machine()
-    harness.print_header("Data", "From", *(f"{route} s" for route in ROUTES), "Ratio")
+    harness.print_header(
+        "Data", "From", *(f"{route} s" for route in ROUTES), "Ratio", "With to_pandas"
+    )
     for name in SIZES:
         # A dense frame of retail would take 1.5 GB, and 15 GB at ten times the size.
         for source in SOURCES if name == "groceries" else SOURCES[:-1]:
-            routes = [partial(contender, arguments.data, name, source, route) for route in ROUTES]
-            timings = harness.race(routes, arguments.repeats, arguments.limit)
-            harness.print_comparison((name, source), timings)
+            routes = [
+                partial(contender, arguments.data, name, source, route)
+                for route in (*ROUTES.values(), through_zdd_to_frame)
+            ]
+            timings = harness.race(routes[:-1], arguments.repeats, arguments.limit)
+            [listed] = harness.alternate(routes[-1:], arguments.repeats, arguments.limit)
+            best = min(timings[1:], key=lambda timing: timing.seconds)
+            harness.print_row(
+                name,
+                source,
+                *map(harness.seconds_text, timings),
+                harness.ratio_text(best, timings[0]),
+                harness.ratio_text(best, listed),
+            )
     harness.print_header(
         "10 million lines, products as", "Products", "Seconds", "Peak MB above the frame"
     )
