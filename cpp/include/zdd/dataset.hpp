@@ -94,10 +94,14 @@ struct ItemOrder {
   std::vector<Item> first = {};
 };
 
-/// The correctly rounded quotient of two counts: what supports are, and what thresholds compare.
-double quotient(Count numerator, Count denominator);
-/// The same for (a b) / (c d).
+/// The correctly rounded value of (a x b) / (c x d).
 double quotient(Count a, Count b, Count c, Count d);
+/// The correctly rounded quotient of two counts: what supports are, and what thresholds compare.
+inline double quotient(Count numerator, Count denominator) {
+  if ((numerator | denominator) >> 53) return quotient(numerator, 1, denominator, 1);
+  return static_cast<double>(static_cast<std::int64_t>(numerator)) /
+         static_cast<double>(static_cast<std::int64_t>(denominator));
+}
 
 /// Reads a FIMI file: one row a line, of whole numbers between spaces or tabs.
 Dataset read_fimi(const std::filesystem::path& path, const Limits& limits = {});

@@ -144,16 +144,11 @@ bool Dataset::operator==(const Dataset& other) const {
          (rows() == other.rows() && std::ranges::equal(weights(), other.weights()));
 }
 
-double quotient(Count numerator, Count denominator) {
-  return quotient(numerator, 1, denominator, 1);
-}
-
 double quotient(Count a, Count b, Count c, Count d) {
   __extension__ using Wide = unsigned __int128;
   Wide numerator = Wide{a} * b, denominator = Wide{c} * d;
   if ((numerator | denominator) >> 53 == 0)
-    return static_cast<double>(static_cast<std::int64_t>(numerator)) /
-           static_cast<double>(static_cast<std::int64_t>(denominator));
+    return quotient(a * b, c * d);
   if (numerator == 0 || denominator == 0) return numerator ? INFINITY : 0.0;
   // Long division to 63 bits, with a sticky bit for the remainder, so that rounding happens once.
   int exponent = 0;

@@ -3,47 +3,109 @@
 namespace zdd::detail {
 namespace {
 
-/// Every set operation is this recurrence. Its flags say whether a set is kept when only `f` has
-/// it, when only `g` has it, and when both do.
-template <Operation operation, bool only_f, bool only_g, bool both>
-NodeId combine(Forest& forest, NodeId f, NodeId g) {
-  constexpr auto recur = combine<operation, only_f, only_g, both>;
-  if (f != kEmpty && !only_g) g = forest.skip_above(g, forest[f].level);
-  if (f == g && operation != Operation::add) return both ? f : kEmpty;
-  if (g == kEmpty) return only_f ? f : kEmpty;
-  if (f == kEmpty) return only_g ? g : kEmpty;
-  if (only_f == only_g && f > g) std::swap(f, g);
+/// An operand whose nodes are the forest's own.
+struct Own {
+  Forest& forest;
+
+  Node operator[](NodeId id) const { return forest[id]; }
+  NodeId kept(NodeId f) const { return f; }
+};
+
+/// A frozen, plain operand in the forest's order. Only the nodes that the answer keeps are copied.
+class Frozen {
+ public:
+  Frozen(Forest& forest, const Diagram& diagram)
+      : forest_(forest), diagram_(diagram), copies_(forest.budget(), diagram.size(), kEmpty) {
+    copies_[kUnit] = kUnit;
+  }
+
+  Node operator[](NodeId id) const { return diagram_[id]; }
+  NodeId kept(NodeId f) { return copies_[f] != kEmpty || f == kEmpty ? copies_[f] : copy(f); }
+
+ private:
+  NodeId copy(NodeId f) {
+    forest_.tick();
+    const Node n = diagram_[f];
+    const NodeId lo = kept(n.lo);
+    return copies_[f] = forest_.make(n.level, kept(n.hi), lo);
+  }
+
+  Forest& forest_;
+  const Diagram& diagram_;
+  Buffer<NodeId> copies_;
+};
+
+/// Every set operation is this recurrence. `Operand` is Own, or a reference to a Frozen.
+template <Operation operation, class Operand>
+NodeId combine(Operand fs, NodeId f, Operand gs, NodeId g, Forest& forest) {
+
+  // Whether a set is kept when only `f` has it, when only `g` has it, and when both do.
+  constexpr bool only_f = operation != Operation::intersect, only_g = only_f && operation != Operation::subtract,
+                 both = operation != Operation::subtract && operation != Operation::symmetric_difference;
+  constexpr bool are_own = std::is_same_v<Operand, Own>;
+  if (f != kEmpty && !only_g)
+    for (const Level top = fs[f].level; gs[g].level > top; forest.tick()) g = gs[g].lo;
+  if (f == g && (are_own || f == kUnit) && operation != Operation::add) return both ? f : kEmpty;
+  if (g == kEmpty) return only_f ? fs.kept(f) : kEmpty;
+  if (f == kEmpty) return only_g ? gs.kept(g) : kEmpty;
+  if (are_own && only_f == only_g && f > g) std::swap(f, g);
   return forest.cached(operation, f, g, [&] {
-    const Level top = std::max(forest[f].level, forest[g].level);
+    const Level top = std::max(fs[f].level, gs[g].level);
     if (top == 0 && operation == Operation::add)
       return forest.leaf(checked_sum(forest.total(f), forest.total(g)));
     if (top == 0) return only_f ? f : kEmpty;  // one set with two weights
-    const Node a = forest.split(f, top), b = forest.split(g, top);
-    const NodeId hi = recur(forest, a.hi, b.hi), lo = recur(forest, a.lo, b.lo);
-    return hi == a.hi && lo == a.lo ? f : forest.make(top, hi, lo);
+    const Node a = split(fs[f], f, top), b = split(gs[g], g, top);
+    forest.prefetch(operation, a.hi, b.hi);
+    forest.prefetch(operation, a.lo, b.lo);
+    const NodeId lo = combine<operation, Operand>(fs, a.lo, gs, b.lo, forest);
+    const NodeId hi = combine<operation, Operand>(fs, a.hi, gs, b.hi, forest);
+    return are_own && hi == a.hi && lo == a.lo ? f : forest.make(top, hi, lo);
   });
+}
+
+template <Operation operation>
+NodeId combine(Forest& forest, NodeId f, NodeId g) {
+  return combine<operation>(Own{forest}, f, Own{forest}, g, forest);
+}
+
+template <Operation operation>
+NodeId combine(Forest& forest, const Diagram& f, const Diagram& g) {
+  Frozen fs(forest, f), gs(forest, g);
+  return combine<operation, Frozen&>(fs, f.root, gs, g.root, forest);
 }
 
 }  // namespace
 
-NodeId unite(Forest& forest, NodeId f, NodeId g) {
-  return combine<Operation::unite, true, true, true>(forest, f, g);
-}
+NodeId unite(Forest& forest, NodeId f, NodeId g) { return combine<Operation::unite>(forest, f, g); }
 
 NodeId intersect(Forest& forest, NodeId f, NodeId g) {
-  return combine<Operation::intersect, false, false, true>(forest, f, g);
+  return combine<Operation::intersect>(forest, f, g);
 }
 
 NodeId subtract(Forest& forest, NodeId f, NodeId g) {
-  return combine<Operation::subtract, true, false, false>(forest, f, g);
+  return combine<Operation::subtract>(forest, f, g);
 }
 
 NodeId symmetric_difference(Forest& forest, NodeId f, NodeId g) {
-  return combine<Operation::symmetric_difference, true, true, false>(forest, f, g);
+  return combine<Operation::symmetric_difference>(forest, f, g);
 }
 
-NodeId add(Forest& forest, NodeId f, NodeId g) {
-  return combine<Operation::add, true, true, true>(forest, f, g);
+NodeId add(Forest& forest, NodeId f, NodeId g) { return combine<Operation::add>(forest, f, g); }
+
+std::optional<NodeId> combine_frozen(Forest& forest, SetOperation operation, const Diagram& f,
+                                     const Diagram& g) {
+  switch (operation) {
+    case SetOperation::unite:
+      return combine<Operation::unite>(forest, f, g);
+    case SetOperation::intersect:
+      return combine<Operation::intersect>(forest, f, g);
+    case SetOperation::subtract:
+      return combine<Operation::subtract>(forest, f, g);
+    case SetOperation::symmetric_difference:
+      return combine<Operation::symmetric_difference>(forest, f, g);
+    default:
+      return std::nullopt;
+  }
 }
 
 NodeId attach(Forest& forest, NodeId f, Level level) {

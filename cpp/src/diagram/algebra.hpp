@@ -10,6 +10,11 @@ NodeId intersect(Forest& forest, NodeId f, NodeId g);
 NodeId subtract(Forest& forest, NodeId f, NodeId g);
 NodeId symmetric_difference(Forest& forest, NodeId f, NodeId g);
 
+/// One of those four on frozen families in the forest's order, which is quicker than thawing them.
+/// Nothing for another operation. The forest's cache must be unused, and is of no use afterwards.
+std::optional<NodeId> combine_frozen(Forest& forest, SetOperation operation, const Diagram& f,
+                                     const Diagram& g);
+
 /// Adds the item at `level`, which no set of `f` has, to each of them.
 NodeId attach(Forest& forest, NodeId f, Level level);
 

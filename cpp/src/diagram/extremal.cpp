@@ -45,14 +45,19 @@ NodeId minimal(Forest& forest, NodeId f) {
   });
 }
 
-NodeId maximal_of_downset(Forest& forest, NodeId f) {
+NodeId DownsetMaxima::of(NodeId f) {
   if (f <= kUnit) return f;
-  return forest.cached(Operation::maximal_of_downset, f, 0, [&] {
-    const Node n = forest[f];
-    const NodeId hi = maximal_of_downset(forest, n.hi);
-    // hi is a subfamily of lo, so a maximal set of lo that hi holds at all is maximal in hi too.
-    return forest.make(n.level, hi, subtract(forest, maximal_of_downset(forest, n.lo), hi));
-  });
+  if (f >= known_.size()) {
+    const std::size_t before = known_.size();
+    known_.ensure(f + std::size_t{1});
+    std::fill(known_.data() + before, known_.data() + known_.size(), kEmpty);
+  }
+  if (known_[f] != kEmpty) return known_[f];
+  forest_.tick();
+  const Node n = forest_[f];
+  const NodeId lo = of(n.lo), hi = of(n.hi);
+  // hi is a subfamily of lo, so a maximal set of lo that hi holds at all is maximal in hi too.
+  return known_[f] = forest_.make(n.level, hi, subtract(forest_, lo, hi));
 }
 
 NodeId union_max(Forest& forest, NodeId f, NodeId g) {

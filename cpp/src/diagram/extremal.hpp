@@ -12,8 +12,16 @@ NodeId not_supersets(Forest& forest, NodeId f, NodeId g);
 NodeId maximal(Forest& forest, NodeId f);
 NodeId minimal(Forest& forest, NodeId f);
 
-/// A quicker `maximal` for a family that holds every subset of its sets.
-NodeId maximal_of_downset(Forest& forest, NodeId f);
+/// A quicker `maximal` for families that hold every subset of their sets.
+class DownsetMaxima {
+ public:
+  explicit DownsetMaxima(Forest& forest) : forest_(forest), known_(forest.budget()) {}
+  NodeId of(NodeId f);
+
+ private:
+  Forest& forest_;
+  Buffer<NodeId> known_;  // by node; kEmpty until it is
+};
 
 /// The maximal sets of the union of two families that have only maximal sets.
 NodeId union_max(Forest& forest, NodeId f, NodeId g);

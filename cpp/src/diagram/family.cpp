@@ -56,15 +56,20 @@ std::map<Item, Natural> Family::by_item(const Limits& limits) const {
 }
 
 Family Family::combine(SetOperation operation, const Family& other, const Limits& limits) const {
-  return Family(derive(*diagram_, *other.diagram_, limits, [&](Forest& forest, NodeId f, NodeId g) {
-    return apply(forest, operation, f, g);
+  const Diagram &f = *diagram_, &g = *other.diagram_;
+  Budget budget(limits);
+  return Family(derive(merge_orders(f.order, g.order), budget, [&](Forest& forest) {
+    if (std::ranges::equal(order(), other.order()))
+      if (const auto combined = combine_frozen(forest, operation, f, g)) return *combined;
+    const NodeId first = forest.thaw(f);
+    return apply(forest, operation, first, forest.thaw(g));
   }));
 }
 
 Family Family::filter(const Constraints& constraints, const Limits& limits) const {
-  return Family(derive(*diagram_, limits, [&](Forest& forest, NodeId f) {
-    return constrain(forest, f, constraints);
-  }));
+  Budget budget(limits);
+  return Family(derive(diagram_->order, budget,
+                       [&](Forest& forest) { return constrain(forest, *diagram_, constraints); }));
 }
 
 Family Family::maximal(const Limits& limits) const {

@@ -77,8 +77,7 @@ Forest::Forest(SharedOrder order, Budget& budget)
       ticker_(budget),
       store_(budget),
       cache_(budget, kLeastCacheLimit),
-      totals_(budget),
-      lengths_(budget) {}
+      totals_(budget) {}
 
 NodeId Forest::leaf(Count weight) {
   if (weight <= 1) return static_cast<NodeId>(weight);
@@ -99,18 +98,6 @@ void Forest::extend_totals() {
       totals_[id] = kSaturated;
   }
   n_totals_ = size();
-}
-
-void Forest::extend_lengths() {
-  lengths_.ensure(size());
-  lengths_[kEmpty] = {UINT32_MAX, 0};
-  lengths_[kUnit] = {0, 0};
-  for (std::size_t id = std::max<std::size_t>(n_lengths_, 2); id < size(); ++id) {
-    const Node node = store_[static_cast<NodeId>(id)];
-    const LengthRange hi = lengths_[node.hi], lo = lengths_[node.lo];
-    lengths_[id] = {std::min(hi.shortest + 1, lo.shortest), std::max(hi.longest + 1, lo.longest)};
-  }
-  n_lengths_ = size();
 }
 
 NodeId Forest::build(const SetList& sets) {

@@ -21,15 +21,12 @@ enum class Operation : std::uint32_t {
   reweighted,
   projected,
   maximal,
-  maximal_of_downset,
   minimal,
   not_subsets,
   not_supersets,
   meet,
   join,
   downset,
-  at_least_length,
-  at_most_length,
   supersets,
 };
 
@@ -53,16 +50,6 @@ class Forest {
     return totals_[f];
   }
 
-  struct LengthRange {
-    std::uint32_t shortest, longest;
-  };
-  /// Of the sets of `f`, which is not kEmpty.
-  LengthRange lengths(NodeId f) {
-    if (f >= n_lengths_) [[unlikely]]
-      extend_lengths();
-    return lengths_[f];
-  }
-
   void tick() { ticker_.tick(); }
 
   /// The sets of `f` whose top item is at `level` or below.
@@ -71,11 +58,7 @@ class Forest {
     return f;
   }
 
-  /// `f` as a node at `level`, which must not be below its own.
-  Node split(NodeId f, Level level) const {
-    const Node node = store_[f];
-    return node.level == level ? node : Node{level, kEmpty, f};
-  }
+  Node split(NodeId f, Level level) const { return detail::split(store_[f], f, level); }
 
   /// Returns `compute()`, or what it gave before for this operation and these operands.
   template <class Compute>
@@ -85,6 +68,11 @@ class Forest {
     ticker_.tick(8);
     cache_.allow(std::max(kLeastCacheLimit, size() / 2));
     return cache_.remember(key, compute());
+  }
+
+  /// Starts to fetch what `cached` will read for these nodes.
+  void prefetch(Operation operation, NodeId a, NodeId b) const {
+    cache_.prefetch({{pack(a, b)}, static_cast<std::uint32_t>(operation)});
   }
 
   /// The family of `sets`, whose items must be in the order. Sets may repeat.
@@ -105,7 +93,6 @@ class Forest {
   static constexpr std::size_t kLeastCacheLimit = 1 << 18;
 
   void extend_totals();
-  void extend_lengths();
 
   SharedOrder order_;
   Budget* budget_;
@@ -114,8 +101,7 @@ class Forest {
   Cache<1> cache_;
   // Worked out only when first asked for, so that most runs pay nothing for them.
   Buffer<Count> totals_;
-  Buffer<LengthRange> lengths_;
-  std::size_t n_totals_ = 0, n_lengths_ = 0;
+  std::size_t n_totals_ = 0;
   std::unordered_map<Count, NodeId> leaves_;
 };
 

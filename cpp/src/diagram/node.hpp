@@ -21,6 +21,11 @@ struct Node {
   NodeId hi, lo;
 };
 
+/// `node`, whose number is `id`, as a node at `level`, which must not be below its own.
+inline Node split(Node node, NodeId id, Level level) {
+  return node.level == level ? node : Node{level, kEmpty, id};
+}
+
 /// Spreads a key of up to 128 bits over all 64 bits of the result.
 inline std::uint64_t mix(std::uint64_t a, std::uint64_t b) {
   __extension__ using Wide = unsigned __int128;

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "diagram/order.hpp"
-#include "runtime/buffer.hpp"
+#include "runtime/radix_sort.hpp"
 #include "zdd/dataset.hpp"
 
 namespace zdd::detail {
@@ -66,18 +66,7 @@ class SortedPaths {
 
  private:
   [[gnu::noinline]] void sort(Group group, Level highest) {
-    constexpr std::size_t kFewestToCount = 48;
-    if (group.size() < kFewestToCount) return void(std::ranges::sort(group, {}, &Member::next));
-    spare_.ensure(group.size());
-    for (unsigned shift = 0; shift < 32 && highest >> shift;
-         shift += 8, ticker_.tick(2 * group.size())) {
-      std::uint32_t starts[256] = {};
-      for (const Member& member : group) ++starts[member.next >> shift & 255];
-      for (std::uint32_t digit = 0, start = 0; digit <= std::min(highest >> shift, 255u); ++digit)
-        start += std::exchange(starts[digit], start);
-      for (const Member& member : group) spare_[starts[member.next >> shift & 255]++] = member;
-      std::copy_n(spare_.data(), group.size(), group.begin());
-    }
+    radix_sort(group, [](const Member& member) { return member.next; }, highest, spare_, ticker_);
   }
 
   Ticker ticker_;

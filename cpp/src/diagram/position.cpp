@@ -1,6 +1,7 @@
 #include "diagram/position.hpp"
 
 #include <bit>
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -21,6 +22,27 @@ NodeId first_sets(Forest& forest, const std::vector<Number>& sizes, NodeId f, Nu
   return forest.make(node.level, first_sets(forest, sizes, node.hi, std::move(n)), node.lo);
 }
 
+/// Rebuilds a family without the positions that are not chosen.
+struct Chooser {
+  Forest& forest;
+  const Diagram& diagram;
+  const std::vector<std::uint64_t>& sizes;
+  Buffer<std::uint32_t> chosen_before;  // by position
+  Buffer<NodeId> whole;                 // by node: its copy, once it has been chosen whole
+
+  NodeId operator()(NodeId f, std::uint64_t first) {
+    const std::uint64_t chosen = chosen_before[first + sizes[f]] - chosen_before[first];
+    if (chosen == 0) return kEmpty;
+    if (chosen == sizes[f] && whole[f] != kEmpty) return whole[f];
+    forest.tick();
+    const Node n = diagram[f];
+    const NodeId lo = (*this)(n.lo, first);
+    const NodeId made = forest.make(n.level, (*this)(n.hi, first + sizes[n.lo]), lo);
+    if (chosen == sizes[f]) whole[f] = made;
+    return made;
+  }
+};
+
 Natural draw_below(const Natural& bound, std::mt19937_64& random) {
   const int spare_bits = std::countl_zero(bound.limbs().back());
   for (std::vector<std::uint64_t> limbs(bound.limbs().size());;) {
@@ -31,6 +53,18 @@ Natural draw_below(const Natural& bound, std::mt19937_64& random) {
 }
 
 }  // namespace
+
+SharedDiagram sets_at(const Diagram& diagram, std::span<const std::uint32_t> positions, Budget& budget) {
+  const std::vector<std::uint64_t> sizes = *small_sizes(diagram, budget);
+  return derive(diagram.order, budget, [&](Forest& forest) {
+    Chooser choose = {forest, diagram, sizes, {budget, sizes[diagram.root] + 1, 0}, {budget, diagram.size(), kEmpty}};
+    choose.whole[kUnit] = kUnit;
+    Buffer<std::uint32_t>& before = choose.chosen_before;
+    for (const std::uint32_t position : positions) before[position + 1] = 1;
+    std::partial_sum(before.data(), before.data() + before.size(), before.data());
+    return choose(diagram.root, 0);
+  });
+}
 
 std::vector<Natural> draw_positions(const Natural& size, std::uint64_t n, std::uint64_t seed,
                                     Budget& budget) {

@@ -45,16 +45,19 @@ Batch Cursor::next_batch(std::size_t max_sets, std::size_t max_items) {
 }
 
 Batch Patterns::to_batch(const Limits& limits) const {
-  using namespace detail;
-  Budget budget(limits);
+  detail::Budget budget(limits);
+  return list_all(*this, budget);
+}
+
+Batch detail::list_all(const Patterns& patterns, Budget& budget) {
   Charge charge(budget);
-  const Natural sets = size(limits);
+  const Natural sets = patterns.size(budget.limits());
   Natural items;
   const auto take_room = [&] {
     charge.set(*std::min(sets * 16 + items * sizeof(Item), Natural(SIZE_MAX / 2)).to_uint64());
   };
   take_room();
-  for (const auto& [item, with_item] : by_item(limits)) items += with_item;
+  for (const auto& [item, with_item] : patterns.by_item(budget.limits())) items += with_item;
   take_room();
   Batch all;
   const auto reserve = [](auto& vector, const Natural& size) {
@@ -65,7 +68,7 @@ Batch Patterns::to_batch(const Limits& limits) const {
   reserve(all.sets.offsets, sets + 1);
   reserve(all.counts, sets);
   list_in_parts<Batch>(
-      *this, budget,
+      patterns, budget,
       [](Batch& part, Pattern pattern) { part.push_back(pattern.items, pattern.count); },
       [&](Batch& part) {
         const std::uint64_t before = all.sets.items.size();

@@ -114,10 +114,11 @@ Patterns Patterns::filter(const Constraints& constraints, Count least_count,
   }
   const Result& result = *result_;
   const Diagram& diagram = *result.family.diagram();
-  const Family kept(derive(diagram, limits, [&](Forest& forest, NodeId f) {
-    f = constrain(forest, f, constraints);
+  Budget budget(limits);
+  const Family kept(derive(diagram.order, budget, [&](Forest& forest) {
+    const NodeId f = constrain(forest, diagram, constraints);
     if (least_count <= result.least_count) return f;
-    RowStack rows(result.data, diagram, result.least_count, forest.budget());
+    RowStack rows(result.data, diagram, result.least_count, budget);
     return with_count_at_least(forest, f, rows, least_count);
   }));
   Result part = keep(result, kept).result();

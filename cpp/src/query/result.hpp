@@ -30,6 +30,8 @@ struct Result {
   Result part(Batch listed, Budget& budget) const;
 };
 
+Batch list_all(const Patterns& patterns, Budget& budget);
+
 inline Patterns share(Result result) {
   return Patterns(std::make_shared<const Result>(std::move(result)));
 }

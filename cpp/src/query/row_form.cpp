@@ -24,7 +24,7 @@ const Patterns& over_items(const Patterns& patterns, const Limits& limits) {
   if (!result.row_form->converted) {
     try {
       // The listing is kept, so that positions do not change.
-      Batch listed = patterns.to_batch(limits);
+      Batch listed = list_all(patterns, budget);
       const Charge charge(budget, listed.capacity_bytes());
       result.row_form->converted = share(result.part(std::move(listed), budget));
     } catch (const MemoryLimitError& error) {
@@ -49,8 +49,10 @@ std::optional<Result> filter_row_sets(const Result& result, const Constraints& c
   for (Item item = 0; item < allowed.size(); ++item)
     if (!allowed[item]) barred.push_back(item);
   // A closed set has an item exactly if its rows lie within the item's.
-  return result.part(Family(derive(*result.family.diagram(), limits, [&](Forest& forest, NodeId f) {
-    return not_subsets(forest, constrain(forest, f, on_rows),
+  const Diagram& row_sets = *result.family.diagram();
+  Budget budget(limits);
+  return result.part(Family(derive(row_sets.order, budget, [&](Forest& forest) {
+    return not_subsets(forest, constrain(forest, row_sets, on_rows),
                        forest.build(transposed(data, barred)));
   })));
 }

@@ -2,14 +2,15 @@
 #include "query/top.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <queue>
 
 #include "diagram/algebra.hpp"
 #include "diagram/filter.hpp"
 #include "diagram/fold.hpp"
+#include "diagram/position.hpp"
 #include "query/counted.hpp"
-#include "query/lister.hpp"
+#include "query/row_form.hpp"
+#include "runtime/radix_sort.hpp"
 
 namespace zdd {
 namespace detail {
@@ -68,14 +69,14 @@ NodeId shortlist(Forest& forest, NodeId f, std::uint64_t k) {
     const SharedDiagram diagram = forest.freeze(f);
     if (family_size(*diagram, budget) <= Natural(k + 4 * diagram->size()))
       return unite(forest, taken, f);
-    NodeId earlier = at_most_length(forest, f, shortest_length(*diagram, budget));
+    NodeId earlier = constrain(forest, f, {.max_length = shortest_length(*diagram, budget)});
     if (earlier == f) {  // one length: the sets with the least item come first
       Item least = UINT32_MAX;
       for (const Node& node : std::span(diagram->nodes).subspan(2))
         if (const Item item = diagram->order->item(node.level); item >= first_unsplit)
           least = std::min(least, item);
       first_unsplit = least + 1;
-      earlier = supersets_of(forest, f, single_set(forest, {diagram->order->level(least)}));
+      earlier = constrain(forest, f, {.include = {least}});
     }
     const std::uint64_t size = size_up_to(*forest.freeze(earlier), k, budget);
     if (size == k) {
@@ -88,31 +89,51 @@ NodeId shortlist(Forest& forest, NodeId f, std::uint64_t k) {
   }
 }
 
-/// The first `k` of `patterns` in rank order.
-Batch ranked(const Patterns& patterns, std::uint64_t k, Budget& budget) {
-  Batch all, best;
-  Charge charge(budget);
-  for (Lister lister(patterns, budget); const auto pattern = lister.next();) {
-    if (all.size() % 256 == 0) charge.set(2 * all.capacity_bytes() + all.size() * 16);
-    all.push_back(pattern->items, pattern->count);
-  }
+/// The positions of the first `k` sets in rank order.
+std::vector<std::uint32_t> best_positions(const Batch& all, std::uint64_t k, Budget& budget) {
   struct Ranked {
-    Count count;
-    std::size_t index;
+    Count behind;  // the highest count
+    std::uint32_t length, position;
   };
-  std::vector<Ranked> ranks;
-  for (std::size_t i = 0; i < all.size(); ++i) ranks.push_back({all.counts[i], i});
+  if (all.size() > UINT32_MAX) throw MemoryLimitError("more than 2^32 sets cannot be ranked");
+  const auto [lowest, highest] = std::ranges::minmax(all.counts);
+  Buffer<Ranked> ranks(budget, all.size()), spare(budget);
+  for (std::uint32_t i = 0; i < all.size(); ++i)
+    ranks[i] = {highest - all.counts[i], static_cast<std::uint32_t>(all.sets[i].size()), i};
   Ticker ticker(budget);
-  const auto is_better = [&](Ranked a, Ranked b) {
-    ticker.tick(2);
-    return a.count != b.count ? a.count > b.count : precedes(all.sets[a.index], all.sets[b.index]);
-  };
-  std::nth_element(ranks.begin(), ranks.begin() + static_cast<std::ptrdiff_t>(k), ranks.end(),
-                   is_better);
-  ranks.resize(k);
-  std::sort(ranks.begin(), ranks.end(), is_better);
-  for (const auto [count, index] : ranks) best.push_back(all.sets[index], count);
+  radix_sort(std::span(ranks.data(), all.size()), [](Ranked rank) { return rank.behind; },
+             highest - lowest, spare, ticker);
+  std::vector<std::uint32_t> best;
+  for (Ranked *first = ranks.data(), *const end = first + all.size(); best.size() < k;) {
+    Ranked* const last = std::find_if(first, end, [&](Ranked rank) { return rank.behind != first->behind; });
+    std::sort(first, last, [&](Ranked a, Ranked b) {
+      ticker.tick(2);
+      return a.length != b.length ? a.length < b.length : precedes(all.sets[a.position], all.sets[b.position]);
+    });
+    for (; first != last && best.size() < k; ++first) best.push_back(first->position);
+  }
   return best;
+}
+
+/// The first `k` of `candidates` in rank order.
+Result ranked(const Result& candidates, std::uint64_t k, Budget& budget) {
+  const Batch all = list_all(share(candidates), budget);
+  const Charge charge(budget, 2 * all.capacity_bytes());
+  const std::vector<std::uint32_t> positions = best_positions(all, k, budget);
+  Batch best;
+  best.sets.items.reserve(all.sets.items.size() / all.size() * k + k);
+  best.sets.offsets.reserve(k + 1);
+  best.counts.reserve(k);
+  Ticker ticker(budget);
+  for (const std::uint32_t position : positions) {
+    best.push_back(all.sets[position], all.counts[position]);
+    ticker.tick(16 + all.sets[position].size());
+  }
+  if (candidates.listing) return candidates.part(std::move(best), budget);
+  Result result = candidates.part(Family(sets_at(*candidates.family.diagram(), positions, budget)));
+  result.least_count = best.counts.back();
+  result.listing = std::make_shared<const Batch>(std::move(best));
+  return result;
 }
 
 }  // namespace
@@ -141,7 +162,7 @@ Result best_of(const Result& result, std::uint64_t k, Budget& budget) {
       const std::uint64_t missing = k - size_up_to(*forest.freeze(above), k - 1, budget);
       return unite(forest, above, shortlist(forest, subtract(forest, reaching, above), missing));
     }));
-  return result.part(ranked(share(candidates), k, budget), budget);
+  return ranked(candidates, k, budget);
 }
 
 }  // namespace detail

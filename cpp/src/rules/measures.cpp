@@ -50,7 +50,7 @@ class FisherTest {
   detail::Ticker ticker_;
 };
 
-double simple_measure(const Rule& rule, Measure what, Count total) {
+[[gnu::always_inline]] inline double simple_measure(const Rule& rule, Measure what, Count total) {
   const auto share = [&](Count count) { return quotient(count, total); };
   const auto confidence = [&] { return quotient(rule.count, rule.antecedent_count); };
   const double both = share(rule.count), a = share(rule.antecedent_count),

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "diagram/filter.hpp"
+#include "diagram/fold.hpp"
 #include "diagram/paths.hpp"
 #include "rules/rule_source.hpp"
 
@@ -23,9 +24,8 @@ RuleSource::RuleSource(const Patterns& patterns, const RuleOptions& options, Bud
       options_(options),
       budget_(budget),
       lister_(patterns_, budget),
-      order_(*patterns_.result().family.diagram()->order),
-      rows_(patterns.data(), *patterns_.result().family.diagram(), patterns_.result().least_count,
-            budget),
+      known_(diagram().items(), patterns.data().n_items(),
+             family_size(diagram(), budget).to_uint64().value_or(UINT64_MAX), budget),
       fits_antecedent_(membership(options.antecedent, patterns.data().n_items())),
       fits_consequent_(membership(options.consequent, patterns.data().n_items())),
       items_at_once_(kFirstPass),
@@ -51,10 +51,11 @@ bool RuleSource::take_members() {
     const auto pattern = lister_.next();
     if (!pattern) break;
     const std::span<const Item> items = pattern->items;
+    known_.add(known_.key_of(items), pattern->count);
     const auto fits = [&](Item item) { return fits_antecedent_[item] || fits_consequent_[item]; };
     if (items.size() < 2 || !std::ranges::all_of(items, fits)) continue;
     whole.members.push_back(static_cast<std::uint32_t>(members_.size()));
-    whole.consequents.push_back({});
+    whole.consequents.offsets.push_back(0);
     members_.push_back(items, pattern->count);
     work += items.size() * items.size();
   }
@@ -73,13 +74,18 @@ RuleSource::Splits RuleSource::extend(Splits& confident) {
     ticker_.tick(items.size());
     if (consequent.size() + 1 >= items.size() || consequent.size() >= options_.max_consequent)
       continue;
+    KnownCounts::Key rest = known_.key_of(items);
+    for (std::size_t i = items.size(), left = consequent.size(); left > 0;)
+      if (items[--i] == consequent[left - 1]) rest = known_.without(rest, i), --left;
     // Consequents grow in item order, so an item that is passed over stays in the antecedent.
-    for (const Item item : items) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      const Item item = items[i];
       if (!consequent.empty() && item <= consequent.back()) continue;
-      if (fits_consequent_[item]) {
+      const Count antecedent_count = known_.find(known_.without(rest, i - consequent.size()));
+      if (fits_consequent_[item] && (antecedent_count == 0 || is_confident(member, antecedent_count))) {
         tried.members.push_back(member);
-        tried.consequents.items.insert(tried.consequents.items.end(), consequent.begin(),
-                                       consequent.end());
+        tried.antecedent_counts.push_back(antecedent_count);
+        for (const Item earlier : consequent) tried.consequents.items.push_back(earlier);
         tried.consequents.push_back({&item, 1});
         work += items.size();
       }
@@ -89,16 +95,27 @@ RuleSource::Splits RuleSource::extend(Splits& confident) {
   return tried;
 }
 
-std::vector<Count> RuleSource::count(const SetList& sets) {
-  std::vector<Count> counts(sets.size());
+void RuleSource::count_unknown(const SetList& sets, std::vector<Count>& counts) {
+  SetList unknown;
+  std::vector<Count*> places;
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    if (counts[i] == 0)
+      counts[i] = sets[i].size() == 1 ? patterns_.data().item_counts()[sets[i][0]]
+                                      : known_.find(known_.key_of(sets[i]));
+    if (counts[i] != 0) continue;
+    unknown.push_back(sets[i]);
+    places.push_back(&counts[i]);
+  }
+  if (places.empty()) return;
+  if (!rows_) rows_.emplace(patterns_.data(), diagram(), patterns_.result().least_count, budget_);
   struct Counter {
     RowStack& rows;
-    std::vector<Count>& counts;
+    std::span<Count* const> places;
 
     void visit(SortedPaths& paths, SortedPaths::Group group) {
       paths.for_each_branch(group, [&](Level level, SortedPaths::Group branch) {
         if (level == 0) {
-          for (const SortedPaths::Member& member : branch) counts[member.set] = rows.count();
+          for (const SortedPaths::Member& member : branch) *places[member.set] = rows.count();
           return;
         }
         rows.enter(level);
@@ -107,11 +124,10 @@ std::vector<Count> RuleSource::count(const SetList& sets) {
       });
     }
   };
-  SortedPaths paths(sets, order_, budget_);
+  SortedPaths paths(unknown, *diagram().order, budget_);
   Team(budget_, recursion_bytes(paths.longest())).run([&] {
-    Counter{rows_, counts}.visit(paths, paths.all());
+    Counter{*rows_, places}.visit(paths, paths.all());
   });
-  return counts;
 }
 
 RuleBatch RuleSource::judge(const Splits& tried) {
@@ -127,18 +143,20 @@ RuleBatch RuleSource::judge(const Splits& tried) {
     ticker_.tick(members_.sets[tried.members[i]].size());
   }
 
-  const std::vector<Count> antecedent_counts = count(antecedents);
+  std::vector<Count> antecedent_counts = tried.antecedent_counts;
+  count_unknown(antecedents, antecedent_counts);
 
   Splits confident;
   std::vector<std::size_t> indices;
   for (std::size_t i = 0; i < tried.members.size(); ++i) {
-    if (quotient(members_.counts[tried.members[i]], antecedent_counts[i]) < options_.min_confidence)
+    if (!is_confident(tried.members[i], antecedent_counts[i]))
       continue;
     indices.push_back(i);
     confident.members.push_back(tried.members[i]);
     confident.consequents.push_back(tried.consequents[i]);
   }
-  const std::vector<Count> consequent_counts = count(confident.consequents);
+  std::vector<Count> consequent_counts(indices.size());
+  count_unknown(confident.consequents, consequent_counts);
 
   RuleBatch rules;
   for (std::size_t at = 0; at < indices.size(); ++at) {

@@ -3,12 +3,14 @@
 #include <optional>
 
 #include "query/lister.hpp"
+#include "rules/known_counts.hpp"
 #include "zdd/rules.hpp"
 
 namespace zdd::detail {
 
-/// Splits members into rules. A member's count comes with it, and the counts of the two sides are
-/// worked out for many splits at once, in one pass of the rows down their sorted paths.
+/// Splits members into rules. A member's count comes with it, and those of the two sides mostly came
+/// with earlier members. The rest are worked out for many splits at once, in one pass of the rows
+/// down their sorted paths.
 ///
 /// Moving an item to the consequent can only lower the confidence, so a longer consequent is tried
 /// only as an extension of a confident one.
@@ -24,20 +26,27 @@ class RuleSource {
   struct Splits {
     std::vector<std::uint32_t> members = {};
     SetList consequents = {};
+    std::vector<Count> antecedent_counts = {};  // of those to try; 0 where it is not known
     std::size_t done = 0;
   };
 
   bool take_members();
   Splits extend(Splits& confident);
   RuleBatch judge(const Splits& tried);
-  std::vector<Count> count(const SetList& sets);
+  /// Fills in the counts that are 0.
+  void count_unknown(const SetList& sets, std::vector<Count>& counts);
+
+  const Diagram& diagram() const { return *patterns_.result().family.diagram(); }
+  bool is_confident(std::uint32_t member, Count antecedent_count) const {
+    return quotient(members_.counts[member], antecedent_count) >= options_.min_confidence;
+  }
 
   Patterns patterns_;
   RuleOptions options_;
   Budget& budget_;
   Lister lister_;
-  const Order& order_;
-  RowStack rows_;
+  KnownCounts known_;
+  std::optional<RowStack> rows_;
   std::vector<bool> fits_antecedent_, fits_consequent_;  // by item
   std::size_t items_at_once_;
   Batch members_;

@@ -228,20 +228,19 @@ std::vector<Recommendation> Rules::recommend(std::span<const Item> basket, std::
   const std::vector<Item> held(basket.begin(), basket.end());
   const std::vector<bool> in_basket = membership(held, data.n_items());
   Rules near = *this;
+  Budget budget(limits);
   if (!listing_) {
-    const Family members(
-        derive(*patterns_.family(limits).diagram(), limits, [&](Forest& forest, NodeId f) {
-          const Order& order = *forest.order();
-          std::vector<bool> allowed(order.height() + 1);
-          for (const Item item : basket) allowed[order.level(item)] = true;
-          const auto others = static_cast<std::uint32_t>(
-              std::min<std::size_t>(options_.max_consequent, forest.lengths(f).longest));
-          return nearly_within(forest, f, allowed, others);
-        }));
+    const Diagram& all = *patterns_.family(limits).diagram();
+    std::vector<bool> allowed(all.order->height() + 1);
+    for (const Item item : basket) allowed[all.order->level(item)] = true;
+    const auto others = static_cast<std::uint32_t>(
+        std::min<std::size_t>(options_.max_consequent, all.order->height()));
+    const Family members(derive(all.order, budget, [&](Forest& forest) {
+      return nearly_within(forest, all, allowed, others);
+    }));
     near.patterns_ = share(over_items(patterns_, limits).result().part(members));
     near.options_.antecedent = common(held, options_.antecedent, data.n_items());
   }
-  Budget budget(limits);
   std::map<Item, std::pair<double, double>> best;
   scan(near, listing_.get(), budget, [&](const RuleBatch& batch) {
     for (std::size_t i = 0; i < batch.size(); ++i) {

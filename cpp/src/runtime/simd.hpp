@@ -205,13 +205,14 @@ inline void store_chosen(T* to, Vec<T> v, u64 chosen) {
 #endif
 }
 
-/// The same for the 32-bit values that go with one vector of 64-bit lanes.
+/// The same for the 32-bit values that go with one vector of 64-bit lanes. It writes that many.
 inline void copy_chosen(u32* to, const u32* from, u64 chosen) {
 #if ZDD_SIMD_LEVEL == 2
   const __m256i v = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from));
   _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), _mm256_maskz_compress_epi32(chosen, v));
 #elif ZDD_SIMD_LEVEL == 1
-  store_chosen(to, load(from), chosen);
+  _mm_storeu_si128(reinterpret_cast<__m128i*>(to),
+                   _mm256_castsi256_si128(move_to_front<8>((__m256i)load(from), chosen)));
 #else
   to[0] = from[~chosen & 1];
   to[1] = from[1];

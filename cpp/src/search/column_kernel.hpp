@@ -78,6 +78,35 @@ class ColumnKernel {
     return true;
   }
 
+  /// Drops from a word database the items whose rows a passed item has too. Such an item is in no
+  /// closed or maximal set here, and says nothing that the passed one does not. The widest passed
+  /// items go first, for as long as they cover much.
+  [[gnu::noinline]] void drop_covered(Database& db) {
+    constexpr u32 kLeastCovered = 3;
+    const u32 stride = round_up(db.size, kWidth) + kWidth;
+    u64* const open = space_.arena.template allocate<u64>(3 * size_t{stride});
+    u64* const passed = open + stride;
+    Level* const levels = reinterpret_cast<Level*>(passed + stride);
+    std::span<const u64> open_left(db.columns.bits, db.open),
+        passed_left(db.columns.bits + db.open, db.size - db.open);
+    counts_.ensure(passed_left.size());
+    u64* const covers = counts_.data();
+    u32 n_covers = 0;
+    for (size_t covered = kLeastCovered;
+         covered >= kLeastCovered && !open_left.empty() && !passed_left.empty();) {
+      const size_t before = open_left.size() + passed_left.size();
+      space_.ticker.tick(before);
+      const u64 cover = covers[n_covers++] = widest(passed_left);
+      open_left = keep_uncovered<true>(open_left, cover, open, std::exchange(db.levels, levels), levels);
+      passed_left = keep_uncovered<false>(passed_left, cover, passed, nullptr, nullptr);
+      covered = before - open_left.size() - passed_left.size();
+    }
+    db.open = static_cast<u32>(open_left.size());
+    db.size = db.open + n_covers + static_cast<u32>(passed_left.size());
+    std::ranges::copy(passed_left, std::copy_n(covers, n_covers, open + db.open));
+    db.columns.bits = open;
+  }
+
   enum class Whole { infrequent, maximal, extensible };
 
   /// Looks ahead to the set of all open items: is it frequent, and still so with a passed item?
@@ -115,6 +144,37 @@ class ColumnKernel {
     u64 rows;
     u32 shift;
   };
+
+  /// The last of the words with the most rows.
+  static u64 widest(std::span<const u64> words) {
+    static constexpr u64 kLaneNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    Vec<u64> best = {}, index = load(kLaneNumbers);
+    for (size_t at = 0; at < words.size(); at += kWidth, index += kWidth) {
+      const Vec<u64> rank =
+          (popcount(load(words.data() + at)) << 32 | index) & (Vec<u64>)(index < words.size());
+      best = best > rank ? best : rank;
+    }
+    u64 rank = 0;
+    for (u32 lane = 0; lane < kWidth; ++lane) rank = std::max<u64>(rank, best[lane]);
+    return words[static_cast<u32>(rank)];
+  }
+
+  /// Copies the words that have a row outside `cover`, and with them their levels. It may work in
+  /// place.
+  template <bool has_levels>
+  static std::span<const u64> keep_uncovered(std::span<const u64> words, u64 cover, u64* to,
+                                             const Level* levels, Level* levels_to) {
+    size_t size = 0;
+    for (size_t at = 0; at < words.size(); at += kWidth) {
+      const Vec<u64> rows = load(words.data() + at);
+      const u64 keep = ~equal<u64>(rows & ~cover, Vec<u64>{}) &
+                       low_bits(std::min<size_t>(kWidth, words.size() - at));
+      if constexpr (has_levels) copy_chosen(levels_to + size, levels + at, keep);
+      store_chosen(to + size, rows, keep);
+      size += popcount(keep);
+    }
+    return {to, size};
+  }
 
   std::span<const PivotWord> find_pivot(const Columns& columns, u32 item) {
     pivot_.ensure(columns.words + 1);

@@ -21,10 +21,11 @@ class ListKernel {
 
   /// Lays out all of `data`. `items` are the items of `root`, whose other fields are set.
   void load_root(const Dataset& data, std::span<const Item> items, Database& root) {
-    Buffer<Entry> index_of(space_.budget, data.n_items(), kDropped);
-    for (u32 i = 0; i < root.size; ++i) index_of[items[i]] = static_cast<Entry>(i);
     const SetList& rows = data.rows();
     const bool weighted = !data.weights().empty();
+    if (!weighted && suits_direct_columns(root, rows.size())) return load_columns(rows, data.n_items(), items, root);
+    Buffer<Entry> index_of(space_.budget, data.n_items(), kDropped);
+    for (u32 i = 0; i < root.size; ++i) index_of[items[i]] = static_cast<Entry>(i);
     Count* const weights = weighted ? space_.arena.template allocate<Count>(rows.size()) : nullptr;
     const size_t most = weighted ? rows.items.size() : sum_of_counts(root);
     Entry* const stream = space_.arena.template allocate<Entry>(most + rows.size() + kSpare);
@@ -89,6 +90,29 @@ class ListKernel {
     const double columns = words * (3 + share * items * 2.4 / kLanes<u64>);
     const double lists = rows_of_item * (10 + share * row_length * 3);
     return columns < lists && words < 2 * rows_of_item;
+  }
+
+  /// Whether columns are best even with the rows that have no frequent item, of which there are few.
+  static bool suits_direct_columns(const Database& root, size_t rows) {
+    constexpr size_t kFewestRows = kStress ? 8 : 1024, kShortestRows = 3;
+    const size_t entries = sum_of_counts(root);
+    return rows >= kFewestRows && entries >= kShortestRows * rows &&
+           prefers_columns(root, static_cast<u32>(rows), entries + rows);
+  }
+
+  /// Fills a word for every item of the data, which takes no test, and copies out those wanted.
+  void load_columns(const SetList& rows, size_t n_items, std::span<const Item> items, Database& root) {
+    Buffer<u64> word_of(space_.budget, n_items, 0);
+    u64* const words = word_of.data();
+    u64* bits = start_columns(space_, root, ceil_div(rows.size(), 64), nullptr);
+    for (size_t first = 0; first < rows.size(); first += 64, bits += root.columns.stride) {
+      const size_t last = std::min(first + 64, rows.size());
+      for (size_t row = first; row < last; ++row)
+#pragma GCC unroll 4
+        for (const Item item : rows[row]) words[item] |= u64{1} << row % 64;
+      for (size_t i = 0; i < items.size(); ++i) bits[i] = std::exchange(words[items[i]], 0);
+      space_.ticker.tick(items.size() + rows.offsets[last] - rows.offsets[first]);
+    }
   }
 
   std::span<Entry> gather(const Database& db, std::span<const u32> occurrences) {

@@ -17,9 +17,9 @@ std::vector<Node> chain_of(const Forest& forest, NodeId f) {
   return chain;
 }
 
-NodeId maximal_under(Forest& forest, const std::vector<Node>& chain, std::size_t position) {
+NodeId maximal_under(Forest& forest, DownsetMaxima& maxima, const std::vector<Node>& chain, std::size_t position) {
   const Node x = chain[position];
-  NodeId sets = maximal_of_downset(forest, x.hi);
+  NodeId sets = maxima.of(x.hi);
   for (std::size_t p = position; p-- > 0 && sets != kEmpty;)
     sets =
         subtract(forest, sets, forest.split(forest.skip_above(chain[p].hi, x.level), x.level).hi);
@@ -33,7 +33,7 @@ NodeId maximal_of_frequent(Forest& forest, NodeId frequent, Stats& stats) {
   Budget& budget = forest.budget();
   const std::size_t tasks = chain_of(forest, frequent).size(),
                     threads = std::min<std::size_t>(budget.threads(), tasks);
-  if (threads < 2 || forest.size() < kFewestNodes) return maximal_of_downset(forest, frequent);
+  if (threads < 2 || forest.size() < kFewestNodes) return DownsetMaxima(forest).of(frequent);
 
   const SharedDiagram shared = forest.freeze(frequent);
   std::vector<SharedDiagram> parts(threads);
@@ -45,10 +45,11 @@ NodeId maximal_of_frequent(Forest& forest, NodeId frequent, Stats& stats) {
       [&](std::size_t thread) {
         Forest own(forest.order(), budget);
         const std::vector<Node> chain = chain_of(own, own.thaw(*shared));
+        DownsetMaxima maxima(own);
         NodeId sets = kEmpty;
         for (std::size_t position; (position = next++) < tasks;) {
           const double before = budget.seconds();
-          sets = unite(own, sets, maximal_under(own, chain, position));
+          sets = unite(own, sets, maximal_under(own, maxima, chain, position));
           efforts[thread].longest_task_seconds =
               std::max(efforts[thread].longest_task_seconds, budget.seconds() - before);
         }

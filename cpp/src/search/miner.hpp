@@ -34,7 +34,7 @@ class Miner {
         threader_(forest),
         builder_(forest),
         one_word_(min_count, forest),
-        two_words_(min_count, forest) {}
+        two_words_(min_count, forest), word_miner_(min_count, forest), maxima_(forest) {}
 
   /// Mines the whole of `root`, but for the branches that other threads claim. With a `fork`, only
   /// the branches that this thread can claim there.
@@ -77,6 +77,9 @@ class Miner {
 
   // Shorter sets than this are quicker to find by projection than by memoised row sets.
   static constexpr size_t kMemoRoom = 4;
+
+  // From these many open and passed items, it pays to drop the covered ones.
+  static constexpr u32 kCoverOpen = kStress ? 1 : 8, kCoverPassed = kStress ? 1 : 4;
 
   Arena& arena() { return projector_.space.arena; }
 
@@ -124,6 +127,8 @@ class Miner {
   template <Layout layout>
   [[gnu::noinline]] NodeId solve_in(Database& db, Aside aside, bool near_root) {
     constexpr bool kIsColumns = layout == Layout::word || layout == Layout::columns;
+    if constexpr (!kFrequent && layout == Layout::word)
+      if (db.open >= kCoverOpen && db.size >= db.open + kCoverPassed) projector_.columns.drop_covered(db);
     if constexpr (target != Target::closed && kIsColumns) {
       const Whole whole = projector_.columns.template look_ahead<layout == Layout::word>(db);
       if (whole == Whole::extensible) return kEmpty;
@@ -204,6 +209,9 @@ class Miner {
 
   template <Layout layout>
   [[gnu::always_inline]] NodeId expand(const Database& db, Aside aside) {
+    if constexpr (kFrequent && layout == Layout::word)
+      if (db.open + aside.size <= std::min<size_t>(room(), WordMiner::kMostItems))
+        return word_miner_.mine(db, aside);
     auto [chain, item] = start_chain<layout>(db, aside);
     for (; item < db.open; ++item) extend<layout>(chain, db, item, aside, false);
     return threader_.thread(chain.sets, aside, chain.threaded);
@@ -318,7 +326,7 @@ class Miner {
     Database open_only = db;
     open_only.size = db.open;
     open_only.certain = {};
-    NodeId sets = maximal_of_downset(forest_, frequent.solve(open_only, optional, false));
+    NodeId sets = maxima_.of(frequent.solve(open_only, optional, false));
     for (u32 passed = db.open; passed < db.size && sets != kEmpty; ++passed)
       sets = subtract(forest_, sets,
                       frequent.template branch<Layout::columns>(db, passed, optional, false));
@@ -336,6 +344,8 @@ class Miner {
   TruthBuilder<kFrequent> builder_;
   RowSetMiner<1> one_word_;
   RowSetMiner<2> two_words_;
+  WordMiner word_miner_;
+  DownsetMaxima maxima_;
   std::unique_ptr<Miner<Target::frequent>> frequent_;
 
   std::vector<u32> route_;

@@ -13,6 +13,7 @@
 // clang-format off: these come last, in this order
 #include "search/kernels.hpp"
 #include "search/row_set_miner.hpp"
+#include "search/word_miner.hpp"
 #include "search/miner.hpp"
 // clang-format on
 

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <bit>
+#include <span>
+
+#include "diagram/node.hpp"
+#include "runtime/buffer.hpp"
+#include "zdd/types.hpp"
+
+namespace zdd::detail {
+
+/// The counts of short sets that have been listed. A set is listed after its subsets, so among
+/// frequent sets this knows nearly every antecedent. When it is full it starts again.
+class KnownCounts {
+ public:
+  /// A set's items, packed. It is exact, and 0 for a set that is too long.
+  __extension__ using Key = unsigned __int128;
+
+  /// For about `expected` sets of `items`, which are below `n_items`.
+  KnownCounts(std::span<const Item> items, std::size_t n_items, std::uint64_t expected, Budget& budget)
+      : digits_(budget, n_items), digit_bits_(std::bit_width(items.size() | 1)), entries_(budget) {
+    for (std::uint32_t i = 0; i < items.size(); ++i) digits_[items[i]] = i + 1;
+    std::size_t size = std::bit_ceil(2 * std::min(expected, kMostSets) + 2);
+    while (size > 2 && !budget.can_spare(size * sizeof(Entry))) size /= 2;
+    entries_.grow_to(size);
+    clear();
+  }
+
+  Key key_of(std::span<const Item> set) const {
+    Key key = 0;
+    if (set.size() * digit_bits_ < 128)
+      for (std::size_t i = set.size(); i-- > 0;) key = key << digit_bits_ | digits_[set[i]];
+    return key;
+  }
+
+  /// The key without the set's item at `position`.
+  Key without(Key key, std::size_t position) const {
+    if (key == 0) return 0;
+    const Key before = (Key{1} << position * digit_bits_) - 1;
+    return (key & before) | (key >> digit_bits_ & ~before);
+  }
+
+  /// 0 if the count is not known.
+  Count find(Key key) const { return entries_[slot(key)].count; }
+
+  void add(Key key, Count count) {
+    if (key == 0) return;
+    if (free_-- == 0) return clear();
+    entries_[slot(key)] = {static_cast<std::uint64_t>(key), static_cast<std::uint64_t>(key >> 64), count};
+  }
+
+ private:
+  static constexpr std::uint64_t kMostSets = kStress ? 7 : (1 << 19) - 1;
+
+  struct Entry {
+    std::uint64_t low, high;
+    Count count;  // 0 in a free entry
+  };
+
+  void clear() {
+    std::fill_n(entries_.data(), entries_.size(), Entry{});
+    free_ = entries_.size() / 2;
+  }
+
+  std::size_t slot(Key key) const {
+    const auto low = static_cast<std::uint64_t>(key), high = static_cast<std::uint64_t>(key >> 64);
+    std::size_t at = mix(low, high) >> 32;
+    for (;; ++at) {
+      const Entry& entry = entries_[at &= entries_.size() - 1];
+      if (entry.count == 0 || (entry.low == low && entry.high == high)) return at;
+    }
+  }
+
+  Buffer<std::uint32_t> digits_;  // by item, from 1
+  unsigned digit_bits_;
+  Buffer<Entry> entries_;  // open addressing
+  std::size_t free_ = 0;
+};
+
+}  // namespace zdd::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "runtime/buffer.hpp"
+
+namespace zdd::detail {
+
+/// Sorts fewer than 2^32 values by `key_of`, which is at most `highest`. Few values are compared.
+template <class T, class KeyOf>
+void radix_sort(std::span<T> values, KeyOf key_of, std::uint64_t highest, Buffer<T>& spare,
+                Ticker& ticker) {
+  constexpr std::size_t kFewestToCount = 48;
+  if (values.size() < kFewestToCount) return void(std::ranges::sort(values, {}, key_of));
+  spare.ensure(values.size());
+  for (unsigned shift = 0; shift < 64 && highest >> shift; shift += 8) {
+    const auto digit_of = [&](const T& value) { return std::uint64_t{key_of(value)} >> shift & 255; };
+    std::uint32_t starts[256] = {};
+    for (const T& value : values) ++starts[digit_of(value)];
+    const std::uint64_t last_digit = std::min<std::uint64_t>(highest >> shift, 255);
+    for (std::uint32_t digit = 0, start = 0; digit <= last_digit; ++digit)
+      start += std::exchange(starts[digit], start);
+    ticker.tick(values.size());
+    for (const T& value : values) spare[starts[digit_of(value)]++] = value;
+    std::copy_n(spare.data(), values.size(), values.begin());
+    ticker.tick(values.size());
+  }
+}
+
+}  // namespace zdd::detail
