@@ -69,11 +69,6 @@ class Rules:
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
         return _replay, self._origin
 
-    def _bound(self, name: str) -> float:
-        """The value of the threshold `name` that these rules already meet."""
-        source, _, arguments = self._origin
-        return arguments.get(name) or (source._bound(name) if isinstance(source, Rules) else 0)
-
     def _batches(self, call: Call) -> Iterator[_core.RuleBatch]:
         cursor = _core.RuleCursor(self._native, call.limits)
         while batch := cursor.next_batch():
@@ -118,12 +113,6 @@ class Rules:
     ) -> Rules:
         """The rules that meet these too. The last five are about both sides together."""
         arguments = {key: value for key, value in locals().items() if key != "self"}
-        for name in ("min_confidence", "min_lift"):
-            if arguments[name] is not None and real(name, arguments[name]) < self._bound(name):
-                raise ValueError(
-                    f"these rules were made with {name}={self._bound(name)}, and a filter cannot "
-                    "bring back those below it; call rules() again"
-                )
         labels = self._data._labels
         native = self._native.filter(
             rule_options(

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import fields
 from typing import Any
 
 from zdd._dataset import Dataset
@@ -15,14 +16,15 @@ from zdd._errors import MemoryLimitError, TimeLimitError, ZddError
 from zdd._files import Destination, writing
 from zdd._limits import limits
 from zdd._mine import mine
+from zdd._stats import Stats
 
 Run = dict[str, Any]
 
+COMPRESSION = ["input_nodes", "input_tree_nodes", "output_tree_nodes"]
 COLUMNS = [
-    *["method", "target", "min_count", "min_support", "threads", "status", "seconds", "size"],
-    *["output_nodes", "total_nodes", "cache_hits", "bytes"],
-    *["input_nodes", "input_tree_nodes", "output_tree_nodes"],
-    *["parallel_seconds", "longest_task_seconds"],
+    *["method", "target", "min_count", "min_support", "threads", "status", "size"],
+    *(field.name for field in fields(Stats) if field.repr),
+    *COMPRESSION,
 ]
 # For starting the interpreter and sizing the answer. A run that outlasts this too is killed.
 GRACE_SECONDS = 30
@@ -39,7 +41,7 @@ def _run_here(data: Dataset, options: dict[str, Any]) -> Run:
     with limits(timeout=GRACE_SECONDS / 10, max_memory=options["max_memory"]), suppress(ZddError):
         stats = sets.stats
         run |= {
-            key: getattr(stats, key) for key in COLUMNS if key.startswith("input") or "tree" in key
+            key: getattr(stats, key) for key in COMPRESSION
         }
     return run
 

@@ -46,6 +46,12 @@ def _save(figure: Figure, path: str | os.PathLike[str]) -> None:
         figure.savefig(file, format=os.path.splitext(path)[1][1:] or "png", dpi=90)
 
 
+def _scale_supports(ax: Axes, supports: list[float]) -> None:
+    if supports and max(supports) > 30 * min(supports):
+        ax.set_xscale("log")
+        ax.xaxis.set_major_formatter("{x:g}")
+
+
 def lengths(sets: Patterns | Family, *, ax: Axes | None = None) -> Axes:
     """The number of sets of each length."""
     ax = _axes(ax, "items in the set", "sets")
@@ -76,9 +82,7 @@ def thresholds(sets: Patterns, *, ax: Axes | None = None) -> Axes:
     ax.set_ylim(-0.1, math.ceil(max(heights, default=0)) or 1)
     ax.locator_params(axis="y", integer=True)
     ax.yaxis.set_major_formatter(lambda exponent, _: f"$10^{{{exponent:.0f}}}$")
-    if supports and supports[0] > 30 * supports[-1]:
-        ax.set_xscale("log")
-        ax.xaxis.set_major_formatter("{x:g}")
+    _scale_supports(ax, supports)
     return ax
 
 
@@ -86,13 +90,16 @@ def rules(rules: Rules, *, top: int = 10_000, ax: Axes | None = None) -> Axes:
     """Support against confidence for the `top` rules of highest lift, coloured by lift."""
     ax = _axes(ax, "support (%)", "confidence")
     best = list(rules.top(top))[::-1]
+    supports, lifts = [100 * rule.support for rule in best], [rule.lift for rule in best]
     points = ax.scatter(
-        [100 * rule.support for rule in best],
+        supports,
         [rule.confidence for rule in best],
-        c=[rule.lift for rule in best],
+        c=lifts,
+        norm="log" if lifts and max(lifts) > 30 * min(lifts) else None,
         s=12,
         linewidths=0,
     )
+    _scale_supports(ax, supports)
     ax.figure.colorbar(points, ax=ax, label="lift")
     return ax
 

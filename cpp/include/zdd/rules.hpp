@@ -77,7 +77,8 @@ class Rules {
   std::uint64_t size(const Limits& limits = {}) const;
   RuleBatch to_batch(const Limits& limits = {}) const;
 
-  /// The rules that meet `options` too, and whose two sides together meet the rest.
+  /// The rules that meet `options` too, and whose two sides together meet the rest. A
+  /// threshold of 0 is none, and any other must be no lower than these rules' own.
   Rules filter(const RuleOptions& options, const Constraints& constraints = {},
                Count least_count = 0, const Limits& limits = {}) const;
   /// The best `k`: highest first, but lowest for `p_value`. Ties go by count, then by antecedent

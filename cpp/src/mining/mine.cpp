@@ -51,8 +51,9 @@ Result mine_all(const Dataset& data, const MineOptions& options, const Finder& f
   const Problem problem(data, options, budget);
   Stats stats;
   const Family family(derive(problem.order, budget, [&](Forest& forest) {
-    const NodeId sets =
+    NodeId sets =
         constrain(forest, find(options, problem, forest, stats), problem.options.constraints);
+    if (problem.wants_fewest_rows) sets = minimal(forest, sets);
     account_for(forest, stats);
     return sets;
   }));

@@ -24,7 +24,7 @@ Dataset rows_holding(const Dataset& data, std::span<const Item> items, Budget& b
 bool suits_row_form(const Dataset& data, const MineOptions& options) {
   constexpr std::size_t kItemsPerRow = kStress ? 1 : 16, kPercent = kStress ? 60 : 28;
   const Constraints& constraints = options.constraints;
-  const bool is_plain = options.method == Method::automatic && options.target == Target::closed &&
+  const bool is_plain = options.method == Method::automatic && (options.target == Target::closed || options.target == Target::maximal) &&
                         !options.top_k && constraints.min_length == 1 && !constraints.max_length &&
                         constraints.include.empty() && data.weights().empty();
   const auto is_frequent = [&](Count count) { return count >= options.min_count; };
@@ -36,6 +36,12 @@ bool suits_row_form(const Dataset& data, const MineOptions& options) {
 
 }  // namespace
 
+Query Problem::query() const {
+  Query query(data, options.target, options.min_count, options.constraints);
+  if (wants_fewest_rows) query.enough_length = query.min_length;
+  return query;
+}
+
 Problem::Problem(const Dataset& all_rows, const MineOptions& asked, Budget& budget)
     : data(all_rows),
       options(asked),
@@ -46,6 +52,7 @@ Problem::Problem(const Dataset& all_rows, const MineOptions& asked, Budget& budg
     throw std::invalid_argument("method 'rowwise' finds closed sets only");
   if (suits_row_form(data, options)) {
     is_over_rows = true;
+    wants_fewest_rows = options.target == Target::maximal;
     std::vector<std::uint64_t> rows(data.n_rows());
     std::iota(rows.begin(), rows.end(), 0);
     data = Dataset(transposed(data, frequent_items(data, order->from_root(), options.min_count)),

@@ -18,12 +18,13 @@ class KnownCounts {
 
   /// For about `expected` sets of `items`, which are below `n_items`.
   KnownCounts(std::span<const Item> items, std::size_t n_items, std::uint64_t expected, Budget& budget)
-      : digits_(budget, n_items), digit_bits_(std::bit_width(items.size() | 1)), entries_(budget) {
+      : digits_(budget, n_items), digit_bits_(std::bit_width(items.size() | 1)), slots_(budget), entries_(budget) {
     for (std::uint32_t i = 0; i < items.size(); ++i) digits_[items[i]] = i + 1;
-    std::size_t size = std::bit_ceil(2 * std::min(expected, kMostSets) + 2);
-    while (size > 2 && !budget.can_spare(size * sizeof(Entry))) size /= 2;
-    entries_.grow_to(size);
-    clear();
+    std::size_t sets = std::min(expected, kMostSets);
+    while (sets > 0 && !budget.can_spare(sets * 2 * sizeof(Entry))) sets /= 2;
+    entries_.grow_to(sets + 1);
+    entries_[0] = {};
+    slots_ = {budget, std::bit_ceil(3 * sets + 1), 0};
   }
 
   Key key_of(std::span<const Item> set) const {
@@ -41,40 +42,40 @@ class KnownCounts {
   }
 
   /// 0 if the count is not known.
-  Count find(Key key) const { return entries_[slot(key)].count; }
+  Count find(Key key) const { return entries_[slots_[slot(key)]].count; }
 
   void add(Key key, Count count) {
     if (key == 0) return;
-    if (free_-- == 0) return clear();
-    entries_[slot(key)] = {static_cast<std::uint64_t>(key), static_cast<std::uint64_t>(key >> 64), count};
+    if (used_ == entries_.size()) {
+      std::fill_n(slots_.data(), slots_.size(), 0);
+      used_ = 1;
+    } else {
+      entries_[used_] = {static_cast<std::uint64_t>(key), static_cast<std::uint64_t>(key >> 64), count};
+      slots_[slot(key)] = used_++;
+    }
   }
 
  private:
-  static constexpr std::uint64_t kMostSets = kStress ? 7 : (1 << 19) - 1;
+  static constexpr std::uint64_t kMostSets = kStress ? 7 : 1 << 20;
 
   struct Entry {
     std::uint64_t low, high;
-    Count count;  // 0 in a free entry
+    Count count;
   };
-
-  void clear() {
-    std::fill_n(entries_.data(), entries_.size(), Entry{});
-    free_ = entries_.size() / 2;
-  }
 
   std::size_t slot(Key key) const {
     const auto low = static_cast<std::uint64_t>(key), high = static_cast<std::uint64_t>(key >> 64);
-    std::size_t at = mix(low, high) >> 32;
-    for (;; ++at) {
-      const Entry& entry = entries_[at &= entries_.size() - 1];
-      if (entry.count == 0 || (entry.low == low && entry.high == high)) return at;
+    for (std::size_t at = mix(low, high) >> 32;; ++at) {
+      const std::uint32_t index = slots_[at &= slots_.size() - 1];
+      if (index == 0 || (entries_[index].low == low && entries_[index].high == high)) return at;
     }
   }
 
   Buffer<std::uint32_t> digits_;  // by item, from 1
   unsigned digit_bits_;
-  Buffer<Entry> entries_;  // open addressing
-  std::size_t free_ = 0;
+  Buffer<std::uint32_t> slots_;  // open addressing; 0 is free
+  Buffer<Entry> entries_;        // in the order listed, so that a set's subsets are mostly near
+  std::uint32_t used_ = 1;
 };
 
 }  // namespace zdd::detail

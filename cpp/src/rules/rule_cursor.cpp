@@ -11,7 +11,7 @@ namespace {
 
 // Passes start small, so that the first rules come at once. Each narrows the rows from the root
 // again, so later ones are large.
-constexpr std::size_t kFirstPass = 1 << 17, kLargestPass = 1 << 21;
+constexpr std::size_t kFirstPass = 1 << 18, kLargestPass = 1 << 21;
 
 }  // namespace
 

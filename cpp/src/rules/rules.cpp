@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <sstream>
 #include <unordered_map>
 
 #include "diagram/filter.hpp"
@@ -125,6 +126,15 @@ Rules Rules::filter(const RuleOptions& options, const Constraints& constraints, 
                     const Limits& limits) const {
   const std::size_t n_items = patterns_.data().n_items();
   const Rules checked(patterns_, options);
+  const auto refuse_lower = [](const char* name, double asked, double met) {
+    if (asked == 0 || asked >= met) return;
+    std::ostringstream message;
+    message << "these rules were made with " << name << '=' << met
+            << ", and a filter cannot bring back those below it; make the rules again";
+    throw std::invalid_argument(message.str());
+  };
+  refuse_lower("min_confidence", options.min_confidence, options_.min_confidence);
+  refuse_lower("min_lift", options.min_lift, options_.min_lift);
   const Rules both(patterns_.filter(constraints, least_count, limits),
                    {std::max(options_.min_confidence, options.min_confidence),
                     std::max(options_.min_lift, options.min_lift),

@@ -10,6 +10,7 @@ namespace ZDD_SIMD_NAMESPACE {
 /// The search skips what cannot have a length within these bounds, but may return longer sets.
 struct Lengths {
   size_t least = 0, most = UINT32_MAX;
+  size_t enough = SIZE_MAX;  // closed sets this long need no extending
 };
 
 /// Masks are for deep searches. For maximal sets they lead to the whole frequent diagram.
@@ -90,6 +91,7 @@ class Miner {
     } else {
       const size_t length = length_ + db.certain.size();
       if (length > lengths_.most || length + db.open < lengths_.least) return kEmpty;
+      if (length >= lengths_.enough) return threader_.alone(aside.with(db.certain, arena()));
       const size_t before = std::exchange(length_, length);
       const NodeId sets = solve_open(db, aside.with(db.certain, arena()), near_root);
       length_ = before;

@@ -91,7 +91,7 @@ NodeId search_for(const Query& query, Forest& forest, Stats& stats, const Assign
       return maximal_of_frequent(
           forest, mine_on_threads<Target::frequent>(query, {}, root, forest, stats), stats);
   }
-  const Lengths lengths = {query.min_length, query.max_length};
+  const Lengths lengths = {query.min_length, query.max_length, query.enough_length};
   if (!assignment) return mine_on_threads<target>(query, lengths, root, forest, stats);
   return with_stack(forest.budget(), stack_bytes(query.data, root), [&] {
     return Miner<target>(query.min_count, lengths, forest, nullptr)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 
 import zdd
@@ -35,6 +36,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _is_saved(path: str) -> bool:
+    if path == "-":
+        return sys.stdin is not None and sys.stdin.buffer.peek().startswith(_core.SAVED_SIGNATURE)  # type: ignore[union-attr]
     if not os.path.isfile(path):
         return False
     with open(path, "rb") as file:
@@ -43,7 +46,7 @@ def _is_saved(path: str) -> bool:
 
 def _sets(arguments: Namespace) -> zdd.Patterns:
     source = (
-        zdd.load(arguments.file) if _is_saved(arguments.file) else options.read_input(arguments)
+        zdd.load(options.source(arguments.file)) if _is_saved(arguments.file) else options.read_input(arguments)
     )
     if not isinstance(source, zdd.Dataset | zdd.Patterns):
         raise ValueError(
