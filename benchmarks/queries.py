@@ -13,7 +13,7 @@ import zdd
 from benchmarks import harness, peers
 from benchmarks.loading import baskets
 
-OPERATORS = {"|": operator.or_, "&": operator.and_, "-": operator.sub}
+OPERATORS = {"or": operator.or_, "and": operator.and_, "minus": operator.sub}
 
 
 def median_seconds(work: Callable[[], object], repeats: int) -> float:
@@ -94,7 +94,7 @@ def constrained(path: Path, min_count: int, options: dict[str, int], who: str) -
     )
 
 
-def algebra(path: Path, counts: tuple[int, int], symbol: str, who: str) -> Callable[[], int]:
+def algebra(path: Path, counts: tuple[int, int], word: str, who: str) -> Callable[[], int]:
     """Closed sets at one count with maximal sets at another, in the same item order for both."""
     data = zdd.read(path)
     families: list[Any] = [
@@ -102,14 +102,14 @@ def algebra(path: Path, counts: tuple[int, int], symbol: str, who: str) -> Calla
         for target, count in zip(("closed", "maximal"), counts, strict=True)
     ]
     if who == "zdd":
-        return lambda: int(OPERATORS[symbol](*families).size)
+        return lambda: int(OPERATORS[word](*families).size)
     from graphillion import setset
 
     setset.set_universe(list(families[0].order))
     operands = [setset([set(items) for items in family]) for family in families]
     # Its cache lasts as long as the process, so the warm-up must not do the same operation.
     runs: Iterator[Callable[[], int]] = iter(
-        [lambda: 0, lambda: OPERATORS[symbol](*operands).len()]
+        [lambda: 0, lambda: OPERATORS[word](*operands).len()]
     )
     return lambda: int(next(runs)())
 
@@ -131,6 +131,12 @@ def rule_table(data: Path, name: str, min_count: int, who: str) -> Callable[[], 
         found = fim.arules(rows, supp=-min_count, conf=50, zmin=2, report="asxycl", mode="o")
         return len(pd.DataFrame(found))
 
+    def through_pyfim_as_sets() -> int:
+        found = fim.arules(rows, supp=-min_count, conf=50, zmin=2, report="asxycl", mode="o")
+        frame = pd.DataFrame(found)
+        frame[0], frame[1] = [frozenset([r[0]]) for r in found], [frozenset(r[1]) for r in found]
+        return len(frame)
+
     def through_mlxtend() -> int:
         frame = pd.DataFrame.sparse.from_spmatrix(
             TransactionEncoder().fit_transform(rows, sparse=True)
@@ -140,7 +146,7 @@ def rule_table(data: Path, name: str, min_count: int, who: str) -> Callable[[], 
         )
         return int((rules.consequents.map(len) == 1).sum())
 
-    return {"zdd": through_zdd, "pyfim": through_pyfim, "mlxtend": through_mlxtend}[who]
+    return {"zdd": through_zdd, "pyfim": through_pyfim, "pyfim, as frozensets": through_pyfim_as_sets, "mlxtend": through_mlxtend}[who]
 
 
 def main() -> None:
@@ -152,29 +158,23 @@ def main() -> None:
     with zdd.limits(threads=1):
         print_queries(data, max(5, arguments.repeats))
     pyfim = ["fpgrowth", "eclat"]
-    races: dict[str, tuple[Callable[[str], Callable[[], int]], list[str]]] = {
-        "`by_count()` on that result": (partial(spectrum, data), ["pyfim"]),
-        "retail at 2, `max_length=3`": (
-            partial(constrained, fimi / "retail.dat", 2, {"max_length": 3}),
-            pyfim,
-        ),
-        "connect, `top_k=100000`": (
-            partial(constrained, fimi / "connect.dat", 1, {"top_k": 100_000}),
-            pyfim,
-        ),
-    }
-    for name, count in [("groceries", 10), ("retail", 10)]:
-        for peer in ("pyfim", "mlxtend"):
-            races[f"rules of {name} at {count}" + " " * (peer == "mlxtend")] = (
-                partial(rule_table, data, name, count),
-                [peer],
-            )
-    for name, counts in [("chess", (1500, 1000)), ("T10I4D100K", (20, 10))]:
-        for symbol in OPERATORS:
-            label = f"closed {symbol} maximal on {name}".replace("|", "\\|")
-            races[label] = (partial(algebra, fimi / f"{name}.dat", counts, symbol), ["Graphillion"])
+    races: list[tuple[str, Callable[[str], Callable[[], int]], list[str]]] = [
+        ("`by_count()` on that result", partial(spectrum, data), ["pyfim"]),
+        ("retail at 2, `max_length=3`", partial(constrained, fimi / "retail.dat", 2, {"max_length": 3}), pyfim),
+        ("connect, `top_k=100000`", partial(constrained, fimi / "connect.dat", 1, {"top_k": 100_000}), pyfim),
+    ]
+    races += [
+        (f"rules of {name} at {count}", partial(rule_table, data, name, count), [peer])
+        for name, count in [("groceries", 10), ("retail", 10)]
+        for peer in ("pyfim", "pyfim, as frozensets", "mlxtend")
+    ]
+    races += [
+        (f"closed {word} maximal on {name}", partial(algebra, fimi / f"{name}.dat", counts, word), ["Graphillion"])
+        for name, counts in [("chess", (1500, 1000)), ("mushroom", (50, 20)), ("T10I4D100K", (100, 50))]
+        for word in OPERATORS
+    ]
     harness.print_header("Task", "Peer", "zdd s", "Peer s", "Ratio")
-    for name, (contender, others) in races.items():
+    for name, contender, others in races:
         if all(word in name for word in arguments.only):
             ours, *theirs = harness.race(
                 [partial(contender, who) for who in ["zdd", *others]],
@@ -182,7 +182,7 @@ def main() -> None:
                 arguments.limit,
             )
             timing, peer = min(zip(theirs, others, strict=True), key=lambda pair: pair[0].seconds)
-            harness.print_comparison((name.strip(), peer), [ours, timing])
+            harness.print_comparison((name, peer), [ours, timing])
 
 
 if __name__ == "__main__":

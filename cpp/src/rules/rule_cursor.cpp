@@ -11,7 +11,7 @@ namespace {
 
 // Passes start small, so that the first rules come at once. Each narrows the rows from the root
 // again, so later ones are large.
-constexpr std::size_t kFirstPass = 1 << 18, kLargestPass = 1 << 21;
+constexpr std::size_t kFirstPass = 1 << 17, kLargestPass = 1 << 21;
 
 }  // namespace
 
@@ -33,10 +33,8 @@ RuleSource::RuleSource(const Patterns& patterns, const RuleOptions& options, Bud
       ticker_(budget) {}
 
 RuleBatch RuleSource::next_batch() {
-  while (!pending_.empty() || take_members()) {
-    const Splits tried = extend(pending_.back());
-    if (pending_.back().done == pending_.back().members.size()) pending_.pop_back();
-    RuleBatch rules = judge(tried);
+  while (!pending_.empty() || !is_listed_) {
+    RuleBatch rules = judge(pending_.empty() ? split_members() : extend_pending());
     if (budget_.can_spare(64 * items_at_once_))
       items_at_once_ = std::min(2 * items_at_once_, kLargestPass);
     if (rules.size() > 0) return rules;
@@ -44,55 +42,62 @@ RuleBatch RuleSource::next_batch() {
   return {};
 }
 
-bool RuleSource::take_members() {
+RuleSource::Splits RuleSource::split_members() {
   members_ = {};
-  Splits whole;
+  Splits tried;
   for (std::size_t work = 0; work < items_at_once_;) {
     const auto pattern = lister_.next();
-    if (!pattern) break;
+    if ((is_listed_ = !pattern)) break;
     const std::span<const Item> items = pattern->items;
-    known_.add(known_.key_of(items), pattern->count);
+    const KnownCounts::Key key = known_.key_of(items);
+    known_.add(key, pattern->count);
     const auto fits = [&](Item item) { return fits_antecedent_[item] || fits_consequent_[item]; };
-    if (items.size() < 2 || !std::ranges::all_of(items, fits)) continue;
-    whole.members.push_back(static_cast<std::uint32_t>(members_.size()));
-    whole.consequents.offsets.push_back(0);
-    members_.push_back(items, pattern->count);
-    work += items.size() * items.size();
+    if (!std::ranges::all_of(items, fits)) continue;
+    work += items.size();
+    const std::size_t added = extend(*pattern, static_cast<std::uint32_t>(members_.size()), {}, key, tried);
+    if (added > 0) members_.push_back(items, pattern->count);
+    work += added * items.size();
   }
   charge_.set(members_.capacity_bytes());
-  if (members_.size() > 0) pending_.push_back(std::move(whole));
-  return !pending_.empty();
+  return tried;
 }
 
-RuleSource::Splits RuleSource::extend(Splits& confident) {
-  Splits tried;
+RuleSource::Splits RuleSource::extend_pending() {
+  Splits tried, &confident = pending_.back();
   for (std::size_t work = 0; work < items_at_once_ && confident.done < confident.members.size();
        ++confident.done) {
     const std::uint32_t member = confident.members[confident.done];
     const std::span<const Item> items = members_.sets[member],
                                 consequent = confident.consequents[confident.done];
-    ticker_.tick(items.size());
-    if (consequent.size() + 1 >= items.size() || consequent.size() >= options_.max_consequent)
-      continue;
-    KnownCounts::Key rest = known_.key_of(items);
+    KnownCounts::Key antecedent = known_.key_of(items);
     for (std::size_t i = items.size(), left = consequent.size(); left > 0;)
-      if (items[--i] == consequent[left - 1]) rest = known_.without(rest, i), --left;
-    // Consequents grow in item order, so an item that is passed over stays in the antecedent.
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      const Item item = items[i];
-      if (!consequent.empty() && item <= consequent.back()) continue;
-      const Count antecedent_count = known_.find(known_.without(rest, i - consequent.size()));
-      if (fits_consequent_[item] && (antecedent_count == 0 || is_confident(member, antecedent_count))) {
-        tried.members.push_back(member);
-        tried.antecedent_counts.push_back(antecedent_count);
-        for (const Item earlier : consequent) tried.consequents.items.push_back(earlier);
-        tried.consequents.push_back({&item, 1});
-        work += items.size();
-      }
-      if (!fits_antecedent_[item]) break;
-    }
+      if (items[--i] == consequent[left - 1]) antecedent = known_.without(antecedent, i), --left;
+    work += items.size() * extend({items, members_.counts[member]}, member, consequent, antecedent, tried);
   }
+  if (confident.done == confident.members.size()) pending_.pop_back();
   return tried;
+}
+
+std::size_t RuleSource::extend(Pattern whole, std::uint32_t member, std::span<const Item> consequent,
+                               KnownCounts::Key antecedent, Splits& tried) {
+  const std::size_t before = tried.members.size();
+  ticker_.tick(whole.items.size());
+  if (consequent.size() + 1 >= whole.items.size() || consequent.size() >= options_.max_consequent) return 0;
+  // Consequents grow in item order, so an item that is passed over stays in the antecedent.
+  for (std::size_t i = 0; i < whole.items.size(); ++i) {
+    const Item item = whole.items[i];
+    if (!consequent.empty() && item <= consequent.back()) continue;
+    const Count count = known_.find(known_.without(antecedent, i - consequent.size()));
+    if (fits_consequent_[item] && (count == 0 || is_confident(whole.count, count))) {
+      tried.members.push_back(member);
+      tried.antecedent_counts.push_back(count);
+      for (const Item earlier : consequent) tried.consequents.items.push_back(earlier);
+      tried.consequents.items.push_back(item);
+      tried.consequents.offsets.push_back(tried.consequents.items.size());
+    }
+    if (!fits_antecedent_[item]) break;
+  }
+  return tried.members.size() - before;
 }
 
 void RuleSource::count_unknown(const SetList& sets, std::vector<Count>& counts) {
@@ -149,7 +154,7 @@ RuleBatch RuleSource::judge(const Splits& tried) {
   Splits confident;
   std::vector<std::size_t> indices;
   for (std::size_t i = 0; i < tried.members.size(); ++i) {
-    if (!is_confident(tried.members[i], antecedent_counts[i]))
+    if (!is_confident(members_.counts[tried.members[i]], antecedent_counts[i]))
       continue;
     indices.push_back(i);
     confident.members.push_back(tried.members[i]);

@@ -30,15 +30,19 @@ class RuleSource {
     std::size_t done = 0;
   };
 
-  bool take_members();
-  Splits extend(Splits& confident);
+  Splits split_members();
+  Splits extend_pending();
+  /// Adds the splits of a member with one more item in the consequent, but those that are known not
+  /// to be confident. Returns how many.
+  std::size_t extend(Pattern whole, std::uint32_t member, std::span<const Item> consequent,
+                     KnownCounts::Key antecedent, Splits& tried);
   RuleBatch judge(const Splits& tried);
   /// Fills in the counts that are 0.
   void count_unknown(const SetList& sets, std::vector<Count>& counts);
 
   const Diagram& diagram() const { return *patterns_.result().family.diagram(); }
-  bool is_confident(std::uint32_t member, Count antecedent_count) const {
-    return quotient(members_.counts[member], antecedent_count) >= options_.min_confidence;
+  bool is_confident(Count count, Count antecedent_count) const {
+    return quotient(count, antecedent_count) >= options_.min_confidence;
   }
 
   Patterns patterns_;
@@ -49,6 +53,7 @@ class RuleSource {
   std::optional<RowStack> rows_;
   std::vector<bool> fits_antecedent_, fits_consequent_;  // by item
   std::size_t items_at_once_;
+  bool is_listed_ = false;
   Batch members_;
   std::vector<Splits> pending_;  // by length of consequent
   Charge charge_;
