@@ -131,12 +131,6 @@ def rule_table(data: Path, name: str, min_count: int, who: str) -> Callable[[], 
         found = fim.arules(rows, supp=-min_count, conf=50, zmin=2, report="asxycl", mode="o")
         return len(pd.DataFrame(found))
 
-    def through_pyfim_as_sets() -> int:
-        found = fim.arules(rows, supp=-min_count, conf=50, zmin=2, report="asxycl", mode="o")
-        frame = pd.DataFrame(found)
-        frame[0], frame[1] = [frozenset([r[0]]) for r in found], [frozenset(r[1]) for r in found]
-        return len(frame)
-
     def through_mlxtend() -> int:
         frame = pd.DataFrame.sparse.from_spmatrix(
             TransactionEncoder().fit_transform(rows, sparse=True)
@@ -146,7 +140,7 @@ def rule_table(data: Path, name: str, min_count: int, who: str) -> Callable[[], 
         )
         return int((rules.consequents.map(len) == 1).sum())
 
-    return {"zdd": through_zdd, "pyfim": through_pyfim, "pyfim, as frozensets": through_pyfim_as_sets, "mlxtend": through_mlxtend}[who]
+    return {"zdd": through_zdd, "pyfim": through_pyfim, "mlxtend": through_mlxtend}[who]
 
 
 def main() -> None:
@@ -166,11 +160,11 @@ def main() -> None:
     races += [
         (f"rules of {name} at {count}", partial(rule_table, data, name, count), [peer])
         for name, count in [("groceries", 10), ("retail", 10)]
-        for peer in ("pyfim", "pyfim, as frozensets", "mlxtend")
+        for peer in ("pyfim", "mlxtend")
     ]
     races += [
         (f"closed {word} maximal on {name}", partial(algebra, fimi / f"{name}.dat", counts, word), ["Graphillion"])
-        for name, counts in [("chess", (1500, 1000)), ("mushroom", (50, 20)), ("T10I4D100K", (100, 50))]
+        for name, counts in [("chess", (1800, 1400)), ("mushroom", (100, 50)), ("T10I4D100K", (100, 50))]
         for word in OPERATORS
     ]
     harness.print_header("Task", "Peer", "zdd s", "Peer s", "Ratio")

@@ -61,6 +61,7 @@ class Filter {
     if (rules_[0].is_required) root_ = kEmpty;  // an item that no set has
     for (Level level = 1; level < top_; ++level) {
       rules_[level].is_barred = !allowed[order.item(level)];
+      if (rules_[level].is_barred || rules_[level].is_required) has_item_rules_ = true;
       rules_[level + 1].required_below =
           rules_[level].is_required ? level : rules_[level].required_below;
     }
@@ -100,12 +101,18 @@ class Filter {
     return cases.position + static_cast<std::size_t>(depth - cases.depths.first - skipped);
   }
 
+  /// Whether the node itself is the answer at all these depths.
+  bool stays(const Cases& cases, Depths depths) const {
+    return std::is_same_v<Nodes, Forest> && !has_item_rules_ && depths.first + cases.shortest >= least_ &&
+           depths.end - 1 + cases.longest <= most_;
+  }
+
   void reach(NodeId f, Depths depths) {
     Cases& cases = cases_[f];
     cases.depths = {std::min(cases.depths.first, depths.first), std::max(cases.depths.end, depths.end)};
   }
 
-  /// Leaves each node with the depths at which some of its lengths will do.
+  /// Leaves each node with the depths at which it is to be rebuilt.
   void find_depths(NodeId root) {
     reach(root, {0, 1});
     std::size_t n_cases = 0;
@@ -114,6 +121,7 @@ class Filter {
       Depths& depths = cases.depths;
       depths = {std::max(depths.first, least_ - cases.longest),
                 std::min(depths.end, most_ - cases.shortest + 1)};
+      if (depths.first < depths.end && stays(cases, depths)) depths = {0, 0};
       if (depths.first >= depths.end) continue;
       if (n_cases > UINT32_MAX) throw MemoryLimitError("the filter needs more than 2^32 nodes");
       cases.position = static_cast<std::uint32_t>(n_cases);
@@ -128,6 +136,7 @@ class Filter {
 
   NodeId kept_of(NodeId f, std::int32_t depth) const {
     const Cases& cases = cases_[f];
+    if (stays(cases, {depth, depth + 1})) return f;
     return depth < cases.depths.first || depth >= cases.depths.end ? kEmpty
                                                                    : kept_[position(cases, depth)];
   }
@@ -154,6 +163,7 @@ class Filter {
   NodeId root_;
   Level top_;  // above every item
   std::vector<Rule> rules_;  // by level
+  bool has_item_rules_ = false;
   std::int32_t least_, most_;
   Buffer<Cases> cases_;  // by node
   Buffer<NodeId> kept_;

@@ -76,7 +76,7 @@ Result mine_all(const Dataset& data, const MineOptions& options, const Finder& f
                          long_rows_hint(data, options.min_count));
 }
 
-/// Lowers the threshold until there are `k` sets. Each step aims at twice that many, by the trend
+/// Lowers the threshold until there are `k` sets. Each step aims at half as many again, by the trend
 /// of log size against log count, and at most halves the count.
 Result mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k, const Finder& find,
                      Budget& budget) {
@@ -96,7 +96,7 @@ Result mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k, 
     const auto count = static_cast<double>(options.min_count),
                found = static_cast<double>(*size.to_uint64()) + 1;
     const double last_step = std::log(last_count / count), growth = std::log(found / last_size);
-    const double wanted = std::log(2 * static_cast<double>(k) / found);
+    const double wanted = std::log(1.5 * static_cast<double>(k) / found);
     const double step =
         std::min({std::log(2), 2 * last_step, growth > 0 ? last_step * wanted / growth : INFINITY});
     options.min_count = std::clamp(static_cast<Count>(count / std::exp(std::max(step, 1e-4))),

@@ -92,23 +92,29 @@ NodeId shortlist(Forest& forest, NodeId f, std::uint64_t k) {
 /// The positions of the first `k` sets in rank order.
 std::vector<std::uint32_t> best_positions(const Batch& all, std::uint64_t k, Budget& budget) {
   struct Ranked {
-    Count behind;  // the highest count
+    Count behind;  // how far its count is below the highest
     std::uint32_t length, position;
   };
   if (all.size() > UINT32_MAX) throw MemoryLimitError("more than 2^32 sets cannot be ranked");
   const auto [lowest, highest] = std::ranges::minmax(all.counts);
   Buffer<Ranked> ranks(budget, all.size()), spare(budget);
-  for (std::uint32_t i = 0; i < all.size(); ++i)
+  std::uint32_t longest = 0;
+  for (std::uint32_t i = 0; i < all.size(); ++i) {
     ranks[i] = {highest - all.counts[i], static_cast<std::uint32_t>(all.sets[i].size()), i};
+    longest = std::max(longest, ranks[i].length);
+  }
   Ticker ticker(budget);
-  radix_sort(std::span(ranks.data(), all.size()), [](Ranked rank) { return rank.behind; },
-             highest - lowest, spare, ticker);
+  const std::span sorted(ranks.data(), all.size());
+  radix_sort(sorted, [](Ranked rank) { return rank.length; }, longest, spare, ticker);
+  radix_sort(sorted, [](Ranked rank) { return rank.behind; }, highest - lowest, spare, ticker);
   std::vector<std::uint32_t> best;
-  for (Ranked *first = ranks.data(), *const end = first + all.size(); best.size() < k;) {
-    Ranked* const last = std::find_if(first, end, [&](Ranked rank) { return rank.behind != first->behind; });
+  for (auto first = sorted.begin(); best.size() < k;) {
+    const auto last = std::find_if(first, sorted.end(), [&](Ranked rank) {
+      return rank.behind != first->behind || rank.length != first->length;
+    });
     std::sort(first, last, [&](Ranked a, Ranked b) {
       ticker.tick(2);
-      return a.length != b.length ? a.length < b.length : precedes(all.sets[a.position], all.sets[b.position]);
+      return precedes(all.sets[a.position], all.sets[b.position]);
     });
     for (; first != last && best.size() < k; ++first) best.push_back(first->position);
   }

@@ -9,12 +9,20 @@
 
 namespace zdd::detail {
 
-/// Sorts fewer than 2^32 values by `key_of`, which is at most `highest`. Few values are compared.
+/// A stable sort of fewer than 2^32 values by `key_of`, which is at most `highest`.
 template <class T, class KeyOf>
 void radix_sort(std::span<T> values, KeyOf key_of, std::uint64_t highest, Buffer<T>& spare,
                 Ticker& ticker) {
   constexpr std::size_t kFewestToCount = 48;
-  if (values.size() < kFewestToCount) return void(std::ranges::sort(values, {}, key_of));
+  if (values.size() < kFewestToCount) {
+    for (std::size_t i = 1; i < values.size(); ++i) {
+      const T value = values[i];
+      std::size_t at = i;
+      for (; at > 0 && key_of(values[at - 1]) > key_of(value); --at) values[at] = values[at - 1];
+      values[at] = value;
+    }
+    return;
+  }
   spare.ensure(values.size());
   for (unsigned shift = 0; shift < 64 && highest >> shift; shift += 8) {
     const auto digit_of = [&](const T& value) { return std::uint64_t{key_of(value)} >> shift & 255; };
