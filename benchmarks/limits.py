@@ -1,5 +1,6 @@
 """How promptly and how closely the limits hold in each long call, and whether memory comes back."""
 
+import io
 import os
 import signal
 import threading
@@ -7,48 +8,85 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 import zdd
 from benchmarks import harness
 
-SECONDS, BYTES = 0.5, 200 * 10**6
+SECONDS, BYTES = 0.3, 200 * 10**6
+MINERS = ["frequent auto", "closed auto", "maximal auto", "generators auto", "closed wzdd"]
+MINERS += ["maximal zbdd-pruned", "closed rowwise"]
 
 
-def long_call(name: str) -> Callable[[], object]:
-    rng = np.random.default_rng(0)
-    hard = zdd.Dataset.from_onehot(rng.random((400, 300)) < 0.5)
-    if name.startswith("mine"):
-        _, target, method = name.split()
-        return partial(zdd.mine, hard, target, min_count=2, method=method)
-    sets = zdd.mine(zdd.Dataset.from_onehot(rng.random((40, 46)) < 0.8), min_count=6)
-    other = zdd.mine(zdd.Dataset.from_onehot(rng.random((40, 46)) < 0.8), min_count=6)
-    part = sets[: 10**7]
-    sparse = zdd.generate(rows=20_000, items=1000, row_length=10, pattern_length=4, seed=0)
-    calls: dict[str, Callable[[], object]] = {
-        "contrast": lambda: zdd.contrast(
-            hard, hard.subset([True] * 200 + [False] * 200), min_count=2
-        ),
-        "algebra": lambda: sets - other,
-        "join": lambda: sets.family.join(other.family),
-        "by_count": sets.filter(exclude=[0]).by_count,
-        "weighted": sets.weighted,
-        "top": lambda: sets.top(3 * 10**6),
-        "sample": lambda: sets.sample(10**6),
-        "write": lambda: sets.write(os.devnull),
-        "to_pandas": part[: 2 * 10**6].to_pandas,
-        "rules": lambda: sets.rules(min_confidence=0.9).non_redundant(),
-        "load_add": lambda: zdd.load_add(iter(sparse), order=range(1000), stream=True),
-        "generate": lambda: zdd.generate(
-            rows=10**8, items=1000, row_length=10, pattern_length=4, seed=0
-        ),
-    }
-    return calls[name]
+def table(rows: int, items: int, density: float, seed: int = 0) -> zdd.Dataset:
+    return zdd.Dataset.from_onehot(np.random.default_rng(seed).random((rows, items)) < density)
+
+
+def hard() -> zdd.Dataset:
+    return table(400, 300, 0.5)
+
+
+def many_sets(seed: int = 0) -> zdd.Patterns:
+    """Billions, in a diagram of millions of nodes."""
+    return zdd.mine(table(40, 46, 0.8, seed), min_count=6)
+
+
+def baskets(rows: int) -> zdd.Dataset:
+    return zdd.generate(rows=rows, items=1000, row_length=10, pattern_length=4, seed=0)
+
+
+def saved(sets: zdd.Patterns) -> bytes:
+    sets.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def read(text: bytes, **options: Any) -> Callable[[], object]:
+    return lambda: zdd.read(io.BytesIO(text), **options)
+
+
+def miner(target: str, method: str) -> Callable[[], object]:
+    return partial(zdd.mine, hard(), target, min_count=2, method=method)
+
+
+# Each prepares a call that would take long.
+CALLS: dict[str, Callable[[], Callable[[], object]]] = {
+    **{f"mine {name}": partial(miner, *name.split()) for name in MINERS},
+    "mine top_k": lambda: partial(zdd.mine, hard(), top_k=10**7),
+    "contrast": lambda: partial(zdd.contrast, hard(), table(400, 300, 0.5, 1), min_count=2),
+    "algebra": lambda: partial(many_sets().__sub__, many_sets(1)),
+    "join": lambda: partial(many_sets().family.join, many_sets(1).family),
+    "filter": lambda: partial(many_sets().filter, min_length=12, min_count=7),
+    "closed": lambda: many_sets().closed,
+    "by_count": lambda: many_sets().filter(exclude=[0]).by_count,
+    "weighted": lambda: many_sets().weighted,
+    "top": lambda: partial(many_sets().top, 3 * 10**6),
+    "sample": lambda: partial(many_sets().sample, 10**6),
+    "write": lambda: partial(many_sets().write, os.devnull),
+    "to_pandas": lambda: many_sets()[: 2 * 10**6].to_pandas,
+    "to_arrays": lambda: many_sets()[: 3 * 10**7].to_arrays,
+    "covers": lambda: partial(many_sets()[: 10**6].covers, table(4000, 46, 0.5)),
+    "load": lambda: partial(lambda file: zdd.load(io.BytesIO(file)), saved(zdd.mine(table(44, 50, 0.8), min_count=6))),
+    "rules": lambda: many_sets().rules(min_confidence=0.9).non_redundant,
+    "rules to_pandas": lambda: many_sets().rules(min_confidence=0.9).to_pandas,
+    "Dataset": lambda: partial(zdd.Dataset, [list("abcdefghij")] * 10**7),
+    "read FIMI": lambda: read(b"1 22 333 4444 5 66 777 8888\n" * 2 * 10**7),
+    "read baskets": lambda: read(b"milk,egg\ntea,jam,bread\n" * 3 * 10**6, layout="baskets"),
+    "discretize": lambda: partial(
+        zdd.Discretizer().fit, np.random.default_rng(0).random((2000, 10_000)), np.arange(2000) % 2
+    ),
+    "sparseness": lambda: partial(zdd.sparseness, baskets(4 * 10**6)),
+    "growth": lambda: partial(zdd.growth, baskets(4 * 10**6)),
+    "load_add": lambda: partial(zdd.load_add, baskets(100_000)),
+    "load_add stream": lambda: partial(zdd.load_add, baskets(20_000), stream=True),
+    "reorder": lambda: zdd.load_add(baskets(2000)).reorder,
+    "generate": lambda: partial(baskets, 10**8),
+}
 
 
 def lateness(name: str, by_signal: bool) -> Callable[[], float]:
-    call = long_call(name)
+    call = CALLS[name]()
 
     def work() -> float:
         if by_signal:
@@ -60,23 +98,22 @@ def lateness(name: str, by_signal: bool) -> Callable[[], float]:
         ):
             call()
             time.sleep(SECONDS * by_signal)
-            return float("nan")  # it finished first
         return time.perf_counter() - start - SECONDS
 
     return work
 
 
-def within_budget(name: str) -> Callable[[], str]:
-    call = long_call(name)
+def kept_megabytes(name: str) -> Callable[[], float]:
+    call = CALLS[name]()
 
-    def work() -> str:
+    def work() -> float:
         before = harness.resident("VmRSS")
         with (
             suppress(zdd.MemoryLimitError, zdd.TimeLimitError),
             zdd.limits(max_memory=BYTES, timeout=3),
         ):
             call()
-        return f"{harness.resident('VmRSS') - before:.0f}"
+        return harness.resident("VmRSS") - before
 
     return work
 
@@ -89,42 +126,38 @@ def print_rounds() -> None:
         if round_ in (100, 10_000):
             sizes.append(harness.resident("VmRSS"))
     print(
-        f"\nResident memory after 100 rounds of mining and dropping: {sizes[0]:.1f} MB; after 10,000: {sizes[1]:.1f} MB"
+        f"\nResident memory after 100 rounds of mining and dropping: {sizes[0]:.1f} MB; "
+        f"after 10,000: {sizes[1]:.1f} MB"
     )
+
+
+def answer_text(timing: harness.Timing, digits: int) -> str:
+    return harness.seconds_text(timing) if timing.answer is None else f"{timing.answer:.{digits}f}"
 
 
 def main() -> None:
-    arguments = harness.parser(__doc__).parse_args()
+    parser = harness.parser(__doc__)
+    parser.set_defaults(limit=10)
+    arguments = parser.parse_args()
     harness.print_machine()
-    names = [f"mine {target} auto" for target in ("frequent", "closed", "generators")]
-    names += [
-        "mine closed wzdd",
-        "mine maximal zbdd-pruned",
-        "mine closed rowwise",
-        "contrast",
-        "algebra",
-        "join",
-        "by_count",
-        "weighted",
-    ]
-    names += ["top", "sample", "write", "to_pandas", "rules", "load_add", "generate"]
     harness.print_header(
         "Call", "Timeout, s late", "Ctrl-C, s late", f"Peak MB under {BYTES // 10**6}", "MB kept"
     )
-    for name in names:
-        if set(arguments.only) <= set(name.split()):
+    for name in CALLS:
+        if not arguments.only or set(arguments.only) & set(name.split()):
             late = [
-                harness.measure(partial(lateness, name, by), arguments.limit).answer
+                harness.measure(partial(lateness, name, by), arguments.limit)
                 for by in (False, True)
             ]
-            memory = harness.measure(partial(within_budget, name), arguments.limit)
+            memory = harness.measure(partial(kept_megabytes, name), arguments.limit)
             harness.print_row(
                 name,
-                *(f"{seconds:.2f}" for seconds in late),
+                *(answer_text(timing, 2) for timing in late),
                 f"{memory.megabytes:.0f}",
-                memory.answer,
+                answer_text(memory, 0),
             )
-    print_rounds()
+    if not arguments.only:
+        print_rounds()
 
 
 if __name__ == "__main__":

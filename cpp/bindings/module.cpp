@@ -26,7 +26,7 @@ void translate(std::exception_ptr thrown) {
   }
 }
 
-/// Polls for Ctrl-C, and reports to `progress` unless it is None.
+/// Polls for Ctrl-C, and reports to `progress` unless it is None. The timeout starts now.
 Limits make_limits(std::optional<double> timeout, std::optional<std::size_t> max_memory,
                    unsigned threads, py::object progress) {
   // The engine copies and drops its Limits without the GIL.
@@ -41,7 +41,7 @@ Limits make_limits(std::optional<double> timeout, std::optional<std::size_t> max
             const py::gil_scoped_acquire gil;
             if (PyErr_CheckSignals() != 0) throw py::error_already_set();
             if (report) (*report)(share);
-          }};
+          }, std::chrono::steady_clock::now()};
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -18,6 +19,8 @@ struct Limits {
   /// Runs on the calling thread about 20 times a second with a rough share of the work done.
   /// Throw from it to cancel: the exception comes out of the call.
   std::function<void(double)> poll = {};
+  /// When the timeout starts, so that several calls can share one. By default, when the call does.
+  std::optional<std::chrono::steady_clock::time_point> started = {};
 };
 
 /// The bytes that a call under `limits` may allocate.

@@ -124,7 +124,7 @@ Dataset Add::to_dataset(const Limits& limits) const {
   Team(budget, recursion_bytes(manager_->items().size())).run([&] {
     lister.list(0, manager_->root());
   });
-  return Dataset(std::move(lister.rows), std::move(lister.weights), {}, limits);
+  return Dataset(std::move(lister.rows), std::move(lister.weights), {}, budget.limits());
 }
 
 std::vector<NodeView> Add::nodes() const {

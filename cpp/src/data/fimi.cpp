@@ -44,7 +44,6 @@ class Parser {
   Parser(std::string name, std::size_t expected_bytes, const Limits& limits)
       : name_(std::move(name)),
         expected_bytes_(expected_bytes),
-        limits_(limits),
         budget_(limits),
         charge_(budget_),
         numbers_(budget_),
@@ -76,7 +75,7 @@ class Parser {
     }
     end_row(rows_.items.size());
     std::vector<std::uint64_t> labels = assign_codes();
-    return Dataset(std::move(rows_), {}, std::move(labels), limits_);
+    return Dataset(std::move(rows_), {}, std::move(labels), budget_.limits());
   }
 
  private:
@@ -202,7 +201,6 @@ class Parser {
 
   std::string name_;
   std::size_t expected_bytes_, bytes_read_ = 0, lines_ = 0;
-  const Limits& limits_;
   Budget budget_;
   Charge charge_;
   Buffer<Item> numbers_;

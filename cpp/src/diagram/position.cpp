@@ -122,7 +122,8 @@ Family Family::at(const std::vector<Natural>& positions, const Limits& limits) c
       derive(diagram_->order, budget, [&](Forest& forest) { return forest.build(sets); }));
 }
 
-Family Family::sample(std::uint64_t n, std::uint64_t seed, const Limits& limits) const {
+Family Family::sample(std::uint64_t n, std::uint64_t seed, const Limits& asked) const {
+  const Limits limits = with_one_timeout(asked);
   Budget budget(limits);
   return at(draw_positions(size(limits), n, seed, budget), limits);
 }

@@ -54,7 +54,8 @@ NodeId with_count_at_least(Forest& forest, NodeId f, RowStack& rows, Count least
 
 }  // namespace detail
 
-WeightedFamily Patterns::weighted(const Limits& limits) const {
+WeightedFamily Patterns::weighted(const Limits& asked) const {
+  const Limits limits = detail::with_one_timeout(asked);
   using namespace detail;
   const Diagram& diagram = *family(limits).diagram();
   return WeightedFamily(derive(diagram, limits, [&](Forest& forest, NodeId f) {

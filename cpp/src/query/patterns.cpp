@@ -97,7 +97,8 @@ std::map<Item, Natural> Patterns::by_item(const Limits& limits) const {
 }
 
 Patterns Patterns::filter(const Constraints& constraints, Count least_count,
-                          const Limits& limits) const {
+                          const Limits& asked) const {
+  const Limits limits = with_one_timeout(asked);
   if (least_count != 0 && least_count < min_count())
     throw std::invalid_argument("min_count " + std::to_string(least_count) + " is below the " +
                                 std::to_string(min_count()) +
@@ -126,7 +127,8 @@ Patterns Patterns::filter(const Constraints& constraints, Count least_count,
   return share(part);
 }
 
-Patterns Patterns::only(Target target, const Limits& limits) const {
+Patterns Patterns::only(Target target, const Limits& asked) const {
+  const Limits limits = with_one_timeout(asked);
   if (target == Target::frequent || empty()) return *this;
   if (result_->row_form)
     return target == Target::closed ? *this : over_items(*this, limits).only(target, limits);
@@ -147,7 +149,8 @@ Patterns Patterns::only(Target target, const Limits& limits) const {
 }
 
 Patterns Patterns::combine(SetOperation operation, const Patterns& other,
-                           const Limits& limits) const {
+                           const Limits& asked) const {
+  const Limits limits = with_one_timeout(asked);
   if (data() != other.data())
     throw std::invalid_argument("the patterns are of two datasets; combine their families");
   if (operation == SetOperation::meet || operation == SetOperation::join)
@@ -170,7 +173,8 @@ Patterns Patterns::slice(const Natural& first, const Natural& last, const Limits
   return at(positions, limits);
 }
 
-Patterns Patterns::at(const std::vector<Natural>& positions, const Limits& limits) const {
+Patterns Patterns::at(const std::vector<Natural>& positions, const Limits& asked) const {
+  const Limits limits = with_one_timeout(asked);
   Budget budget(limits);
   std::vector<std::size_t> ascending(positions.size());
   std::iota(ascending.begin(), ascending.end(), 0);
@@ -195,7 +199,8 @@ Patterns Patterns::at(const std::vector<Natural>& positions, const Limits& limit
   return share(result_->part(std::move(chosen), budget));
 }
 
-Patterns Patterns::sample(std::uint64_t n, std::uint64_t seed, const Limits& limits) const {
+Patterns Patterns::sample(std::uint64_t n, std::uint64_t seed, const Limits& asked) const {
+  const Limits limits = with_one_timeout(asked);
   Budget budget(limits);
   return at(draw_positions(size(limits), n, seed, budget), limits);
 }

@@ -173,7 +173,8 @@ Result best_of(const Result& result, std::uint64_t k, Budget& budget) {
 
 }  // namespace detail
 
-Patterns Patterns::top(std::uint64_t k, const Limits& limits) const {
+Patterns Patterns::top(std::uint64_t k, const Limits& asked) const {
+  const Limits limits = detail::with_one_timeout(asked);
   if (result_->row_form) {  // narrow by count first, so that little is converted
     const std::map<Count, Natural> sizes = by_count(limits);
     Count least = 0;

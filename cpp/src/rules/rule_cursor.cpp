@@ -190,7 +190,7 @@ struct RuleCursor::State {
 };
 
 RuleCursor::RuleCursor(const Rules& rules, const Limits& limits)
-    : state_(new State{detail::Budget(limits), rules.listing_}) {
+    : state_(new State{detail::Budget(detail::with_own_timeout(limits)), rules.listing_}) {
   if (!rules.listing_) state_->source.emplace(rules.patterns_, rules.options_, state_->budget);
 }
 

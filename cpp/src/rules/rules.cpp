@@ -162,7 +162,8 @@ Rules Rules::filter(const RuleOptions& options, const Constraints& constraints, 
   return both.listed(select(*listing_, kept));
 }
 
-Rules Rules::top(std::uint64_t k, Measure by, const Limits& limits) const {
+Rules Rules::top(std::uint64_t k, Measure by, const Limits& asked) const {
+  const Limits limits = with_one_timeout(asked);
   Budget budget(limits);
   Ticker ticker(budget);
   Charge charge(budget);
@@ -203,7 +204,8 @@ Rules Rules::top(std::uint64_t k, Measure by, const Limits& limits) const {
   return listed(std::move(best));
 }
 
-Rules Rules::non_redundant(const Limits& limits) const {
+Rules Rules::non_redundant(const Limits& asked) const {
+  const Limits limits = with_one_timeout(asked);
   const RuleBatch all = to_batch(limits);
   Budget budget(limits);
   const Charge charge(budget, 3 * all.capacity_bytes());
@@ -233,7 +235,8 @@ Rules Rules::non_redundant(const Limits& limits) const {
 }
 
 std::vector<Recommendation> Rules::recommend(std::span<const Item> basket, std::size_t k,
-                                             const Limits& limits) const {
+                                             const Limits& asked) const {
+  const Limits limits = with_one_timeout(asked);
   const Dataset& data = patterns_.data();
   const std::vector<Item> held(basket.begin(), basket.end());
   const std::vector<bool> in_basket = membership(held, data.n_items());

@@ -22,14 +22,26 @@ constexpr std::size_t kAlwaysAllowed = std::size_t{32} << 20;
 
 }  // namespace
 
+Limits with_one_timeout(Limits limits) {
+  if (!limits.started) limits.started = std::chrono::steady_clock::now();
+  return limits;
+}
+
+Limits with_own_timeout(Limits limits) {
+  limits.started.reset();
+  return limits;
+}
+
 Budget::Budget(Limits limits) : limits_(std::move(limits)) {
   if (limits_.timeout && !(*limits_.timeout > 0))
     throw std::invalid_argument("timeout must be a positive number of seconds");
+  const auto started = limits_.started;
   restart();
+  if (started) limits_.started = started;
 }
 
 void Budget::restart() {
-  start_ = std::chrono::steady_clock::now();
+  limits_.started = start_ = std::chrono::steady_clock::now();
   caller_ = std::this_thread::get_id();
   next_poll_ = kPollSeconds;
   stopped_ = false;
@@ -44,7 +56,8 @@ unsigned Budget::threads() const { return limits_.threads ? limits_.threads : us
 void Budget::check() {
   if (stopped_.load(std::memory_order_relaxed)) throw Stopped{};
   const double now = seconds();
-  if (limits_.timeout && now > *limits_.timeout) {
+  const std::chrono::duration<double> spent_before = start_ - *limits_.started;
+  if (limits_.timeout && spent_before.count() + now > *limits_.timeout) {
     std::ostringstream message;
     message << "not finished within the timeout of " << *limits_.timeout << " s";
     throw TimeLimitError(message.str());

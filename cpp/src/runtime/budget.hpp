@@ -14,6 +14,11 @@ namespace zdd::detail {
 /// Unwinds a thread after another thread of the same call has failed.
 struct Stopped {};
 
+/// For a call that takes several steps, each under a Budget of its own.
+Limits with_one_timeout(Limits limits);
+/// For a cursor, which may be opened long after the call that asked for it.
+Limits with_own_timeout(Limits limits);
+
 /// Shared by all threads of a call.
 class Budget {
  public:
@@ -37,6 +42,7 @@ class Budget {
   /// Whether `bytes` more would leave half of the budget free: the test for optional memory.
   bool can_spare(std::size_t bytes);
 
+  /// Steps that run under these share this budget's timeout.
   const Limits& limits() const { return limits_; }
   unsigned threads() const;
   double seconds() const;
