@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import zdd
 from benchmarks import harness
@@ -35,6 +36,13 @@ def many_sets(seed: int = 0) -> zdd.Patterns:
 
 def baskets(rows: int) -> zdd.Dataset:
     return zdd.generate(rows=rows, items=1000, row_length=10, pattern_length=4, seed=0)
+
+
+def order_lines(lines: int) -> pd.DataFrame:
+    rng = np.random.default_rng(0)
+    return pd.DataFrame(
+        {"order": rng.integers(0, lines // 10, lines), "item": rng.integers(0, 10**4, lines)}
+    )
 
 
 def saved(sets: zdd.Patterns) -> bytes:
@@ -67,11 +75,17 @@ CALLS: dict[str, Callable[[], Callable[[], object]]] = {
     "to_pandas": lambda: many_sets()[: 2 * 10**6].to_pandas,
     "to_arrays": lambda: many_sets()[: 3 * 10**7].to_arrays,
     "covers": lambda: partial(many_sets()[: 10**6].covers, table(4000, 46, 0.5)),
-    "load": lambda: partial(lambda file: zdd.load(io.BytesIO(file)), saved(zdd.mine(table(44, 50, 0.8), min_count=6))),
+    "load": lambda: partial(
+        lambda file: zdd.load(io.BytesIO(file)), saved(zdd.mine(table(42, 48, 0.8), min_count=6))
+    ),
     "rules": lambda: many_sets().rules(min_confidence=0.9).non_redundant,
     "rules to_pandas": lambda: many_sets().rules(min_confidence=0.9).to_pandas,
     "Dataset": lambda: partial(zdd.Dataset, [list("abcdefghij")] * 10**7),
-    "read FIMI": lambda: read(b"1 22 333 4444 5 66 777 8888\n" * 2 * 10**7),
+    "from_long": lambda: partial(
+        zdd.Dataset.from_long, order_lines(3 * 10**7), basket="order", item="item"
+    ),
+    "from_onehot": lambda: partial(zdd.Dataset.from_onehot, np.ones((10**6, 200), bool)),
+    "read FIMI": lambda: read(b"1 22 333 4444 5 66 777 8888\n" * 4 * 10**6),
     "read baskets": lambda: read(b"milk,egg\ntea,jam,bread\n" * 3 * 10**6, layout="baskets"),
     "discretize": lambda: partial(
         zdd.Discretizer().fit, np.random.default_rng(0).random((2000, 10_000)), np.arange(2000) % 2

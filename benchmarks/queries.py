@@ -108,9 +108,7 @@ def algebra(path: Path, counts: tuple[int, int], word: str, who: str) -> Callabl
     setset.set_universe(list(families[0].order))
     operands = [setset([set(items) for items in family]) for family in families]
     # Its cache lasts as long as the process, so the warm-up must not do the same operation.
-    runs: Iterator[Callable[[], int]] = iter(
-        [lambda: 0, lambda: OPERATORS[word](*operands).len()]
-    )
+    runs: Iterator[Callable[[], int]] = iter([lambda: 0, lambda: OPERATORS[word](*operands).len()])
     return lambda: int(next(runs)())
 
 
@@ -154,8 +152,16 @@ def main() -> None:
     pyfim = ["fpgrowth", "eclat"]
     races: list[tuple[str, Callable[[str], Callable[[], int]], list[str]]] = [
         ("`by_count()` on that result", partial(spectrum, data), ["pyfim"]),
-        ("retail at 2, `max_length=3`", partial(constrained, fimi / "retail.dat", 2, {"max_length": 3}), pyfim),
-        ("connect, `top_k=100000`", partial(constrained, fimi / "connect.dat", 1, {"top_k": 100_000}), pyfim),
+        (
+            "retail at 2, `max_length=3`",
+            partial(constrained, fimi / "retail.dat", 2, {"max_length": 3}),
+            pyfim,
+        ),
+        (
+            "connect, `top_k=100000`",
+            partial(constrained, fimi / "connect.dat", 1, {"top_k": 100_000}),
+            pyfim,
+        ),
     ]
     races += [
         (f"rules of {name} at {count}", partial(rule_table, data, name, count), [peer])
@@ -163,8 +169,16 @@ def main() -> None:
         for peer in ("pyfim", "mlxtend")
     ]
     races += [
-        (f"closed {word} maximal on {name}", partial(algebra, fimi / f"{name}.dat", counts, word), ["Graphillion"])
-        for name, counts in [("chess", (1800, 1400)), ("mushroom", (100, 50)), ("T10I4D100K", (100, 50))]
+        (
+            f"closed {word} maximal on {name}",
+            partial(algebra, fimi / f"{name}.dat", counts, word),
+            ["Graphillion"],
+        )
+        for name, counts in [
+            ("chess", (1800, 1400)),
+            ("mushroom", (100, 50)),
+            ("T10I4D100K", (100, 50)),
+        ]
         for word in OPERATORS
     ]
     harness.print_header("Task", "Peer", "zdd s", "Peer s", "Ratio")

@@ -85,3 +85,5 @@ def test_save_show_and_rules(cli, tmp_path):
         assert cli("rules", *source, *wanted).stdout == "4 ==> 1 #SUP: 4 #CONF: 1.0\n"
     assert "4 -> 1" in cli("rules", saved, "--min-confidence", 1).stdout
     assert cli("mine", BAKERY, "--top-k", 1, "-o", "-").stdout == "1 (9)\n"
+    with saved.open("rb") as piped:
+        assert "4 -> 1" in cli("rules", "-", "--min-confidence", 1, stdin=piped).stdout

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from test_docs import blocks
 
 import zdd
 
@@ -23,6 +24,17 @@ def run(*command):
 
 def test_top_closed():
     assert "\n1 (9)\n2 (8)\n3 (7)\n1 2 (7)\n" in run(BUILD / "cpp/examples/top_closed", BAKERY, 3)
+
+
+def test_the_examples_of_the_docs(tmp_path, monkeypatch):
+    program, cancelling = blocks("docs/cpp.md", "cpp")
+    (tmp_path / "main.cpp").write_text(
+        f"#include <atomic>\n{program}void cancellable(const zdd::Dataset& data) {{{cancelling}}}"
+    )
+    monkeypatch.chdir(ROOT)
+    sources = [tmp_path / "main.cpp", BUILD / "cpp/src/libzdd.a"]
+    run("c++", "-std=c++20", "-Icpp/include", *sources, "-pthread", "-ldl", "-o", tmp_path / "main")
+    assert run(tmp_path / "main") == run(BUILD / "cpp/examples/top_closed", BAKERY, 3)
 
 
 def test_fimi_miner(tmp_path):

@@ -1,9 +1,15 @@
 import gc
+import gzip
+import io
+import itertools
 import os
 import random
 import signal
 import threading
+import time
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import zdd
@@ -72,3 +78,37 @@ def test_an_iterator_goes_on_after_ctrl_c():
     signal.signal(signal.SIGALRM, previous)
     listed.extend(patterns)
     assert len(listed) == len(set(listed)) == 2**19 - 1
+
+
+def test_the_steps_of_a_call_share_its_timeout(endless):
+    def slow_baskets():
+        yield from itertools.islice(endless, 100)
+        time.sleep(0.5)
+
+    with pytest.raises(zdd.TimeLimitError):
+        zdd.mine(slow_baskets(), min_count=35, timeout=0.4)
+
+
+def test_batches_asked_for_long_ago_have_their_own_timeout():
+    sets = zdd.mine([range(30), range(20)] * 4000, min_count=1)
+    with zdd.limits(timeout=0.5):
+        batches = sets.batches(3)
+    time.sleep(0.55)
+    assert len(next(batches).counts) == 3
+
+
+@pytest.mark.parametrize(
+    "load",
+    [
+        lambda: zdd.Dataset([range(100)] * 20_000),
+        lambda: zdd.Dataset.from_onehot(np.ones((20_000, 100))),
+        lambda: zdd.Dataset.from_long(
+            pd.DataFrame({"a": np.arange(10**6), "b": 1}), basket="a", item="b"
+        ),
+        lambda: zdd.read(io.BytesIO(gzip.compress(b"1 2 3\n" * 10**6))),
+        lambda: zdd.read(io.StringIO("a,b,c\nb,d\n" * 10**5)),
+    ],
+)
+def test_loading_keeps_to_the_memory_budget(load):
+    with zdd.limits(max_memory=5e6), pytest.raises(zdd.MemoryLimitError, match="5 MB"):
+        load()

@@ -70,3 +70,17 @@ def test_all_closed_sets_of_the_lung_data(data_dir):
         pytest.raises(zdd.MemoryLimitError, match="held by their rows"),
     ):
         sets.weighted()
+
+
+@pytest.mark.parametrize("min_count", [1, 2, 3])
+def test_maximal_sets(min_count):
+    rows = list(map(frozenset, oracle.shaped_rows(min_count, 11, 260, 0.4)[0]))
+    rows[3] = rows[0] & rows[1]
+    closed = closed_sets(rows, min_count)
+    expected = {a: count for a, count in closed.items() if not any(a < b for b in closed)}
+    sets = zdd.mine(rows, "maximal", min_count=min_count)
+    assert sets.node_count < sets.family.node_count / 5
+    assert counts_of(sets) == expected
+    assert counts_of(zdd.mine(rows, "maximal", min_count=min_count, exclude=[3])) == meeting(
+        expected, exclude=[3]
+    )

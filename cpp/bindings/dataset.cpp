@@ -9,7 +9,7 @@ constexpr Item kMissing = UINT32_MAX;
 
 /// Reads an iterable of iterables once. Returns its sets, coded in order of first sight, and the
 /// labels. `check_basket` sees each basket that is not a plain list, tuple or set, and may raise.
-/// So may `poll`, which runs now and then.
+/// So may `poll`, which runs now and then with the bytes that the sets may soon take.
 std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::function& check_basket,
                                     const py::function& poll) {
   constexpr std::size_t kPollInterval = 1 << 16;
@@ -31,8 +31,14 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
   };
   // Small whole numbers are the commonest labels, and an array finds them without hashing.
   std::vector<Item> code_of_number;
+  const auto mind_limits = [&](std::size_t count) {
+    constexpr std::size_t kBytesPerLabel = 200;
+    if ((count + 1) % kPollInterval == 0)  // an array that grows is there twice for a moment
+      poll(2 * (sets.items.size() * sizeof(Item) + sets.size() * 8) +
+           codes.size() * kBytesPerLabel);
+  };
   const auto add = [&](py::handle label) {
-    if ((sets.items.size() + 1) % kPollInterval == 0) poll();
+    mind_limits(sets.items.size());
     int overflow = 0;
     const auto number = static_cast<std::size_t>(
         PyLong_CheckExact(label.ptr()) ? PyLong_AsLongAndOverflow(label.ptr(), &overflow) : -1);
@@ -56,6 +62,7 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
       for (const py::handle label : basket) add(label);
     }
     sets.offsets.push_back(sets.items.size());
+    mind_limits(sets.size());
   }
   return {std::move(sets), py::list(codes)};
 }

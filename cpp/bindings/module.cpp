@@ -26,9 +26,10 @@ void translate(std::exception_ptr thrown) {
   }
 }
 
-/// Polls for Ctrl-C, and reports to `progress` unless it is None. The timeout starts now.
+/// Polls for Ctrl-C, and reports to `progress` unless it is None. `spent` seconds of the timeout
+/// are gone.
 Limits make_limits(std::optional<double> timeout, std::optional<std::size_t> max_memory,
-                   unsigned threads, py::object progress) {
+                   unsigned threads, py::object progress, double spent) {
   // The engine copies and drops its Limits without the GIL.
   std::shared_ptr<py::object> report;
   if (!progress.is_none())
@@ -36,12 +37,16 @@ Limits make_limits(std::optional<double> timeout, std::optional<std::size_t> max
       const py::gil_scoped_acquire gil;
       delete held;
     });
-  return {timeout, max_memory, threads, [report](double share) {
+  using namespace std::chrono;
+  const auto started = steady_clock::now() - round<steady_clock::duration>(duration<double>(spent));
+  return {timeout, max_memory, threads,
+          [report](double share) {
             if (!Py_IsInitialized()) return;
             const py::gil_scoped_acquire gil;
             if (PyErr_CheckSignals() != 0) throw py::error_already_set();
             if (report) (*report)(share);
-          }, std::chrono::steady_clock::now()};
+          },
+          started};
 }
 
 }  // namespace

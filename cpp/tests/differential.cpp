@@ -116,6 +116,24 @@ Counts counts_of(const Batch& batch) {
   return counts;
 }
 
+/// Filters by length and item, and puts the two sides of that together again.
+bool filters_agree(const Patterns& sets, Counts expected, std::mt19937_64& random) {
+  const std::size_t least = random() % 4, most = least + random() % 4;
+  const auto some_items = [&] { return Set(random() % 2, static_cast<Item>(random() % 8)); };
+  const Constraints wanted = {
+      .min_length = least, .max_length = most, .include = some_items(), .exclude = some_items()};
+  std::erase_if(expected, [&](const auto& entry) {
+    const Set& set = entry.first;
+    return set.size() < least || set.size() > most || !std::ranges::includes(set, wanted.include) ||
+           (!wanted.exclude.empty() && std::ranges::includes(set, wanted.exclude));
+  });
+  const Patterns kept = sets.filter(wanted);
+  const Family &all = sets.family(), &part = kept.family();
+  return counts_of(kept.to_batch()) == expected && ((all - part) | part).size() == all.size() &&
+         (all & part).size() == Natural(expected.size()) &&
+         Manager(all.order()).add(all).filter(wanted).freeze() == part;
+}
+
 /// Puts a result through the queries, the rules and the file format.
 bool queries_agree(const Patterns& sets, const Counts& expected, const Limits& limits) {
   const Patterns loaded = std::get<Patterns>(from_bytes(to_bytes({sets}), "bytes").object);
@@ -127,7 +145,7 @@ bool queries_agree(const Patterns& sets, const Counts& expected, const Limits& l
   Counts common = expected;
   std::erase_if(common, [&](const auto& entry) { return entry.second < middle; });
   const RuleBatch rules =
-      Rules(sets.sample(std::min<std::size_t>(expected.size(), 5), 0), {}).to_batch();
+      Rules(sets.top(20), {.min_confidence = 0.3, .max_consequent = 2}).to_batch();
   for (std::size_t i = 0; i < rules.size(); ++i)
     if (sets.data().count(rules[i].antecedent) != rules[i].antecedent_count) return false;
   return loaded.by_count(limits) == by_count &&
@@ -184,7 +202,8 @@ bool check(std::uint64_t seed, std::uint64_t& runs) {
                                 : mine(data, options, limits);
       ++runs;
       if (counts_of(sets.to_batch(limits)) == expected &&
-          (random() % 16 != 0 || queries_agree(sets, expected, limits)))
+          (random() % 16 != 0 ||
+           (queries_agree(sets, expected, limits) && filters_agree(sets, expected, random))))
         continue;
       std::cerr << "seed " << seed << " differs: target " << static_cast<int>(target) << ", method "
                 << static_cast<int>(method) << ", order " << order << ", " << level << ", "

@@ -17,6 +17,7 @@ class Limits:
         max_memory: int | None,
         threads: int,
         progress: Callable[[float], None] | None,
+        spent: float,
         /,
     ) -> None: ...
 
@@ -35,7 +36,7 @@ class SetList:
 def encode(
     baskets: Iterable[Iterable[Hashable]],
     check_basket: Callable[[object, int], None],
-    poll: Callable[[], None],
+    poll: Callable[[int], None],
     /,
 ) -> tuple[SetList, list[Hashable]]: ...
 
@@ -251,8 +252,12 @@ class AddStream:
     def push(self, rows: SetList, /) -> None: ...
     def finish(self) -> Add: ...
 
-def factorize(cells: ArrayLike, /) -> tuple[NDArray[np.uint32], NDArray[np.int64]]: ...
-def group(rows: ArrayLike, items: ArrayLike, n_rows: int, /) -> SetList: ...
+def factorize(
+    cells: ArrayLike, check: Callable[[], None], /
+) -> tuple[NDArray[np.uint32], NDArray[np.int64]]: ...
+def group(
+    rows: ArrayLike, items: ArrayLike, n_rows: int, check: Callable[[], None], /
+) -> SetList: ...
 
 class Measure:
     __members__: ClassVar[dict[str, Measure]]

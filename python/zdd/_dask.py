@@ -75,7 +75,7 @@ def run_piece(
         if task.state == "cancelled":
             raise ZddError("the task was cancelled")
 
-    limits = _core.Limits(None, _task_memory(worker, max_memory), 1, stop_if_cancelled)
+    limits = _core.Limits(None, _task_memory(worker, max_memory), 1, stop_if_cancelled, 0)
     try:
         sets, rest = _core.mine_piece(rows.native, request.options(), piece, seconds, limits)
         return Outcome(_core.to_bytes(sets, "", "", limits), rest, monotonic() - start)

@@ -61,7 +61,8 @@ class Dataset(Savable):
             baskets = baskets.values()
         elif row_ids is None and type(baskets).__name__ == "Series":
             row_ids = getattr(baskets, "index", None)  # pandas has one
-        vars(self).update(vars(self._assemble(*encode(baskets), weights, row_ids)))
+        with Call() as call:
+            vars(self).update(vars(self._assemble(*encode(baskets, call), weights, row_ids)))
 
     @staticmethod
     def from_long(
@@ -76,7 +77,8 @@ class Dataset(Savable):
         from zdd._readers.options import Options
 
         options = Options("long", basket, item, weights=weights, row_ids=row_ids)
-        return long.read(frames.table(frames.wrap(frame)), options)
+        with Call():
+            return long.read(frames.table(frames.wrap(frame)), options)
 
     @staticmethod
     def from_onehot(
@@ -94,7 +96,10 @@ class Dataset(Savable):
         from zdd._readers.options import Options
 
         names = None if items is None else as_itemset("items", items)
-        return onehot.from_any(matrix_or_frame, Options(weights=weights, row_ids=row_ids), names)
+        with Call():
+            return onehot.from_any(
+                matrix_or_frame, Options(weights=weights, row_ids=row_ids), names
+            )
 
     @staticmethod
     def from_table(
@@ -113,7 +118,8 @@ class Dataset(Savable):
         from zdd._readers.options import Options
 
         options = Options("table", columns=columns, weights=weights, row_ids=row_ids, bins=bins)
-        return categorical.read(frames.table(frames.wrap(frame), trim=True), options.checked())
+        with Call():
+            return categorical.read(frames.table(frames.wrap(frame), trim=True), options.checked())
 
     @classmethod
     def _assemble(

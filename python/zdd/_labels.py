@@ -167,7 +167,7 @@ def encode(baskets: Baskets, call: Call | None = None) -> tuple[_core.SetList, L
         _check_baskets(baskets)
     if hasattr(baskets, "to_pylist"):  # Arrow's own scalars equal no Python value
         baskets = (basket or () for basket in baskets.to_pylist())
-    sets, seen = _core.encode(baskets, _check_basket, (call or Call()).check)
+    sets, seen = _core.encode(baskets, _check_basket, (call or Call()).hold)
     if len(seen) == 2 and all(type(item).__name__ == "bool" for item in seen):
         raise TypeError(ONE_HOT)
     return sets, Labels.adopt(sets, seen)

@@ -48,6 +48,7 @@ class Settings(NamedTuple):
 
 
 _settings = ContextVar("zdd.limits", default=Settings())  # noqa: B039 (it is immutable)
+_whole_call: ContextVar["Call | None"] = ContextVar("zdd.call", default=None)
 
 
 @contextmanager
@@ -102,9 +103,12 @@ class Bar:
 
 
 class Call:
-    """One long call, as a context. `limits` is for the engine; Python loops call `check`."""
+    """One long call, as a context. `limits` is for the engine; Python loops call `check`.
 
-    __slots__ = ("_bar", "_start", "limits", "settings")
+    Calls made within the context are its steps, and share its timeout.
+    """
+
+    __slots__ = ("_bar", "_budget", "_start", "_token", "limits", "settings")
 
     def __init__(
         self,
@@ -118,17 +122,24 @@ class Call:
         self.settings = settings = _settings.get().overridden(
             timeout, max_memory, threads, progress
         )
-        self._start = monotonic()
+        whole = _whole_call.get()
+        now = monotonic()
+        self._start: float = whole._start if whole and whole.settings == settings else now
+        self._budget: int | None = settings.max_memory
         self._bar = None
         if action and settings.progress is not False:
             self._bar = Bar(action, bool(settings.progress))
         report = self._bar.update if self._bar else None
-        self.limits = _core.Limits(settings.timeout, settings.max_memory, settings.threads, report)
+        self.limits = _core.Limits(
+            settings.timeout, settings.max_memory, settings.threads, report, now - self._start
+        )
 
     def __enter__(self) -> Self:
+        self._token = _whole_call.set(self)
         return self
 
     def __exit__(self, *exception: object) -> None:
+        _whole_call.reset(self._token)
         if self._bar:
             self._bar.close()
 
@@ -142,14 +153,30 @@ class Call:
     def affords(self, size: int) -> bool:
         if self.settings.max_memory is None and size <= ALWAYS_AFFORDABLE:
             return True
-        return size <= _core.memory_budget(self.limits)
+        return size <= self.budget
+
+    @property
+    def budget(self) -> int:
+        """The default is fixed when first asked for, before the call has taken much of it."""
+        if self._budget is None:
+            self._budget = _core.memory_budget(self.limits)
+        return self._budget
+
+    def hold(self, size: int) -> None:
+        """For a step that is about to have `size` bytes in use. It also checks the time."""
+        self.check()
+        if not self.affords(size):
+            raise MemoryLimitError(
+                f"about {number(size // 10**6)} MB are needed, which is more than the budget of "
+                f"{number(self.budget // 10**6)} MB (max_memory)"
+            )
 
     def require_room(self, sets: int, size: int) -> None:
         """Refuses to make `size` bytes of objects out of `sets` sets, if they would not fit."""
         if not self.affords(size):
             raise MemoryLimitError(
                 f"{number(sets)} sets would take about {number(size // 10**6)} MB, and the memory "
-                f"budget is {number(_core.memory_budget(self.limits) // 10**6)} MB. Take a part "
+                f"budget is {number(self.budget // 10**6)} MB. Take a part "
                 "with top, filter or sample, or stream them with batches or write"
             )
 

@@ -6,6 +6,7 @@ from typing import IO, Any
 
 from zdd._arguments import choice
 from zdd._dataset import Dataset
+from zdd._limits import Call
 from zdd._readers import fimi
 from zdd._readers.options import LAYOUTS, Options
 
@@ -41,9 +42,14 @@ def read(
     options = Options(
         layout, basket, item, header, columns, weights, row_ids, bins, ignore, decimal
     ).checked()
-    if sep is None and encoding is None and (data := fimi.read_if_plain(path, options)) is not None:
-        return data
-    from zdd._readers import files
-    from zdd._readers.content import Content
+    with Call():
+        if (
+            sep is None
+            and encoding is None
+            and (data := fimi.read_if_plain(path, options)) is not None
+        ):
+            return data
+        from zdd._readers import files
+        from zdd._readers.content import Content
 
-    return files.read(Content.read(path, sep, encoding, sheet), options)
+        return files.read(Content.read(path, sep, encoding, sheet), options)

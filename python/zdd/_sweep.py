@@ -40,9 +40,7 @@ def _run_here(data: Dataset, options: dict[str, Any]) -> Run:
     run = {"status": "ok", "size": sets.size, **sets.stats.as_dict()}
     with limits(timeout=GRACE_SECONDS / 10, max_memory=options["max_memory"]), suppress(ZddError):
         stats = sets.stats
-        run |= {
-            key: getattr(stats, key) for key in COMPRESSION
-        }
+        run |= {key: getattr(stats, key) for key in COMPRESSION}
     return run
 
 

@@ -147,8 +147,7 @@ bool Dataset::operator==(const Dataset& other) const {
 double quotient(Count a, Count b, Count c, Count d) {
   __extension__ using Wide = unsigned __int128;
   Wide numerator = Wide{a} * b, denominator = Wide{c} * d;
-  if ((numerator | denominator) >> 53 == 0)
-    return quotient(a * b, c * d);
+  if ((numerator | denominator) >> 53 == 0) return quotient(a * b, c * d);
   if (numerator == 0 || denominator == 0) return numerator ? INFINITY : 0.0;
   // Long division to 63 bits, with a sticky bit for the remainder, so that rounding happens once.
   int exponent = 0;

@@ -38,10 +38,11 @@ class Frozen {
 /// Every set operation is this recurrence. `Operand` is Own, or a reference to a Frozen.
 template <Operation operation, class Operand>
 NodeId combine(Operand fs, NodeId f, Operand gs, NodeId g, Forest& forest) {
-
   // Whether a set is kept when only `f` has it, when only `g` has it, and when both do.
-  constexpr bool only_f = operation != Operation::intersect, only_g = only_f && operation != Operation::subtract,
-                 both = operation != Operation::subtract && operation != Operation::symmetric_difference;
+  constexpr bool only_f = operation != Operation::intersect,
+                 only_g = only_f && operation != Operation::subtract,
+                 both = operation != Operation::subtract &&
+                        operation != Operation::symmetric_difference;
   constexpr bool are_own = std::is_same_v<Operand, Own>;
   if (f != kEmpty && !only_g)
     for (const Level top = fs[f].level; gs[g].level > top; forest.tick()) g = gs[g].lo;

@@ -7,9 +7,9 @@
 namespace zdd::detail {
 namespace {
 
-/// All constraints at once, on `Nodes`: a Forest or a Diagram. What is kept of a node depends on its
-/// depth, the number of items on the path to it. A pass down finds each node's depths, and a pass up
-/// builds. Unlike a recursion, neither waits for memory.
+/// All constraints at once, on `Nodes`: a Forest or a Diagram. What is kept of a node depends on
+/// its depth, the number of items on the path to it. A pass down finds each node's depths, and a
+/// pass up builds. Unlike a recursion, neither waits for memory.
 template <class Nodes>
 class Filter {
  public:
@@ -103,13 +103,14 @@ class Filter {
 
   /// Whether the node itself is the answer at all these depths.
   bool stays(const Cases& cases, Depths depths) const {
-    return std::is_same_v<Nodes, Forest> && !has_item_rules_ && depths.first + cases.shortest >= least_ &&
-           depths.end - 1 + cases.longest <= most_;
+    return std::is_same_v<Nodes, Forest> && !has_item_rules_ &&
+           depths.first + cases.shortest >= least_ && depths.end - 1 + cases.longest <= most_;
   }
 
   void reach(NodeId f, Depths depths) {
     Cases& cases = cases_[f];
-    cases.depths = {std::min(cases.depths.first, depths.first), std::max(cases.depths.end, depths.end)};
+    cases.depths = {std::min(cases.depths.first, depths.first),
+                    std::max(cases.depths.end, depths.end)};
   }
 
   /// Leaves each node with the depths at which it is to be rebuilt.
@@ -161,7 +162,7 @@ class Filter {
   Forest& forest_;
   const Nodes& nodes_;
   NodeId root_;
-  Level top_;  // above every item
+  Level top_;                // above every item
   std::vector<Rule> rules_;  // by level
   bool has_item_rules_ = false;
   std::int32_t least_, most_;

@@ -54,10 +54,15 @@ Natural draw_below(const Natural& bound, std::mt19937_64& random) {
 
 }  // namespace
 
-SharedDiagram sets_at(const Diagram& diagram, std::span<const std::uint32_t> positions, Budget& budget) {
+SharedDiagram sets_at(const Diagram& diagram, std::span<const std::uint32_t> positions,
+                      Budget& budget) {
   const std::vector<std::uint64_t> sizes = *small_sizes(diagram, budget);
   return derive(diagram.order, budget, [&](Forest& forest) {
-    Chooser choose = {forest, diagram, sizes, {budget, sizes[diagram.root] + 1, 0}, {budget, diagram.size(), kEmpty}};
+    Chooser choose = {forest,
+                      diagram,
+                      sizes,
+                      {budget, sizes[diagram.root] + 1, 0},
+                      {budget, diagram.size(), kEmpty}};
     choose.whole[kUnit] = kUnit;
     Buffer<std::uint32_t>& before = choose.chosen_before;
     for (const std::uint32_t position : positions) before[position + 1] = 1;

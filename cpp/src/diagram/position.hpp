@@ -26,7 +26,8 @@ std::vector<Item> set_at(const Diagram& diagram, const std::vector<Number>& size
 }
 
 /// The sets at many distinct `positions`, in a family of fewer than 2^32 sets.
-SharedDiagram sets_at(const Diagram& diagram, std::span<const std::uint32_t> positions, Budget& budget);
+SharedDiagram sets_at(const Diagram& diagram, std::span<const std::uint32_t> positions,
+                      Budget& budget);
 
 /// `n` distinct positions below `size`, uniformly and in random order. A seed gives the same ones
 /// on every platform.

@@ -76,8 +76,8 @@ Result mine_all(const Dataset& data, const MineOptions& options, const Finder& f
                          long_rows_hint(data, options.min_count));
 }
 
-/// Lowers the threshold until there are `k` sets. Each step aims at half as many again, by the trend
-/// of log size against log count, and at most halves the count.
+/// Lowers the threshold until there are `k` sets. Each step aims at half as many again, by the
+/// trend of log size against log count, and at most halves the count.
 Result mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k, const Finder& find,
                      Budget& budget) {
   const Count floor = options.min_count;
@@ -115,6 +115,7 @@ Patterns mine_with(const Dataset& data, const MineOptions& options, const Finder
   Result result = options.target == Target::maximal
                       ? mine_all(data, options, find, budget)
                       : mine_at_least(data, options, *options.top_k, find, budget);
+  const Charge charge(budget, result.family.node_count() * sizeof(Node));
   result.min_count = options.min_count;
   result = best_of(result, *options.top_k, budget);
   result.stats.seconds = budget.seconds();

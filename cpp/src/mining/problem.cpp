@@ -24,7 +24,8 @@ Dataset rows_holding(const Dataset& data, std::span<const Item> items, Budget& b
 bool suits_row_form(const Dataset& data, const MineOptions& options) {
   constexpr std::size_t kItemsPerRow = kStress ? 1 : 16, kPercent = kStress ? 60 : 28;
   const Constraints& constraints = options.constraints;
-  const bool is_plain = options.method == Method::automatic && (options.target == Target::closed || options.target == Target::maximal) &&
+  const bool is_plain = options.method == Method::automatic &&
+                        (options.target == Target::closed || options.target == Target::maximal) &&
                         !options.top_k && constraints.min_length == 1 && !constraints.max_length &&
                         constraints.include.empty() && data.weights().empty();
   const auto is_frequent = [&](Count count) { return count >= options.min_count; };

@@ -22,7 +22,7 @@ struct Query {
   // A miner may use the rest to skip work. Its answer is filtered afterwards in any case.
   std::size_t min_length, max_length;
   std::size_t enough_length = SIZE_MAX;  // supersets of a set this long are not wanted
-  std::vector<bool> is_allowed;  // by item
+  std::vector<bool> is_allowed;          // by item
 
  private:
   std::vector<Item> frequent_items(const Order& order, bool allowed) const;

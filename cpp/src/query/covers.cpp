@@ -97,7 +97,7 @@ SetList covering_rows(const Dataset& data, const SetList& sets, const Limits& li
   for (std::size_t i = 0; i < sets.size(); ++i) {
     index.for_each_row(sets[i], [&](Item row) { covers.items.push_back(row); });
     covers.offsets.push_back(covers.items.size());
-    charge.set(2 * covers.capacity_bytes());
+    charge.set(sets.capacity_bytes() + 2 * covers.capacity_bytes());
   }
   return covers;
 }

@@ -6,7 +6,8 @@ namespace zdd {
 
 struct Cursor::State {
   template <class Sets>
-  State(const Sets& sets, const Limits& limits) : budget(detail::with_own_timeout(limits)), lister(sets, budget) {}
+  State(const Sets& sets, const Limits& limits)
+      : budget(detail::with_own_timeout(limits)), lister(sets, budget) {}
 
   detail::Budget budget;
   detail::Lister lister;

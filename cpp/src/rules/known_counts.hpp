@@ -17,8 +17,12 @@ class KnownCounts {
   __extension__ using Key = unsigned __int128;
 
   /// For about `expected` sets of `items`, which are below `n_items`.
-  KnownCounts(std::span<const Item> items, std::size_t n_items, std::uint64_t expected, Budget& budget)
-      : digits_(budget, n_items), digit_bits_(std::bit_width(items.size() | 1)), slots_(budget), entries_(budget) {
+  KnownCounts(std::span<const Item> items, std::size_t n_items, std::uint64_t expected,
+              Budget& budget)
+      : digits_(budget, n_items),
+        digit_bits_(std::bit_width(items.size() | 1)),
+        slots_(budget),
+        entries_(budget) {
     for (std::uint32_t i = 0; i < items.size(); ++i) digits_[items[i]] = i + 1;
     std::size_t sets = std::min(expected, kMostSets);
     while (sets > 0 && !budget.can_spare(sets * 2 * sizeof(Entry))) sets /= 2;
@@ -50,7 +54,8 @@ class KnownCounts {
       std::fill_n(slots_.data(), slots_.size(), 0);
       used_ = 1;
     } else {
-      entries_[used_] = {static_cast<std::uint64_t>(key), static_cast<std::uint64_t>(key >> 64), count};
+      entries_[used_] = {static_cast<std::uint64_t>(key), static_cast<std::uint64_t>(key >> 64),
+                         count};
       slots_[slot(key)] = used_++;
     }
   }

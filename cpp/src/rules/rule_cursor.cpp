@@ -54,7 +54,8 @@ RuleSource::Splits RuleSource::split_members() {
     const auto fits = [&](Item item) { return fits_antecedent_[item] || fits_consequent_[item]; };
     if (!std::ranges::all_of(items, fits)) continue;
     work += items.size();
-    const std::size_t added = extend(*pattern, static_cast<std::uint32_t>(members_.size()), {}, key, tried);
+    const std::size_t added =
+        extend(*pattern, static_cast<std::uint32_t>(members_.size()), {}, key, tried);
     if (added > 0) members_.push_back(items, pattern->count);
     work += added * items.size();
   }
@@ -72,17 +73,20 @@ RuleSource::Splits RuleSource::extend_pending() {
     KnownCounts::Key antecedent = known_.key_of(items);
     for (std::size_t i = items.size(), left = consequent.size(); left > 0;)
       if (items[--i] == consequent[left - 1]) antecedent = known_.without(antecedent, i), --left;
-    work += items.size() * extend({items, members_.counts[member]}, member, consequent, antecedent, tried);
+    work += items.size() *
+            extend({items, members_.counts[member]}, member, consequent, antecedent, tried);
   }
   if (confident.done == confident.members.size()) pending_.pop_back();
   return tried;
 }
 
-std::size_t RuleSource::extend(Pattern whole, std::uint32_t member, std::span<const Item> consequent,
-                               KnownCounts::Key antecedent, Splits& tried) {
+std::size_t RuleSource::extend(Pattern whole, std::uint32_t member,
+                               std::span<const Item> consequent, KnownCounts::Key antecedent,
+                               Splits& tried) {
   const std::size_t before = tried.members.size();
   ticker_.tick(whole.items.size());
-  if (consequent.size() + 1 >= whole.items.size() || consequent.size() >= options_.max_consequent) return 0;
+  if (consequent.size() + 1 >= whole.items.size() || consequent.size() >= options_.max_consequent)
+    return 0;
   // Consequents grow in item order, so an item that is passed over stays in the antecedent.
   for (std::size_t i = 0; i < whole.items.size(); ++i) {
     const Item item = whole.items[i];
@@ -154,8 +158,7 @@ RuleBatch RuleSource::judge(const Splits& tried) {
   Splits confident;
   std::vector<std::size_t> indices;
   for (std::size_t i = 0; i < tried.members.size(); ++i) {
-    if (!is_confident(members_.counts[tried.members[i]], antecedent_counts[i]))
-      continue;
+    if (!is_confident(members_.counts[tried.members[i]], antecedent_counts[i])) continue;
     indices.push_back(i);
     confident.members.push_back(tried.members[i]);
     confident.consequents.push_back(tried.consequents[i]);

@@ -8,9 +8,9 @@
 
 namespace zdd::detail {
 
-/// Splits members into rules. A member's count comes with it, and those of the two sides mostly came
-/// with earlier members. The rest are worked out for many splits at once, in one pass of the rows
-/// down their sorted paths.
+/// Splits members into rules. A member's count comes with it, and those of the two sides mostly
+/// came with earlier members. The rest are worked out for many splits at once, in one pass of the
+/// rows down their sorted paths.
 ///
 /// Moving an item to the consequent can only lower the confidence, so a longer consequent is tried
 /// only as an extension of a confident one.

@@ -1,5 +1,6 @@
 #include "runtime/budget.hpp"
 
+#include <exception>
 #include <limits>
 #include <sstream>
 #include <utility>
@@ -38,6 +39,11 @@ Budget::Budget(Limits limits) : limits_(std::move(limits)) {
   const auto started = limits_.started;
   restart();
   if (started) limits_.started = started;
+}
+
+Budget::~Budget() {
+  // After a success, what the allocator keeps saves the next call its page faults.
+  if (std::uncaught_exceptions() > 0 && peak_bytes() > kAlwaysAllowed) release_freed_memory();
 }
 
 void Budget::restart() {

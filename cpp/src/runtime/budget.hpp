@@ -23,6 +23,7 @@ Limits with_own_timeout(Limits limits);
 class Budget {
  public:
   explicit Budget(Limits limits);
+  ~Budget();
 
   /// Starts the clock again, for work that a caller resumes.
   void restart();

@@ -25,7 +25,9 @@ void radix_sort(std::span<T> values, KeyOf key_of, std::uint64_t highest, Buffer
   }
   spare.ensure(values.size());
   for (unsigned shift = 0; shift < 64 && highest >> shift; shift += 8) {
-    const auto digit_of = [&](const T& value) { return std::uint64_t{key_of(value)} >> shift & 255; };
+    const auto digit_of = [&](const T& value) {
+      return std::uint64_t{key_of(value)} >> shift & 255;
+    };
     std::uint32_t starts[256] = {};
     for (const T& value : values) ++starts[digit_of(value)];
     const std::uint64_t last_digit = std::min<std::uint64_t>(highest >> shift, 255);

@@ -97,7 +97,8 @@ class ColumnKernel {
       const size_t before = open_left.size() + passed_left.size();
       space_.ticker.tick(before);
       const u64 cover = covers[n_covers++] = widest(passed_left);
-      open_left = keep_uncovered<true>(open_left, cover, open, std::exchange(db.levels, levels), levels);
+      open_left =
+          keep_uncovered<true>(open_left, cover, open, std::exchange(db.levels, levels), levels);
       passed_left = keep_uncovered<false>(passed_left, cover, passed, nullptr, nullptr);
       covered = before - open_left.size() - passed_left.size();
     }

@@ -23,7 +23,8 @@ class ListKernel {
   void load_root(const Dataset& data, std::span<const Item> items, Database& root) {
     const SetList& rows = data.rows();
     const bool weighted = !data.weights().empty();
-    if (!weighted && suits_direct_columns(root, rows.size())) return load_columns(rows, data.n_items(), items, root);
+    if (!weighted && suits_direct_columns(root, rows.size()))
+      return load_columns(rows, data.n_items(), items, root);
     Buffer<Entry> index_of(space_.budget, data.n_items(), kDropped);
     for (u32 i = 0; i < root.size; ++i) index_of[items[i]] = static_cast<Entry>(i);
     Count* const weights = weighted ? space_.arena.template allocate<Count>(rows.size()) : nullptr;
@@ -92,7 +93,8 @@ class ListKernel {
     return columns < lists && words < 2 * rows_of_item;
   }
 
-  /// Whether columns are best even with the rows that have no frequent item, of which there are few.
+  /// Whether columns are best even with the rows that have no frequent item, of which there are
+  /// few.
   static bool suits_direct_columns(const Database& root, size_t rows) {
     constexpr size_t kFewestRows = kStress ? 8 : 1024, kShortestRows = 3;
     const size_t entries = sum_of_counts(root);
@@ -101,7 +103,8 @@ class ListKernel {
   }
 
   /// Fills a word for every item of the data, which takes no test, and copies out those wanted.
-  void load_columns(const SetList& rows, size_t n_items, std::span<const Item> items, Database& root) {
+  void load_columns(const SetList& rows, size_t n_items, std::span<const Item> items,
+                    Database& root) {
     Buffer<u64> word_of(space_.budget, n_items, 0);
     u64* const words = word_of.data();
     u64* bits = start_columns(space_, root, ceil_div(rows.size(), 64), nullptr);

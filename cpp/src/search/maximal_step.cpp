@@ -17,7 +17,8 @@ std::vector<Node> chain_of(const Forest& forest, NodeId f) {
   return chain;
 }
 
-NodeId maximal_under(Forest& forest, DownsetMaxima& maxima, const std::vector<Node>& chain, std::size_t position) {
+NodeId maximal_under(Forest& forest, DownsetMaxima& maxima, const std::vector<Node>& chain,
+                     std::size_t position) {
   const Node x = chain[position];
   NodeId sets = maxima.of(x.hi);
   for (std::size_t p = position; p-- > 0 && sets != kEmpty;)

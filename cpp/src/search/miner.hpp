@@ -35,7 +35,9 @@ class Miner {
         threader_(forest),
         builder_(forest),
         one_word_(min_count, forest),
-        two_words_(min_count, forest), word_miner_(min_count, forest), maxima_(forest) {}
+        two_words_(min_count, forest),
+        word_miner_(min_count, forest),
+        maxima_(forest) {}
 
   /// Mines the whole of `root`, but for the branches that other threads claim. With a `fork`, only
   /// the branches that this thread can claim there.
@@ -130,7 +132,8 @@ class Miner {
   [[gnu::noinline]] NodeId solve_in(Database& db, Aside aside, bool near_root) {
     constexpr bool kIsColumns = layout == Layout::word || layout == Layout::columns;
     if constexpr (!kFrequent && layout == Layout::word)
-      if (db.open >= kCoverOpen && db.size >= db.open + kCoverPassed) projector_.columns.drop_covered(db);
+      if (db.open >= kCoverOpen && db.size >= db.open + kCoverPassed)
+        projector_.columns.drop_covered(db);
     if constexpr (target != Target::closed && kIsColumns) {
       const Whole whole = projector_.columns.template look_ahead<layout == Layout::word>(db);
       if (whole == Whole::extensible) return kEmpty;

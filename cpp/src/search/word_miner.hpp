@@ -69,7 +69,8 @@ class WordMiner {
   NodeId power_set(u64 items) {
     if (items == 0) return bottom_;
     const u64 slot = items * 0x9e3779b97f4a7c15u >> (64 - kSlotBits);
-    if (filled_[slot / 64] >> slot % 64 & 1 && known_[slot].items == items) return known_[slot].sets;
+    if (filled_[slot / 64] >> slot % 64 & 1 && known_[slot].items == items)
+      return known_[slot].sets;
     const auto top = static_cast<u32>(63 - __builtin_clzll(items));
     const NodeId without = power_set(items ^ u64{1} << top);
     known_[slot] = {items, forest_.make(levels_[top], without, without)};

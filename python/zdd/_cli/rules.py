@@ -46,7 +46,9 @@ def _is_saved(path: str) -> bool:
 
 def _sets(arguments: Namespace) -> zdd.Patterns:
     source = (
-        zdd.load(options.source(arguments.file)) if _is_saved(arguments.file) else options.read_input(arguments)
+        zdd.load(options.source(arguments.file))
+        if _is_saved(arguments.file)
+        else options.read_input(arguments)
     )
     if not isinstance(source, zdd.Dataset | zdd.Patterns):
         raise ValueError(

@@ -17,6 +17,8 @@ from zdd._patterns import Patterns
 BATCH_SETS, BATCH_ITEMS = 4096, 1 << 16
 # A set's offset, count and support, and an item's code.
 SET_BYTES, ITEM_BYTES = 24, 4
+# A row number as the engine gives it, and an index and a flag in each of two sparse layouts.
+MATRIX_CELL_BYTES = 4 + 2 * (8 + 1)
 
 
 class Arrays(NamedTuple):
@@ -165,5 +167,6 @@ def covers(sets: Patterns, data: Dataset) -> Any:
     rows = data._coded_as(sets._labels)._native
     with Call() as call:
         offsets, positions = _core.covering_rows(rows, _whole(sets).sets, call.limits).take_arrays()
+        call.require_room(sets.size, sets.size * SET_BYTES + len(positions) * MATRIX_CELL_BYTES)
     cells = (np.ones(len(positions), bool), positions, offsets.view(np.int64))
     return sparse.csc_array(cells, shape=(data.n_rows, sets.size)).tocsr()

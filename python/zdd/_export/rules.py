@@ -53,7 +53,7 @@ def to_pandas(rules: Rules) -> Any:
             size += len(lengths) * (
                 NUMBER_BYTES + frozenset_bytes(int(lengths.mean()) if lengths.size else 0)
             )
-            if not call.affords(size):
+            if not call.affords(size + size // 2):  # the rest is for the cursor
                 raise MemoryLimitError(
                     f"there are at least {listed:,} rules, which do not fit the memory budget. Take a part "
                     "with top or filter, or stream them with write"

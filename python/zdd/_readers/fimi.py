@@ -114,15 +114,18 @@ def number_lines(text: str) -> list[str]:
 
 def is_fimi(text: str, name: str) -> bool:
     """Raises where it is numbers that could be read in two ways."""
-    if re.match(r"\s*@(CONVERTED_FROM_TEXT|ITEM=)", text, re.IGNORECASE) or not text.strip():
+    if re.match(r"\s*@(CONVERTED_FROM_TEXT|ITEM=)", text, re.IGNORECASE) or not re.search(
+        r"\S", text
+    ):
         return True
     lines = number_lines(text)
     if not lines or re.search(r"0(?<!\S0)\d", " ".join(lines)):  # ids such as 007 are text
         return False
     if re.match(r"\s*[^\r\n]*[^-0-9\s][^\r\n]*", text) and all("\t" in line for line in lines):
         return False  # a table with a header
-    later_lines = _without_comments(text).lstrip().partition("\n")[2]
-    if any(mark in later_lines for mark in ",;|"):
+    bare = _without_comments(text)
+    first_line = re.match(r"\s*+[^\n]*", bare)
+    if first_line and any(bare.find(mark, first_line.end()) >= 0 for mark in ",;|"):
         return False
     if "-" not in "".join(lines) and (doubt := _doubt(lines)):
         raise InputError(

@@ -14,6 +14,8 @@ from zdd._readers.table import Codes, Column, Table, cleaned
 
 # Cells that are Python objects at one time.
 CHUNK = 1 << 16
+# A code, and its place in the rows that are made of it.
+CELL_BYTES = 12
 
 
 def wrap(frame: Any) -> nw.DataFrame[Any]:
@@ -59,7 +61,7 @@ def _encoded(name: Hashable, series: nw.Series[Any]) -> tuple[Codes, list[Any]]:
         return _dictionary_encoded(text)
     chunks = (series[start : start + CHUNK].to_list() for start in range(0, len(series), CHUNK))
     try:
-        sets, seen = _core.encode(chunks, lambda *_: None, Call().check)
+        sets, seen = _core.encode(chunks, lambda *_: None, Call().hold)
     except TypeError:
         raise TypeError(
             f"column {name!r} holds lists or other unhashable cells. "
@@ -69,11 +71,12 @@ def _encoded(name: Hashable, series: nw.Series[Any]) -> tuple[Codes, list[Any]]:
 
 
 def _column(name: Hashable, series: nw.Series[Any], trim: bool) -> Column:
+    Call().hold(CELL_BYTES * len(series))
     if series.dtype.is_integer() and not series.null_count():
         cells = series.to_numpy()
         if cells.dtype.kind in "iu":
             numbered, values = _core.factorize(
-                cells.view(np.int64) if cells.itemsize == 8 else cells
+                cells.view(np.int64) if cells.itemsize == 8 else cells, Call().check
             )
             return Column(name, numbered, values.astype(cells.dtype, copy=False))
     codes, seen = _encoded(name, series)

@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, tee
 from typing import Any, Self
 
 import numpy as np
@@ -24,6 +25,8 @@ RIVAL_SHARE = 0.5
 MOST_TITLE_LINES = 10
 # A zip archive that is a workbook lists one of these.
 BOOK_PARTS = (b"xl/workbook", b"content.xml", b"[Content_Types].xml")
+# At its peak, working out a layout takes this many times the memory of coding the cells.
+WORKING_COPIES = 4
 TOTAL = re.compile(r"(grand |sub)?(totals?|sum)\b[:\s]*(\d.*)?", re.IGNORECASE)
 
 
@@ -44,7 +47,10 @@ class Grid:
     @classmethod
     def of(cls, rows: Iterable[Sequence[str]], source: str, lines: Sequence[int] = ()) -> Self:
         """`lines` has the line that each row starts on, once `rows` is read. Else they count."""
-        cells, seen = _core.encode(rows, lambda *_: None, Call().check)
+        call = Call()
+        cells, seen = _core.encode(
+            rows, lambda *_: None, lambda size: call.hold(WORKING_COPIES * size)
+        )
         code_of: dict[Any, int] = {None: BLANK}
         cells.recode([code_of.setdefault(cleaned(text), len(code_of)) for text in seen])
         texts = list(code_of)
@@ -68,6 +74,7 @@ class Grid:
 
     def filled(self) -> Codes:
         """The number of cells with text in each row."""
+        Call().check()
         before = np.zeros(len(self.codes) + 1, np.uint32)
         np.cumsum(self.codes != BLANK, out=before[1:])
         return np.asarray(before[self.starts + self.lengths] - before[self.starts], np.int64)
@@ -77,12 +84,14 @@ class Grid:
         return [self.texts[code] for code in self.codes[start : start + self.lengths[row]].tolist()]
 
     def cells(self, column: int) -> Codes:
+        Call().check()
         return np.where(
             self.lengths > column, self.codes.take(self.starts + column, mode="clip"), BLANK
         )
 
     def entries(self) -> tuple[Codes, Codes, Codes]:
         """The row, the column and the code of each cell with text."""
+        Call().check()
         rows = np.repeat(np.arange(len(self), dtype=np.uint32), self.lengths)
         columns = np.arange(len(rows)) - (np.cumsum(self.lengths) - self.lengths)[rows]
         codes = self.codes[self.starts[rows] + columns]
@@ -202,23 +211,25 @@ def from_csv(text: str, source: str, sep: str | None) -> Grid:
     if text[:4].lower() == "sep=" and text[5:6] in ("\r", "\n"):  # Excel's hint
         sep, skipped = sep or text[4], text[:5]
     delimiter = sep or _separator(text, source)
-    lines = io.StringIO(text.removeprefix(skipped), newline="").readlines()
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    lines = io.TextIOWrapper(io.BytesIO(text.removeprefix(skipped).encode()), "utf-8", newline="")
+    has_quotes = '"' in text
+    parsed, checked = tee(lines) if has_quotes else (lines, lines)
+    reader = csv.reader(parsed, delimiter=delimiter, skipinitialspace=True)
     first_lines: list[int] = []
 
     def rows() -> Iterator[list[str]]:
         done = 0
         for row in reader:
             first_lines.append(done + 1)
+            first = next(checked)
             if reader.line_num > done + 1:
-                _check_quotes(
-                    lines[done : reader.line_num], delimiter, f"{source}, line {done + 1}"
-                )
+                spanned = [first, *islice(checked, reader.line_num - done - 1)]
+                _check_quotes(spanned, delimiter, f"{source}, line {done + 1}")
             done = reader.line_num
             yield row
 
     try:
-        return Grid.of(rows() if '"' in text else reader, source, first_lines)
+        return Grid.of(rows() if has_quotes else reader, source, first_lines)
     except csv.Error as error:
         raise InputError(
             f"{source}, line {reader.line_num}: {error}; is a quote left open?"

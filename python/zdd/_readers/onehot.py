@@ -1,6 +1,6 @@
 """A column for each item. A positive cell is present; zero and missing are absent."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -99,10 +99,8 @@ def read(table: Table, options: Options) -> Dataset:
 
 def _by_column(table: Table, roles: Roles, items: Iterable[Hashable] | None) -> Dataset:
     names = _named(table, roles, items)
-    entries: list[tuple[Codes, Codes]] = []
-    for code, at in enumerate(roles.items):
-        rows = _present(table, table.load(at)).astype(np.uint32)
-        entries.append((rows, np.full(len(rows), code, np.uint32)))
+    columns = (_present(table, table.load(at)).astype(np.uint32) for at in roles.items)
+    entries = ((rows, np.full(len(rows), code, np.uint32)) for code, rows in enumerate(columns))
     return roles.dataset(table.n_rows, entries, names)
 
 
@@ -114,7 +112,7 @@ class Cells(NamedTuple):
     values: Any
 
 
-def _matrix_entries(matrix: Any, table: Table, names: list[Any]) -> list[tuple[Codes, Codes]]:
+def _matrix_entries(matrix: Any, table: Table, names: list[Any]) -> Iterator[tuple[Codes, Codes]]:
     def refuse(row: int, column: int) -> InputError:
         return table.error(f"the cell in column {names[column]!r} is negative", int(row))
 
@@ -125,11 +123,11 @@ def _matrix_entries(matrix: Any, table: Table, names: list[Any]) -> list[tuple[C
         if (negative := np.flatnonzero(matrix.values < 0)).size:
             raise refuse(matrix.rows[negative[0]], matrix.columns[negative[0]])
         present = matrix.values > 0
-        return [(matrix.rows[present], matrix.columns[present])]
+        yield matrix.rows[present], matrix.columns[present]
+        return
     flipped = matrix.flags.f_contiguous
     lines = matrix.T if flipped else matrix
     step = CHUNK // max(lines.shape[1], 1) + 1
-    entries: list[tuple[Codes, Codes]] = []
     for start in range(0, len(lines), step):
         part = lines[start : start + step]
         if part.dtype.kind in "if" and (part < 0).any():
@@ -138,8 +136,7 @@ def _matrix_entries(matrix: Any, table: Table, names: list[Any]) -> list[tuple[C
             np.flatnonzero(part if part.dtype == bool else part > 0), max(lines.shape[1], 1)
         )
         line, cell = (line + start).astype(np.uint32), cell.astype(np.uint32)
-        entries.append((cell, line) if flipped else (line, cell))
-    return entries
+        yield (cell, line) if flipped else (line, cell)
 
 
 def _frame_as_matrix(frame: Any) -> Any:

@@ -1,6 +1,7 @@
 """Which columns give weights, row ids and items."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from zdd import _core
 from zdd._dataset import Dataset
 from zdd._labels import Labels
+from zdd._limits import Call
 from zdd._readers.numbers import to_number
 from zdd._readers.options import Options, is_name
 from zdd._readers.table import Codes, Column, Table
@@ -22,6 +24,8 @@ ID_NAME = re.compile(
 )
 # Names that say so only of a first column.
 FIRST_ID_NAME = re.compile(rf"{SUBJECTS}|name|no\.?|nr|#|row_0", re.IGNORECASE)
+# A row and a code, in parts and joined, and the code in its row.
+ENTRY_BYTES = 20
 # Fewer rows than this count upwards by chance.
 FEWEST_NUMBERED = 4
 
@@ -103,15 +107,22 @@ class Roles(NamedTuple):
                 row_ids = table.load(ids[0]).cells() if row_ids is None else row_ids
         return cls(items, weights, table.index if row_ids is None else row_ids)
 
-    def dataset(self, n_rows: int, entries: list[tuple[Codes, Codes]], items: list[Any]) -> Dataset:
+    def dataset(
+        self, n_rows: int, entries: Iterable[tuple[Codes, Codes]], items: list[Any]
+    ) -> Dataset:
         """`entries` has pairs of arrays: rows, and positions in `items`."""
+        call, pairs, n_entries = Call(), [], 0
+        for pair in entries:
+            pairs.append(pair)
+            n_entries += len(pair[0])
+            call.hold(ENTRY_BYTES * n_entries)
         rows, codes = (
             np.concatenate(
-                [np.empty(0, np.uint32), *(pair[side] for pair in entries)],
+                [np.empty(0, np.uint32), *(pair[side] for pair in pairs)],
                 dtype=np.uint32,
                 casting="unsafe",
             )
             for side in (0, 1)
         )
-        sets = _core.group(rows, codes, n_rows)
+        sets = _core.group(rows, codes, n_rows, call.check)
         return Dataset._assemble(sets, Labels.adopt(sets, items), self.weights, self.row_ids)

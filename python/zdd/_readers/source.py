@@ -4,9 +4,14 @@ import io
 import os
 from typing import IO, Any
 
-from zdd._errors import InputError
+from zdd._errors import InputError, ZddError
+from zdd._limits import Call
 
 Source = str | os.PathLike[str] | IO[Any]
+
+PIECE = 1 << 22
+# The bytes, their text, the bytes again for a parser, and its codes.
+COPIES = 4
 
 
 def name_of(source: Source) -> str:
@@ -17,6 +22,14 @@ def name_of(source: Source) -> str:
     return str(getattr(source, "name", "the input"))
 
 
+def _whole(file: IO[Any]) -> bytes:
+    call, content = Call(), io.BytesIO()
+    while piece := file.read(PIECE):
+        content.write(piece.encode() if isinstance(piece, str) else piece)
+        call.hold(COPIES * content.tell())
+    return content.getvalue()
+
+
 def read_bytes(source: Source) -> bytes:
     """The content, unpacked if it is gzip, bzip2 or xz."""
     from xopen import xopen
@@ -25,19 +38,19 @@ def read_bytes(source: Source) -> bytes:
     try:
         if isinstance(source, str | os.PathLike):
             with open(source, "rb") as file:
-                content = file.read()
+                content = _whole(file)
         else:
-            content = source.read()
+            content = _whole(source)
+    except ZddError:
+        raise
     except (OSError, UnicodeError) as error:
         raise InputError(
             f"cannot read {name}: {getattr(error, 'strerror', None) or error}"
         ) from None
-    if isinstance(content, str):
-        return content.encode()
     try:
         with xopen(io.BytesIO(content), "rb", threads=0) as unpacked:
-            return unpacked.read()
-    except MemoryError:
+            return _whole(unpacked)
+    except (MemoryError, ZddError):
         raise
     except Exception as error:  # each decompressor has exceptions of its own
         raise InputError(f"{name} is a truncated or damaged archive: {error}") from None
