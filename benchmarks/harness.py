@@ -5,7 +5,6 @@ import math
 import multiprocessing
 import platform
 import re
-import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -39,7 +38,7 @@ def resident(field: str) -> float:
     return int(found[1]) * 1024 / 1e6 if found else math.nan
 
 
-def _serve(contender: Contender, pipe: Connection) -> None:
+def _serve(contender: Contender, pipe: Connection, warm_up: bool) -> None:
     work = contender()
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = resident("VmRSS")
@@ -48,15 +47,15 @@ def _serve(contender: Contender, pipe: Connection) -> None:
         start = time.perf_counter()
         answer = work()
         seconds = time.perf_counter() - start
-        if seconds > WARM_UP_SECONDS:
+        if seconds > WARM_UP_SECONDS or not warm_up:
             break
     pipe.send(Timing(seconds, answer, resident("VmHWM") - before))
 
 
-def measure(contender: Contender, limit: float) -> Timing:
+def measure(contender: Contender, limit: float, warm_up: bool = True) -> Timing:
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    child = context.Process(target=_serve, args=(contender, theirs))
+    child = context.Process(target=_serve, args=(contender, theirs, warm_up))
     child.start()
     theirs.close()
     try:
@@ -110,8 +109,8 @@ def ratio_text(peer: Timing, ours: Timing) -> str:
     return f"{'at least ' * peer.cut_off}{peer.seconds / ours.seconds:.1f}"
 
 
-def geometric_mean(ratios: Iterable[float]) -> float:
-    return statistics.geometric_mean(ratios)
+def is_selected(name: str, only: Iterable[str]) -> bool:
+    return set(only) <= {word.strip("`,") for word in name.split()}
 
 
 def print_row(*cells: object) -> None:
@@ -130,11 +129,11 @@ def print_comparison(labels: Sequence[object], timings: Sequence[Timing]) -> Non
     print_row(*labels, *map(seconds_text, timings), ratio_text(best, timings[0]))
 
 
-def parser(description: str | None) -> argparse.ArgumentParser:
+def parser(description: str | None, limit: float = 100) -> argparse.ArgumentParser:
     options = argparse.ArgumentParser(description=description)
     options.add_argument("--data", type=Path, required=True, help="the folder of datasets")
     options.add_argument("--repeats", type=int, default=3)
-    options.add_argument("--limit", type=float, default=100, help="seconds for one run")
+    options.add_argument("--limit", type=float, default=limit, help="seconds for one run")
     options.add_argument("--only", nargs="+", default=[], help="words that a row must have")
     return options
 

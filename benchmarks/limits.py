@@ -1,6 +1,7 @@
 """How promptly and how closely the limits hold in each long call, and whether memory comes back."""
 
 import io
+import math
 import os
 import signal
 import threading
@@ -45,6 +46,14 @@ def order_lines(lines: int) -> pd.DataFrame:
     )
 
 
+def measurements() -> bytes:
+    return str(
+        pd.DataFrame(np.random.default_rng(0).random((200, 10_000)))
+        .add_prefix("g")
+        .to_csv(index=False)
+    ).encode()
+
+
 def saved(sets: zdd.Patterns) -> bytes:
     sets.save(file := io.BytesIO())
     return file.getvalue()
@@ -70,7 +79,10 @@ CALLS: dict[str, Callable[[], Callable[[], object]]] = {
     "by_count": lambda: many_sets().filter(exclude=[0]).by_count,
     "weighted": lambda: many_sets().weighted,
     "top": lambda: partial(many_sets().top, 3 * 10**6),
+    "filter of top": lambda: partial(many_sets().top(3 * 10**6).filter, min_length=3),
     "sample": lambda: partial(many_sets().sample, 10**6),
+    "stepped slice": lambda: partial(many_sets().__getitem__, slice(None, None, 1000)),
+    "batches": lambda: partial(lambda sets: next(sets.batches(5 * 10**6)), many_sets()),
     "write": lambda: partial(many_sets().write, os.devnull),
     "to_pandas": lambda: many_sets()[: 2 * 10**6].to_pandas,
     "to_arrays": lambda: many_sets()[: 3 * 10**7].to_arrays,
@@ -90,6 +102,10 @@ CALLS: dict[str, Callable[[], Callable[[], object]]] = {
     "discretize": lambda: partial(
         zdd.Discretizer().fit, np.random.default_rng(0).random((2000, 10_000)), np.arange(2000) % 2
     ),
+    "discretize quantile": lambda: partial(
+        zdd.Discretizer("quantile").fit, np.random.default_rng(0).random((500, 20_000))
+    ),
+    "read_matrix": lambda: partial(lambda text: zdd.read_matrix(io.BytesIO(text)), measurements()),
     "sparseness": lambda: partial(zdd.sparseness, baskets(4 * 10**6)),
     "growth": lambda: partial(zdd.growth, baskets(4 * 10**6)),
     "load_add": lambda: partial(zdd.load_add, baskets(100_000)),
@@ -111,7 +127,9 @@ def lateness(name: str, by_signal: bool) -> Callable[[], float]:
             zdd.limits(timeout=None if by_signal else SECONDS),
         ):
             call()
-            time.sleep(SECONDS * by_signal)
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            if time.perf_counter() - start < SECONDS:
+                return math.nan
         return time.perf_counter() - start - SECONDS
 
     return work
@@ -146,24 +164,24 @@ def print_rounds() -> None:
 
 
 def answer_text(timing: harness.Timing, digits: int) -> str:
-    return harness.seconds_text(timing) if timing.answer is None else f"{timing.answer:.{digits}f}"
+    if timing.answer is None:
+        return harness.seconds_text(timing)
+    return "finished first" if math.isnan(timing.answer) else f"{timing.answer:.{digits}f}"
 
 
 def main() -> None:
-    parser = harness.parser(__doc__)
-    parser.set_defaults(limit=10)
-    arguments = parser.parse_args()
+    arguments = harness.parser(__doc__, limit=10).parse_args()
     harness.print_machine()
     harness.print_header(
         "Call", "Timeout, s late", "Ctrl-C, s late", f"Peak MB under {BYTES // 10**6}", "MB kept"
     )
     for name in CALLS:
-        if not arguments.only or set(arguments.only) & set(name.split()):
+        if harness.is_selected(name, arguments.only):
             late = [
-                harness.measure(partial(lateness, name, by), arguments.limit)
+                harness.measure(partial(lateness, name, by), arguments.limit, warm_up=False)
                 for by in (False, True)
             ]
-            memory = harness.measure(partial(kept_megabytes, name), arguments.limit)
+            memory = harness.measure(partial(kept_megabytes, name), arguments.limit, warm_up=False)
             harness.print_row(
                 name,
                 *(answer_text(timing, 2) for timing in late),

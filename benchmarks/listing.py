@@ -138,9 +138,7 @@ def print_growth(data: Path, repeats: int, limit: float) -> None:
 
 
 def main() -> None:
-    parser = harness.parser(__doc__)
-    parser.set_defaults(limit=10)
-    arguments = parser.parse_args()
+    arguments = harness.parser(__doc__, limit=10).parse_args()
     harness.print_machine()
     with tempfile.TemporaryDirectory() as scratch:
         print_listing(scratch, arguments.data, arguments.only, arguments.repeats, arguments.limit)

@@ -115,9 +115,7 @@ def large_table(kind: str) -> Callable[[], int]:
 
 
 def main() -> None:
-    parser = harness.parser(__doc__)
-    parser.set_defaults(limit=10)
-    arguments = parser.parse_args()
+    arguments = harness.parser(__doc__, limit=10).parse_args()
     harness.print_machine()
     harness.print_header(
         "Data", "From", *(f"{route} s" for route in ROUTES), "Ratio", "With to_pandas"

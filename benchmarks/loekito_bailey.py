@@ -114,9 +114,7 @@ def draw_lengths(datasets: dict[str, zdd.Dataset]) -> None:
 
 
 def main() -> None:
-    parser = harness.parser(__doc__)
-    parser.set_defaults(limit=10)
-    arguments = parser.parse_args()
+    arguments = harness.parser(__doc__, limit=10).parse_args()
     harness.print_machine()
     IMAGES.mkdir(exist_ok=True)
     datasets = {}

@@ -176,7 +176,7 @@ def run(chosen: list[Workload], arguments: Namespace) -> bool:
     if rows:
         ratios = [ratio for _, ratio in rows]
         print(
-            f"\nGeometric mean {harness.geometric_mean(ratios):.1f}x, lowest {min(ratios):.1f}x, "
+            f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x, lowest {min(ratios):.1f}x, "
             f"{sum(ratio < workload.goal for workload, ratio in rows)} of {len(rows)} below their goal."
         )
         if arguments.chart:
@@ -201,7 +201,7 @@ def main() -> None:
             if arguments.held_out
             else workloads(arguments.data)
         )
-        right = run([w for w in listed if set(arguments.only) <= set(w.name.split())], arguments)
+        right = run([w for w in listed if harness.is_selected(w.name, arguments.only)], arguments)
     sys.exit(0 if right else 1)
 
 

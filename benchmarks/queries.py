@@ -142,9 +142,7 @@ def rule_table(data: Path, name: str, min_count: int, who: str) -> Callable[[], 
 
 
 def main() -> None:
-    parser = harness.parser(__doc__)
-    parser.set_defaults(limit=20)
-    arguments = parser.parse_args()
+    arguments = harness.parser(__doc__, limit=20).parse_args()
     data, fimi = arguments.data, arguments.data / "fimi"
     harness.print_machine()
     with zdd.limits(threads=1):
@@ -183,7 +181,7 @@ def main() -> None:
     ]
     harness.print_header("Task", "Peer", "zdd s", "Peer s", "Ratio")
     for name, contender, others in races:
-        if all(word in name for word in arguments.only):
+        if harness.is_selected(name, arguments.only):
             ours, *theirs = harness.race(
                 [partial(contender, who) for who in ["zdd", *others]],
                 arguments.repeats,

@@ -51,7 +51,7 @@ def main() -> None:
         return print(who, lowest_count(folder / "allaml-all.dat", who, int(first), 60))
     harness.print_header("Task", "Method", "Sets", "MB", "Rival", "zdd s", "Rival s", "Ratio")
     for name, min_count, target, method, rivals in RACES:
-        if not set(arguments.only) <= {name, target, method}:
+        if not harness.is_selected(f"{name} {min_count} {target} {method}", arguments.only):
             continue
         case = partial(contender, folder / f"{name}.dat", min_count, target)
         ours = harness.measure(partial(case, method), arguments.limit)

@@ -1,4 +1,5 @@
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -28,6 +29,13 @@ def simd(request, monkeypatch):
         assert zdd.simd_level() == request.param
     except ValueError as error:
         pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def endless():
+    """Data whose search at count 2 would take years."""
+    rng = random.Random(0)
+    return zdd.Dataset([i for i in range(300) if rng.random() < 0.6] for _ in range(400))
 
 
 @pytest.fixture

@@ -1,7 +1,10 @@
 """Slow, obvious twins of the engine, and the data that tests feed to both."""
 
+import operator
 import random
 from itertools import combinations
+
+SET_OPERATORS = [operator.or_, operator.and_, operator.sub, operator.xor]
 
 
 class TooMany(Exception):
@@ -111,3 +114,17 @@ def shaped_rows(seed, n_rows, n_items, density):
     choices = rng.choice([None, None, None, [1, 2, 3], [1, 1, 700], [2**33, 2**33 + 5, 7]])
     weights = choices and [rng.choice(choices) for _ in rows]
     return [row.union(everywhere) for row in rows], weights
+
+
+def meeting(
+    counts, include=frozenset(), exclude=(), within=None, min_length=0, max_length=999, min_count=0
+):
+    return {
+        items: count
+        for items, count in counts.items()
+        if include <= items
+        and items.isdisjoint(exclude)
+        and (within is None or items <= within)
+        and min_length <= len(items) <= max_length
+        and count >= min_count
+    }

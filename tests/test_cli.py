@@ -87,3 +87,5 @@ def test_save_show_and_rules(cli, tmp_path):
     assert cli("mine", BAKERY, "--top-k", 1, "-o", "-").stdout == "1 (9)\n"
     with saved.open("rb") as piped:
         assert "4 -> 1" in cli("rules", "-", "--min-confidence", 1, stdin=piped).stdout
+    maximal = cli("rules", saved, "--min-confidence", 0, "--target", "maximal", "--json").stdout
+    assert json.loads(maximal)["sets"] == 4

@@ -3,14 +3,12 @@
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
-from test_docs import blocks
+from pages import ROOT, blocks
 
 import zdd
 
-ROOT = Path(__file__).parent.parent
 BUILD, BAKERY = ROOT / "build/dev", ROOT / "examples/bakery.dat"
 
 pytestmark = pytest.mark.skipif(not BUILD.exists(), reason="needs the build that make test does")

@@ -1,6 +1,8 @@
 """Searches on a real cluster of worker processes."""
 
+import itertools
 import os
+import random
 import signal
 import socket
 import threading
@@ -11,7 +13,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 import zdd
-from zdd import _dask
+from zdd import _core, _dask
+from zdd._limits import current_limits
+from zdd._mine import Request
 
 # Dask's own threads and sockets warn as they shut down.
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -34,11 +38,6 @@ def cluster(workers, **options):
 def client():
     with cluster(2) as workers, Client(workers, set_as_default=False) as connected:
         yield connected
-
-
-@pytest.fixture(scope="module")
-def endless():
-    return zdd.Dataset(oracle.shaped_rows(0, 400, 300, 0.5)[0])
 
 
 @pytest.mark.parametrize("target", ["frequent", "closed", "maximal", "generators"])
@@ -137,3 +136,23 @@ def test_the_command(client, cli):
         done = cli(*mine, f"tcp://127.0.0.1:{closed.getsockname()[1]}")
     assert done.returncode == 2
     assert done.stderr.startswith("zdd: no Dask scheduler answers at tcp://127.0.0.1")
+
+
+@pytest.mark.parametrize("target", ["closed", "maximal"])
+def test_workers_may_have_different_instruction_sets(target, simd, monkeypatch):
+    rng = random.Random(0)
+    rows = [[i for i in range(70) if rng.random() < 0.3] for _ in range(150)]
+    data = zdd.Dataset(rows + [[i] for i in range(70)] * 40)
+    options = Request(target, 2, (1, None, [], []), "auto", ("rarest-first", []), None).options()
+    levels, limits = itertools.cycle(["baseline", zdd.simd_level()]), current_limits()
+
+    def run(spread):
+        pending = list(spread.pieces)
+        while pending:
+            monkeypatch.setenv("ZDD_SIMD", next(levels))
+            sets, rest = _core.mine_piece(data._native, options, pending.pop(), 0, limits)
+            spread.deliver(sets)
+            pending += rest
+
+    merged = zdd.Patterns(_core.mine_in_pieces(data._native, options, 8, run, limits), data)
+    assert merged == zdd.mine(data, target, min_count=2)

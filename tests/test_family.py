@@ -4,12 +4,12 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from oracle import SET_OPERATORS
 
 import zdd
 
 itemsets = st.frozensets(st.sampled_from([0, 1, 2, 3, "a", "b", (1, 2)]))
 families = st.sets(itemsets, max_size=20)
-SET_OPERATORS = [operator.or_, operator.and_, operator.sub, operator.xor]
 COMPARISONS = [operator.eq, operator.ne, operator.le, operator.lt, operator.ge, operator.gt]
 
 

@@ -13,13 +13,7 @@ import pandas as pd
 import pytest
 
 import zdd
-
-
-@pytest.fixture(scope="module")
-def endless():
-    """Data whose search at count 2 would take years."""
-    rng = random.Random(0)
-    return zdd.Dataset([i for i in range(300) if rng.random() < 0.6] for _ in range(400))
+from zdd import _limits
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -66,34 +60,48 @@ def test_a_bar_appears_after_a_second(endless, capsys):
     assert "mining" in capsys.readouterr().err
 
 
-def test_an_iterator_goes_on_after_ctrl_c():
-    listed = []
-    patterns = zdd.mine([range(19)], min_count=1).tuples()
+@pytest.fixture
+def alarm_as_ctrl_c():
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     gc.disable()  # Hypothesis has a collector callback, which would swallow the interrupt
-    with pytest.raises(KeyboardInterrupt):
-        signal.setitimer(signal.ITIMER_REAL, 0.003)
-        listed.extend(patterns)
+    yield
     gc.enable()
     signal.signal(signal.SIGALRM, previous)
-    listed.extend(patterns)
-    assert len(listed) == len(set(listed)) == 2**19 - 1
 
 
-def test_the_steps_of_a_call_share_its_timeout(endless):
-    def slow_baskets():
-        yield from itertools.islice(endless, 100)
-        time.sleep(0.5)
+def test_an_iterator_goes_on_after_ctrl_c(alarm_as_ctrl_c):
+    listed = []
+    sets = zdd.mine([range(60)], min_count=1)
+    patterns = sets.tuples()
+    with pytest.raises(KeyboardInterrupt):
+        signal.setitimer(signal.ITIMER_REAL, 0.01)
+        listed.extend(patterns)
+    listed.extend(itertools.islice(patterns, 5000))
+    assert listed == list(sets[: len(listed)].tuples())
 
-    with pytest.raises(zdd.TimeLimitError):
-        zdd.mine(slow_baskets(), min_count=35, timeout=0.4)
+
+@pytest.fixture
+def pass_an_hour(monkeypatch):
+    return lambda: monkeypatch.setattr(_limits, "monotonic", lambda: time.monotonic() + 3600)
 
 
-def test_batches_asked_for_long_ago_have_their_own_timeout():
+def test_the_steps_of_a_call_share_its_timeout(endless, pass_an_hour):
+    with _limits.Call(timeout=1000):
+        pass_an_hour()
+        with pytest.raises(zdd.TimeLimitError, match="1000 s"):
+            zdd.mine(endless, min_count=100)
+
+
+def test_a_call_has_its_own_limits_while_it_loads():
+    with zdd.limits(max_memory=1e6):
+        assert zdd.mine((range(9),) * 20_000, min_count=1, max_memory=1e9).size == 511
+
+
+def test_batches_asked_for_long_ago_have_their_own_timeout(pass_an_hour):
     sets = zdd.mine([range(30), range(20)] * 4000, min_count=1)
-    with zdd.limits(timeout=0.5):
+    with zdd.limits(timeout=1000):
         batches = sets.batches(3)
-    time.sleep(0.55)
+    pass_an_hour()
     assert len(next(batches).counts) == 3
 
 
@@ -112,3 +120,13 @@ def test_batches_asked_for_long_ago_have_their_own_timeout():
 def test_loading_keeps_to_the_memory_budget(load):
     with zdd.limits(max_memory=5e6), pytest.raises(zdd.MemoryLimitError, match="5 MB"):
         load()
+
+
+def test_a_slow_source_is_stopped():
+    def endless_baskets():
+        while True:
+            time.sleep(0.005)
+            yield [1]
+
+    with pytest.raises(zdd.TimeLimitError):
+        zdd.mine(endless_baskets(), min_count=1, timeout=0.05)

@@ -8,16 +8,11 @@ import oracle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from oracle import counts_of, spelled
-from test_family import SET_OPERATORS
+from oracle import SET_OPERATORS, counts_of, meeting, spelled
+from strategies import TARGETS, few_items, itemsets, searches, tables
 
 import zdd
 
-TARGETS = ["frequent", "closed", "maximal", "generators"]
-itemsets = st.frozensets(st.integers(0, 7))
-few_items = st.frozensets(st.integers(0, 8), max_size=2)
-tables = st.lists(itemsets, max_size=12)
-searches = st.tuples(tables, st.sampled_from(TARGETS), st.integers(1, 3))
 constraints = st.fixed_dictionaries(
     {},
     optional={
@@ -34,20 +29,6 @@ def both(rows, target, min_count):
     return zdd.mine(rows, target, min_count=min_count, min_length=0), oracle.mine(
         rows, target, min_count, min_length=0
     )
-
-
-def meeting(
-    counts, include=frozenset(), exclude=(), within=None, min_length=0, max_length=999, min_count=0
-):
-    return {
-        items: count
-        for items, count in counts.items()
-        if include <= items
-        and items.isdisjoint(exclude)
-        and (within is None or items <= within)
-        and min_length <= len(items) <= max_length
-        and count >= min_count
-    }
 
 
 @given(searches, constraints, st.none() | itemsets, st.integers(0, 3))

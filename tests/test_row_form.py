@@ -6,8 +6,7 @@ from collections import Counter
 
 import oracle
 import pytest
-from oracle import counts_of
-from test_queries import meeting
+from oracle import counts_of, meeting
 
 import zdd
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from mlxtend.frequent_patterns import association_rules
 from oracle import spelled
 from scipy.stats import fisher_exact
-from test_queries import itemsets, searches
+from strategies import itemsets, searches
 
 import zdd
 
@@ -181,3 +181,22 @@ def test_groceries_agree_with_mlxtend(data_dir):
     assert len(ours) == len(theirs) == len(both) == 5829
     for column in list(theirs)[2:]:
         assert list(both[f"{column}_x"]) == pytest.approx(list(both[f"{column}_y"]))
+
+
+def test_pickles_do_not_follow_the_callers_arguments():
+    sets, side = zdd.mine([[1, 2, 3], [1, 2]], min_count=1), [1]
+    rules = sets.rules(min_confidence=0, antecedent=side).filter(include=iter([3]))
+    side.append(2)
+    assert [rule[:2] for rule in pickle.loads(pickle.dumps(rules))] == [({1}, {3})]
+
+
+def test_the_order_of_rules_does_not_depend_on_the_memory_budget():
+    rules = zdd.mine([range(14), range(9)], min_count=1).rules(min_confidence=1, max_consequent=2)
+    with zdd.limits(max_memory=2e7):
+        in_little = list(rules)
+    assert in_little == list(rules)
+
+
+def test_two_constrained_sides_leave_few_sets_to_split():
+    sets = zdd.mine([range(80)], min_count=1)
+    assert sets.rules(min_confidence=1, antecedent=[1, 2], consequent=[3, 4]).size == 6

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from oracle import letters, spelled
-from test_queries import searches
+from strategies import searches
 
 import zdd
 

@@ -120,3 +120,14 @@ def test_nearly_full_rows_are_a_power_set():
 def test_at_count_one_the_maximal_sets_of_long_rows_are_the_rows():
     data = zdd.Dataset(oracle.shaped_rows(0, 40, 4000, 0.5)[0])
     assert zdd.mine(data, "maximal", min_count=1, timeout=60).family == zdd.Family(data)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize(("rows", "share"), [(50, 0.2), (200, 0.5), (3000, 0.05), (3000, 0.6)])
+def test_items_that_always_occur_together(rows, share, threads):
+    rng = random.Random(rows)
+    bundles = [[i for i in range(12) if rng.random() < share] for _ in range(rows)]
+    data = zdd.Dataset([[10 * i + j for i in row for j in range(10)] for row in bundles])
+    for target in ("frequent", "closed", "maximal"):
+        sets = zdd.mine(data, target, min_count=2, threads=threads)
+        assert sets.family == zdd.mine(data, target, min_count=2, method="wzdd").family

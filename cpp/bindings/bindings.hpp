@@ -12,6 +12,31 @@
 
 namespace py = pybind11;
 
+/// A Natural is a Python int.
+template <>
+struct pybind11::detail::type_caster<zdd::Natural> {
+  PYBIND11_TYPE_CASTER(zdd::Natural, const_name("int"));
+
+  bool load(handle source, bool) {
+    if (!PyLong_Check(source.ptr())) return false;
+    int overflow = 0;
+    if (const long long small = PyLong_AsLongLongAndOverflow(source.ptr(), &overflow); small >= 0)
+      return value = static_cast<std::uint64_t>(small), true;
+    std::vector<std::uint64_t> limbs(source.attr("bit_length")().cast<std::size_t>() / 64 + 1);
+    const auto digits = source.attr("to_bytes")(8 * limbs.size(), "little").cast<std::string>();
+    std::memcpy(limbs.data(), digits.data(), digits.size());
+    value = zdd::Natural::from_limbs(std::move(limbs));
+    return true;
+  }
+
+  static handle cast(const zdd::Natural& number, return_value_policy, handle) {
+    if (const auto small = number.to_uint64()) return PyLong_FromUnsignedLongLong(*small);
+    const bytes digits(reinterpret_cast<const char*>(number.limbs().data()),
+                       number.limbs().size_bytes());
+    return type::of(int_(0)).attr("from_bytes")(digits, "little").release();
+  }
+};
+
 namespace zdd::bindings {
 
 void bind_dataset(py::module_& module);
@@ -77,6 +102,19 @@ py::array_t<T> to_array(std::vector<T> values) {
   return py::array_t<T>(static_cast<py::ssize_t>(kept->size()), kept->data(), owner);
 }
 
+/// The method `at` of a Family or of Patterns, for a range of positions. `check` may raise.
+template <class Sets>
+Sets sets_at(const Sets& sets, const py::iterable& range, const Limits& limits,
+             const py::function& check) {
+  std::vector<Natural> positions;
+  for (const py::handle position : range) {
+    positions.push_back(position.cast<Natural>());
+    if (positions.size() % (1 << 16) == 0) check();
+  }
+  const Released released;
+  return sets.at(positions, limits);
+}
+
 inline py::list to_tuples(const std::vector<NodeView>& nodes) {
   py::list tuples;
   for (const NodeView& node : nodes)
@@ -85,25 +123,3 @@ inline py::list to_tuples(const std::vector<NodeView>& nodes) {
 }
 
 }  // namespace zdd::bindings
-
-/// A Natural is a Python int.
-template <>
-struct pybind11::detail::type_caster<zdd::Natural> {
-  PYBIND11_TYPE_CASTER(zdd::Natural, const_name("int"));
-
-  bool load(handle source, bool) {
-    if (!PyLong_Check(source.ptr())) return false;
-    std::vector<std::uint64_t> limbs(source.attr("bit_length")().cast<std::size_t>() / 64 + 1);
-    const auto digits = source.attr("to_bytes")(8 * limbs.size(), "little").cast<std::string>();
-    std::memcpy(limbs.data(), digits.data(), digits.size());
-    value = zdd::Natural::from_limbs(std::move(limbs));
-    return true;
-  }
-
-  static handle cast(const zdd::Natural& number, return_value_policy, handle) {
-    if (const auto small = number.to_uint64()) return PyLong_FromUnsignedLongLong(*small);
-    const bytes digits(reinterpret_cast<const char*>(number.limbs().data()),
-                       number.limbs().size_bytes());
-    return type::of(int_(0)).attr("from_bytes")(digits, "little").release();
-  }
-};

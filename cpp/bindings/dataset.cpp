@@ -1,5 +1,7 @@
 #include <pybind11/stl/filesystem.h>
 
+#include <chrono>
+
 #include "bindings.hpp"
 
 namespace zdd::bindings {
@@ -31,14 +33,18 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
   };
   // Small whole numbers are the commonest labels, and an array finds them without hashing.
   std::vector<Item> code_of_number;
-  const auto mind_limits = [&](std::size_t count) {
+  auto next_poll = std::chrono::steady_clock::now();
+  const auto poll_if_due = [&] {
     constexpr std::size_t kBytesPerLabel = 200;
-    if ((count + 1) % kPollInterval == 0)  // an array that grows is there twice for a moment
-      poll(2 * (sets.items.size() * sizeof(Item) + sets.size() * 8) +
-           codes.size() * kBytesPerLabel);
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_poll && (sets.items.size() + 1) % kPollInterval != 0) return;
+    next_poll = now + std::chrono::milliseconds(10);
+    // An array that grows is there twice for a moment.
+    poll(2 * (sets.items.size() * sizeof(Item) + sets.size() * 8) + codes.size() * kBytesPerLabel);
   };
+  const bool is_in_memory = PyList_CheckExact(baskets.ptr());  // else each basket may take long
   const auto add = [&](py::handle label) {
-    mind_limits(sets.items.size());
+    if ((sets.items.size() + 1) % kPollInterval == 0) poll_if_due();
     int overflow = 0;
     const auto number = static_cast<std::size_t>(
         PyLong_CheckExact(label.ptr()) ? PyLong_AsLongAndOverflow(label.ptr(), &overflow) : -1);
@@ -62,7 +68,7 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
       for (const py::handle label : basket) add(label);
     }
     sets.offsets.push_back(sets.items.size());
-    mind_limits(sets.size());
+    if (!is_in_memory || sets.size() % kPollInterval == 0) poll_if_due();
   }
   return {std::move(sets), py::list(codes)};
 }

@@ -47,7 +47,7 @@ void bind_family(py::module_& module) {
       .def("by_length", &Family::by_length, WithoutGil())
       .def("by_item", &Family::by_item, WithoutGil())
       .def("slice", &Family::slice, WithoutGil())
-      .def("at", &Family::at, WithoutGil())
+      .def("at", &sets_at<Family>)
       .def("sample", &Family::sample, WithoutGil())
       .def("combine", &Family::combine, WithoutGil())
       .def("filter", &Family::filter, WithoutGil())

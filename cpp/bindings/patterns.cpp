@@ -43,7 +43,7 @@ void bind_patterns(py::module_& module) {
       .def("combine", &Patterns::combine, WithoutGil())
       .def("top", &Patterns::top, WithoutGil())
       .def("slice", &Patterns::slice, WithoutGil())
-      .def("at", &Patterns::at, WithoutGil())
+      .def("at", &sets_at<Patterns>)
       .def("sample", &Patterns::sample, WithoutGil())
       .def("to_batch", &Patterns::to_batch, WithoutGil())
       .def("write_lines", [](const Patterns& patterns, const py::function& write,

@@ -4,6 +4,7 @@
 //
 // Every method runs on every target that it has. The order, the instruction set
 // and the thread count turn with each run, so all their combinations come up.
+#include <array>
 #include <bit>
 #include <bitset>
 #include <iostream>
@@ -134,7 +135,28 @@ bool filters_agree(const Patterns& sets, Counts expected, std::mt19937_64& rando
          Manager(all.order()).add(all).filter(wanted).freeze() == part;
 }
 
-/// Puts a result through the queries, the rules and the file format.
+/// Tries every split with one or two items in the consequent.
+bool rules_agree(const Patterns& sets, const Counts& members, const Counts& frequent) {
+  constexpr double kConfidence = 0.5;
+  std::map<std::pair<Set, Set>, std::array<Count, 3>> expected, found;
+  for (const auto& [set, count] : members)
+    for (std::size_t i = 0; i < set.size(); ++i)
+      for (std::size_t j = i; j < set.size(); ++j) {
+        const Set consequent = i == j ? Set{set[i]} : Set{set[i], set[j]};
+        Set antecedent;
+        std::ranges::set_difference(set, consequent, std::back_inserter(antecedent));
+        if (!antecedent.empty() && quotient(count, frequent.at(antecedent)) >= kConfidence)
+          expected[{antecedent, consequent}] = {count, frequent.at(antecedent),
+                                                frequent.at(consequent)};
+      }
+  for (const Rule rule : Rules(sets, {.min_confidence = kConfidence, .max_consequent = 2}))
+    found[{Set(rule.antecedent.begin(), rule.antecedent.end()),
+           Set(rule.consequent.begin(), rule.consequent.end())}] = {
+        rule.count, rule.antecedent_count, rule.consequent_count};
+  return found == expected;
+}
+
+/// Puts a result through the queries and the file format.
 bool queries_agree(const Patterns& sets, const Counts& expected, const Limits& limits) {
   const Patterns loaded = std::get<Patterns>(from_bytes(to_bytes({sets}), "bytes").object);
   std::map<Count, Natural> by_count;
@@ -144,20 +166,18 @@ bool queries_agree(const Patterns& sets, const Counts& expected, const Limits& l
                            : std::next(by_count.begin(), std::ssize(by_count) / 2)->first;
   Counts common = expected;
   std::erase_if(common, [&](const auto& entry) { return entry.second < middle; });
-  const RuleBatch rules =
-      Rules(sets.top(20), {.min_confidence = 0.3, .max_consequent = 2}).to_batch();
-  for (std::size_t i = 0; i < rules.size(); ++i)
-    if (sets.data().count(rules[i].antecedent) != rules[i].antecedent_count) return false;
   return loaded.by_count(limits) == by_count &&
          counts_of(loaded.filter({}, middle, limits).to_batch(limits)) == common &&
          counts_of(sets.top(common.size(), limits).to_batch()) == common &&
          counts_of(Cursor(sets.weighted()).next_batch(SIZE_MAX)) == expected;
 }
 
-/// Runs every piece with no time, so that each is handed back as often as it can be.
+/// Runs every piece with no time, so that each is handed back as often as it can be. The
+/// instruction set changes from piece to piece, as it may in a cluster.
 Patterns mine_by_pieces(const Dataset& data, const MineOptions& options) {
   return mine_in_pieces(data, options, 3, [&](const Spread& spread) {
     for (std::vector<Piece> pending = spread.pieces; !pending.empty();) {
+      setenv("ZDD_SIMD", support::simd_levels()[pending.size() % support::simd_levels().size()], 1);
       const PieceResult result = mine_piece(data, spread.options, pending.back(), 0);
       pending.pop_back();
       pending.insert(pending.end(), result.rest.begin(), result.rest.end());
@@ -203,7 +223,8 @@ bool check(std::uint64_t seed, std::uint64_t& runs) {
       ++runs;
       if (counts_of(sets.to_batch(limits)) == expected &&
           (random() % 16 != 0 ||
-           (queries_agree(sets, expected, limits) && filters_agree(sets, expected, random))))
+           (queries_agree(sets, expected, limits) && filters_agree(sets, expected, random) &&
+            rules_agree(sets, expected, brute.select(Target::frequent)))))
         continue;
       std::cerr << "seed " << seed << " differs: target " << static_cast<int>(target) << ", method "
                 << static_cast<int>(method) << ", order " << order << ", " << level << ", "

@@ -61,8 +61,8 @@ class Dataset(Savable):
             baskets = baskets.values()
         elif row_ids is None and type(baskets).__name__ == "Series":
             row_ids = getattr(baskets, "index", None)  # pandas has one
-        with Call() as call:
-            vars(self).update(vars(self._assemble(*encode(baskets, call), weights, row_ids)))
+        with Call():
+            vars(self).update(vars(self._assemble(*encode(baskets), weights, row_ids)))
 
     @staticmethod
     def from_long(
@@ -233,11 +233,10 @@ class Dataset(Savable):
         return describe(self, seconds)
 
 
-def as_dataset(data: Dataset | Baskets, call: Call | None = None) -> Dataset:
-    """Plain lists and iterators are read under the limits of `call`."""
+def as_dataset(data: Dataset | Baskets) -> Dataset:
     if isinstance(data, Dataset):
         return data
-    if call is None or not isinstance(data, list | Iterator):
+    if type(data) is not list:
         return Dataset(data)
-    rows, labels = encode(data, call)
-    return Dataset._wrap(_core.Dataset(rows, (), call.limits), labels)
+    rows, labels = encode(data)  # the commonest input, which has no weights or ids to look for
+    return Dataset._wrap(_core.Dataset(rows, (), current_limits()), labels)

@@ -11,7 +11,7 @@ from zdd import _core
 from zdd._arguments import choice, integer
 from zdd._dataset import Dataset
 from zdd._labels import Labels, is_missing
-from zdd._limits import current_limits
+from zdd._limits import Call, current_limits
 from zdd._matrix import Matrix, as_matrix
 
 METHODS = dict.fromkeys(["mdl", "quantile", "width"])
@@ -113,11 +113,12 @@ class Discretizer:
         if self.method == "mdl":
             found = _core.mdl_cuts(matrix.values.T, classes, current_limits())
         else:
-            found = [
-                (cuts, _core.information_gain(column.tolist(), classes, cuts) if classes else 0)
-                for column in matrix.values.T
-                for cuts in [self._bin_cuts(column)]
-            ]
+            call, found = Call(), []
+            for column in matrix.values.T:
+                call.check()
+                cuts = self._bin_cuts(column)
+                gain = _core.information_gain(column.tolist(), classes, cuts) if classes else 0
+                found.append((cuts, gain))
         kept = sorted(
             (at for at, (cuts, _) in enumerate(found) if cuts), key=lambda at: -found[at][1]
         )[: self.top]

@@ -7,7 +7,7 @@ from typing import Any, Self, SupportsIndex, overload
 
 from zdd import _core, _dot
 from zdd._labels import Baskets, Items, Labels, encode
-from zdd._limits import current_limits
+from zdd._limits import Call, current_limits
 from zdd._sets import Sets, aligned, cursor
 
 
@@ -20,8 +20,9 @@ class Family(Sets):
     _native: _core.Family
 
     def __init__(self, sets: Baskets = ()) -> None:
-        codes, self._labels = encode(sets)
-        self._native = _core.Family(codes, current_limits())
+        with Call() as call:
+            codes, self._labels = encode(sets)
+            self._native = _core.Family(codes, call.limits)
 
     @classmethod
     def _wrap(cls, diagram: _core.Family, labels: Labels) -> Self:

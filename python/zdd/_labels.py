@@ -161,13 +161,13 @@ def _check_basket(basket: object, position: int) -> None:
         )
 
 
-def encode(baskets: Baskets, call: Call | None = None) -> tuple[_core.SetList, Labels]:
+def encode(baskets: Baskets) -> tuple[_core.SetList, Labels]:
     """Reads `baskets` once."""
     if type(baskets) is not list:
         _check_baskets(baskets)
     if hasattr(baskets, "to_pylist"):  # Arrow's own scalars equal no Python value
         baskets = (basket or () for basket in baskets.to_pylist())
-    sets, seen = _core.encode(baskets, _check_basket, (call or Call()).hold)
+    sets, seen = _core.encode(baskets, _check_basket, Call().require_bytes)
     if len(seen) == 2 and all(type(item).__name__ == "bool" for item in seen):
         raise TypeError(ONE_HOT)
     return sets, Labels.adopt(sets, seen)

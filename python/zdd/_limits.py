@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from zdd import _core
 from zdd._arguments import integer, real
 from zdd._errors import MemoryLimitError, TimeLimitError
-from zdd._wording import number
+from zdd._wording import byte_size, number
 
 MAX_THREADS = 1024
 QUIET_SECONDS = 1.0
@@ -47,8 +47,10 @@ class Settings(NamedTuple):
         return settings
 
 
-_settings = ContextVar("zdd.limits", default=Settings())  # noqa: B039 (it is immutable)
-_whole_call: ContextVar["Call | None"] = ContextVar("zdd.call", default=None)
+# The limits in force and, within a long call, when that call started.
+_scope: ContextVar[tuple[Settings, float | None]] = ContextVar(
+    "zdd.limits", default=(Settings(), None)
+)
 
 
 @contextmanager
@@ -64,11 +66,11 @@ def limits(
     The limits belong to the current thread or task. An inner block, or an argument of the call
     itself, replaces the values that it names.
     """
-    token = _settings.set(_settings.get().overridden(timeout, max_memory, threads, progress))
+    token = _scope.set((_scope.get()[0].overridden(timeout, max_memory, threads, progress), None))
     try:
         yield
     finally:
-        _settings.reset(token)
+        _scope.reset(token)
 
 
 class Bar:
@@ -105,7 +107,7 @@ class Bar:
 class Call:
     """One long call, as a context. `limits` is for the engine; Python loops call `check`.
 
-    Calls made within the context are its steps, and share its timeout.
+    Calls made within the context are its steps: they have its limits, and share its timeout.
     """
 
     __slots__ = ("_bar", "_budget", "_start", "_token", "limits", "settings")
@@ -119,12 +121,10 @@ class Call:
         progress: bool | None = None,
     ) -> None:
         """`action` names the call on its bar. Without one there is no bar."""
-        self.settings = settings = _settings.get().overridden(
-            timeout, max_memory, threads, progress
-        )
-        whole = _whole_call.get()
+        outer, started = _scope.get()
+        self.settings = settings = outer.overridden(timeout, max_memory, threads, progress)
         now = monotonic()
-        self._start: float = whole._start if whole and whole.settings == settings else now
+        self._start = now if started is None or timeout is not None else started
         self._budget: int | None = settings.max_memory
         self._bar = None
         if action and settings.progress is not False:
@@ -135,11 +135,11 @@ class Call:
         )
 
     def __enter__(self) -> Self:
-        self._token = _whole_call.set(self)
+        self._token = _scope.set((self.settings, self._start))
         return self
 
     def __exit__(self, *exception: object) -> None:
-        _whole_call.reset(self._token)
+        _scope.reset(self._token)
         if self._bar:
             self._bar.close()
 
@@ -162,21 +162,20 @@ class Call:
             self._budget = _core.memory_budget(self.limits)
         return self._budget
 
-    def hold(self, size: int) -> None:
+    def require_bytes(self, size: int) -> None:
         """For a step that is about to have `size` bytes in use. It also checks the time."""
         self.check()
         if not self.affords(size):
             raise MemoryLimitError(
-                f"about {number(size // 10**6)} MB are needed, which is more than the budget of "
-                f"{number(self.budget // 10**6)} MB (max_memory)"
+                f"more memory is needed than the budget of {byte_size(self.budget)} (max_memory)"
             )
 
     def require_room(self, sets: int, size: int) -> None:
         """Refuses to make `size` bytes of objects out of `sets` sets, if they would not fit."""
         if not self.affords(size):
             raise MemoryLimitError(
-                f"{number(sets)} sets would take about {number(size // 10**6)} MB, and the memory "
-                f"budget is {number(self.budget // 10**6)} MB. Take a part "
+                f"{number(sets)} sets would take about {byte_size(size)}, and the memory "
+                f"budget is {byte_size(self.budget)}. Take a part "
                 "with top, filter or sample, or stream them with batches or write"
             )
 

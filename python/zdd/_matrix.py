@@ -6,6 +6,8 @@ import os
 from collections.abc import Hashable, Iterable
 from typing import IO, Any, NamedTuple
 
+from zdd._limits import Call
+
 
 class Matrix(NamedTuple):
     values: Any
@@ -41,12 +43,13 @@ def read_matrix(
     from zdd._readers import matrix
     from zdd._readers.content import Content
 
-    table = Content.read(path, sep, encoding, sheet).table(header)
-    if header is None:
-        matrix.require_header(table)
-    return matrix.from_table(
-        table, classes, row_ids, transpose, as_itemset("ignore", ignore), decimal
-    )
+    with Call():
+        table = Content.read(path, sep, encoding, sheet).table(header)
+        if header is None:
+            matrix.require_header(table)
+        return matrix.from_table(
+            table, classes, row_ids, transpose, as_itemset("ignore", ignore), decimal
+        )
 
 
 def as_matrix(x: Any) -> tuple[Matrix, bool]:

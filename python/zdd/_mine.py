@@ -90,7 +90,7 @@ def mine(
     choice("target", target, TARGETS)
     choice("method", method, METHODS)
     with Call("mining", timeout, max_memory, threads, progress) as call:
-        data = as_dataset(data, call)
+        data = as_dataset(data)
         request = Request(
             target,
             1 if top_k is not None else least_count(data, min_support, min_count),

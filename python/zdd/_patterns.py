@@ -12,7 +12,7 @@ from zdd._family import Family
 from zdd._files import Destination
 from zdd._labels import Baskets, Items
 from zdd._limits import Call, current_limits
-from zdd._rules import Rules, rule_options
+from zdd._rules import Rules, rule_options, settled
 from zdd._sets import Sets, cursor
 from zdd._stats import Stats
 from zdd._weighted import WeightedFamily
@@ -186,6 +186,10 @@ class Patterns(Sets):
         `antecedent` and `consequent` list the items that each side may have. `max_consequent=None`
         allows consequents of any length.
         """
+        antecedent, consequent = (
+            settled("antecedent", antecedent),
+            settled("consequent", consequent),
+        )
         options = rule_options(
             self._labels, min_confidence, min_lift, antecedent, consequent, max_consequent
         )

@@ -46,6 +46,11 @@ def rule_options(
     )
 
 
+def settled(name: str, items: Items | None) -> tuple[Any, ...] | None:
+    """A copy to record, which the caller cannot change or use up."""
+    return None if items is None else tuple(as_itemset(name, items))
+
+
 def _replay(source: Any, method: str, arguments: dict[str, Any]) -> Any:
     return getattr(source, method)(**arguments)
 
@@ -112,6 +117,11 @@ class Rules:
         min_count: int | None = None,
     ) -> Rules:
         """The rules that meet these too. The last five are about both sides together."""
+        antecedent, consequent = (
+            settled("antecedent", antecedent),
+            settled("consequent", consequent),
+        )
+        include, exclude = settled("include", include) or (), settled("exclude", exclude) or ()
         arguments = {key: value for key, value in locals().items() if key != "self"}
         labels = self._data._labels
         native = self._native.filter(

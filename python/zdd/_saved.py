@@ -14,7 +14,7 @@ from zdd._errors import InputError
 from zdd._family import Family
 from zdd._files import Destination, writing
 from zdd._labels import Labels
-from zdd._limits import current_limits
+from zdd._limits import Call, current_limits
 from zdd._patterns import Patterns
 from zdd._weighted import WeightedFamily
 
@@ -103,7 +103,8 @@ def load(path: str | os.PathLike[str] | IO[bytes]) -> Any:
     """Read a `Patterns`, `Dataset`, `Family` or `WeightedFamily` that was saved. No code is run."""
     from zdd._readers.source import name_of, read_bytes
 
-    return from_bytes(read_bytes(path), name_of(path))
+    with Call():
+        return from_bytes(read_bytes(path), name_of(path))
 
 
 def _unpickle(content: bytes, labels: Labels, row_ids: Any) -> Any:

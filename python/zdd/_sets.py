@@ -18,7 +18,7 @@ from zdd._wording import counted, number
 Diagram = TypeVar("Diagram", _core.Family, _core.WeightedFamily)
 
 # The least that a chosen set takes while it is being placed.
-CHOSEN_SET_BYTES = 64
+CHOSEN_SET_BYTES = 96
 
 
 def cursor(sets: _core.Family | _core.WeightedFamily | _core.Patterns) -> _core.Cursor:
@@ -105,13 +105,16 @@ class Sets(Savable):
                 raise IndexError(
                     f"there is no position {position} among {counted(self.size, 'set')}"
                 )
-            return next(iter(self._like(self._native.at([position % self.size], current_limits()))))
+            call = Call()
+            return next(
+                iter(self._like(self._native.at([position % self.size], call.limits, call.check)))
+            )
         chosen = range(self.size)[index]
         if chosen.step == 1 or not chosen:
             bounds = (chosen.start, chosen.stop) if chosen else (0, 0)
             return self._like(self._native.slice(*bounds, current_limits()))
         with self._choosing((chosen[-1] - chosen[0]) // chosen.step + 1) as call:
-            return self._like(self._native.at(list(chosen), call.limits))
+            return self._like(self._native.at(chosen, call.limits, call.check))
 
     def __iter__(self) -> Any:
         raise NotImplementedError

@@ -18,6 +18,12 @@ def counted(value: int, noun: str) -> str:
     return f"{number(value)} {noun}{'' if value == 1 else 's'}"
 
 
+def byte_size(size: int) -> str:
+    if size < 10**6:
+        return counted(size, "byte")
+    return f"{size / 10**6:.3g} MB" if size < 10**8 else f"{number(size // 10**6)} MB"
+
+
 def item_text(item: Hashable) -> str:
     """One printable line: control characters in a label must not reach a terminal."""
     text = str(item)

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 __all__ = ["growth", "lengths", "rules", "sweep", "thresholds"]
 
 MARKERS = "os^vDPX*"
+# Values whose greatest is this many times their least get a logarithmic scale.
+LOG_SCALE_RANGE = 30
 
 
 def _axes(ax: Axes | None, x_label: str, y_label: str) -> Axes:
@@ -47,7 +49,7 @@ def _save(figure: Figure, path: str | os.PathLike[str]) -> None:
 
 
 def _scale_supports(ax: Axes, supports: list[float]) -> None:
-    if supports and max(supports) > 30 * min(supports):
+    if supports and max(supports) > LOG_SCALE_RANGE * min(supports):
         ax.set_xscale("log")
         ax.xaxis.set_major_formatter("{x:g}")
 
@@ -95,7 +97,7 @@ def rules(rules: Rules, *, top: int = 10_000, ax: Axes | None = None) -> Axes:
         supports,
         [rule.confidence for rule in best],
         c=lifts,
-        norm="log" if lifts and max(lifts) > 30 * min(lifts) else None,
+        norm="log" if lifts and max(lifts) > LOG_SCALE_RANGE * min(lifts) else None,
         s=12,
         linewidths=0,
     )

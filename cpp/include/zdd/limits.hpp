@@ -20,6 +20,7 @@ struct Limits {
   /// Throw from it to cancel: the exception comes out of the call.
   std::function<void(double)> poll = {};
   /// When the timeout starts, so that several calls can share one. By default, when the call does.
+  /// Cursors and managers ignore it.
   std::optional<std::chrono::steady_clock::time_point> started = {};
 };
 

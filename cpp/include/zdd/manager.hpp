@@ -9,8 +9,8 @@
 namespace zdd {
 
 /// An arena for a chain of operations, whose families share their nodes and caches. An operation
-/// on two Family values copies both first; here nothing is copied until `freeze`. Nodes are freed
-/// when the manager and all its handles are gone. Use it from one thread at a time.
+/// on Family values builds a new diagram each time; here nothing is copied until `freeze`. Nodes
+/// are freed when the manager and all its handles are gone. Use it from one thread at a time.
 class Manager {
   struct State;
 

@@ -115,7 +115,8 @@ Add Add::reorder(const Limits& limits) const {
   if (manager_->items().size() > kMostSifted)
     throw std::invalid_argument("reorder takes up to 5,000 items");
   Budget budget(limits);
-  const auto copy = load(manager_->cudd, to_dataset(limits), {.first = order()}, false, budget);
+  const auto copy =
+      load(manager_->cudd, to_dataset(budget.limits()), {.first = order()}, false, budget);
   copy->edit(budget, [&] { copy->sift(); });
   return Add(copy);
 }

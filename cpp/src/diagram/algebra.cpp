@@ -11,6 +11,11 @@ struct Own {
   NodeId kept(NodeId f) const { return f; }
 };
 
+/// The same, for subtracting a family that has few of the other's sets.
+struct Sketched : Own {
+  Sketches& sketches;
+};
+
 /// A frozen, plain operand in the forest's order. Only the nodes that the answer keeps are copied.
 class Frozen {
  public:
@@ -35,7 +40,7 @@ class Frozen {
   Buffer<NodeId> copies_;
 };
 
-/// Every set operation is this recurrence. `Operand` is Own, or a reference to a Frozen.
+/// Every set operation is this recurrence. `Operand` is Own, or a reference to one of the others.
 template <Operation operation, class Operand>
 NodeId combine(Operand fs, NodeId f, Operand gs, NodeId g, Forest& forest) {
   // Whether a set is kept when only `f` has it, when only `g` has it, and when both do.
@@ -43,12 +48,16 @@ NodeId combine(Operand fs, NodeId f, Operand gs, NodeId g, Forest& forest) {
                  only_g = only_f && operation != Operation::subtract,
                  both = operation != Operation::subtract &&
                         operation != Operation::symmetric_difference;
-  constexpr bool are_own = std::is_same_v<Operand, Own>;
+  constexpr bool are_own = !std::is_same_v<Operand, Frozen&>;
+  if constexpr (std::is_same_v<Operand, Sketched&>)
+    if (!fs.sketches.may_share_a_set(f, g)) return f;
   if (f != kEmpty && !only_g)
     for (const Level top = fs[f].level; gs[g].level > top; forest.tick()) g = gs[g].lo;
   if (f == g && (are_own || f == kUnit) && operation != Operation::add) return both ? f : kEmpty;
   if (g == kEmpty) return only_f ? fs.kept(f) : kEmpty;
   if (f == kEmpty) return only_g ? gs.kept(g) : kEmpty;
+  if constexpr (std::is_same_v<Operand, Sketched&>)
+    if (!fs.sketches.may_share_a_set(f, g)) return f;  // now that `g` has lost its higher items
   if (are_own && only_f == only_g && f > g) std::swap(f, g);
   return forest.cached(operation, f, g, [&] {
     const Level top = std::max(fs[f].level, gs[g].level);
@@ -85,6 +94,11 @@ NodeId intersect(Forest& forest, NodeId f, NodeId g) {
 
 NodeId subtract(Forest& forest, NodeId f, NodeId g) {
   return combine<Operation::subtract>(forest, f, g);
+}
+
+NodeId subtract(Sketches& sketches, NodeId f, NodeId g) {
+  Sketched both = {{sketches.forest()}, sketches};
+  return combine<Operation::subtract, Sketched&>(both, f, both, g, sketches.forest());
 }
 
 NodeId symmetric_difference(Forest& forest, NodeId f, NodeId g) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "diagram/forest.hpp"
+#include "diagram/sketches.hpp"
 
 namespace zdd::detail {
 
@@ -14,6 +15,9 @@ NodeId symmetric_difference(Forest& forest, NodeId f, NodeId g);
 /// Nothing for another operation. The forest's cache must be unused, and is of no use afterwards.
 std::optional<NodeId> combine_frozen(Forest& forest, SetOperation operation, const Diagram& f,
                                      const Diagram& g);
+
+/// For many subtractions in one forest, of plain families that share few sets.
+NodeId subtract(Sketches& sketches, NodeId f, NodeId g);
 
 /// Adds the item at `level`, which no set of `f` has, to each of them.
 NodeId attach(Forest& forest, NodeId f, Level level);

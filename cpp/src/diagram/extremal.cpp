@@ -57,7 +57,7 @@ NodeId DownsetMaxima::of(NodeId f) {
   const Node n = forest_[f];
   const NodeId lo = of(n.lo), hi = of(n.hi);
   // hi is a subfamily of lo, so a maximal set of lo that hi holds at all is maximal in hi too.
-  return known_[f] = forest_.make(n.level, hi, subtract(forest_, lo, hi));
+  return known_[f] = forest_.make(n.level, hi, subtract(sketches_, lo, hi));
 }
 
 NodeId union_max(Forest& forest, NodeId f, NodeId g) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "diagram/forest.hpp"
+#include "diagram/sketches.hpp"
 
 namespace zdd::detail {
 
@@ -15,12 +16,16 @@ NodeId minimal(Forest& forest, NodeId f);
 /// A quicker `maximal` for families that hold every subset of their sets.
 class DownsetMaxima {
  public:
-  explicit DownsetMaxima(Forest& forest) : forest_(forest), known_(forest.budget()) {}
+  explicit DownsetMaxima(Forest& forest)
+      : forest_(forest), sketches_(forest), known_(forest.budget()) {}
   NodeId of(NodeId f);
+  /// For further subtractions from the maxima.
+  Sketches& sketches() { return sketches_; }
 
  private:
   Forest& forest_;
-  Buffer<NodeId> known_;  // by node; kEmpty until it is
+  Sketches sketches_;
+  Buffer<NodeId> known_;  // the answer for each node, or kEmpty if there is none yet
 };
 
 /// The maximal sets of the union of two families that have only maximal sets.

@@ -50,7 +50,8 @@ Family WeightedFamily::family(const Limits& limits) const {
 }
 
 WeightedFamily WeightedFamily::add(const WeightedFamily& other, const Limits& limits) const {
-  return WeightedFamily(derive(*diagram_, *other.diagram_, limits, detail::add), limits);
+  const Limits both = with_one_timeout(limits);
+  return WeightedFamily(derive(*diagram_, *other.diagram_, both, detail::add), both);
 }
 
 bool WeightedFamily::equals(const WeightedFamily& other, const Limits& limits) const {

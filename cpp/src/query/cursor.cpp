@@ -33,7 +33,8 @@ Batch Cursor::next_batch(std::size_t max_sets, std::size_t max_items) {
   detail::Charge charge(state_->budget);
   while (state_->pending ||
          (batch.counts.size() < max_sets && batch.sets.items.size() < max_items)) {
-    if (batch.counts.size() % 1024 == 0) charge.set(batch.capacity_bytes());
+    if (batch.counts.size() % 1024 == 0)  // an array that grows is there twice for a moment
+      charge.set(2 * (batch.sets.items.size() * sizeof(Item) + batch.size() * 16));
     std::optional<Pattern>& pattern = state_->pending;
     if (!pattern && !(pattern = state_->lister.next())) break;
     // Undo whatever a failed allocation left of this set.

@@ -15,8 +15,7 @@ template <class Part, class Add, class Deliver>
 void list_in_parts(const Patterns& patterns, Budget& budget, Add add, Deliver deliver) {
   constexpr std::size_t kItemsInPart = kStress ? 256 : 1 << 18;
   const Diagram& diagram = *patterns.result().family.diagram();
-  // More sets than 64 bits count will never all be listed, so one thread may as well go on for
-  // ever.
+  // Past 2^64 sets there are no positions to share out, and one thread lists until it is stopped.
   const auto sizes = small_sizes(diagram, budget);
   const std::uint64_t size = sizes ? (*sizes)[diagram.root] : UINT64_MAX;
   // A set of rows says little of how many items they share, and most share few.

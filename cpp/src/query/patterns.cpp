@@ -21,11 +21,14 @@ Family family_of(const SetList& sets, const SharedOrder& order, Budget& budget) 
 }
 
 /// `kept` is a subfamily. A stored listing keeps its order.
-Patterns keep(const Result& result, const Family& kept) {
+Patterns keep(const Result& result, const Family& kept, const Limits& limits) {
   Result part = result.part(kept);
   if (!result.listing) return share(part);
+  Budget budget(limits);
+  const Charge charge(budget, result.listing->capacity_bytes());
+  Ticker ticker(budget);
   const auto listing = std::make_shared<Batch>();
-  for (std::size_t i = 0; i < result.listing->size(); ++i)
+  for (std::size_t i = 0; i < result.listing->size(); ++i, ticker.tick(64))
     if (kept.contains(result.listing->sets[i]))
       listing->push_back(result.listing->sets[i], result.listing->counts[i]);
   part.listing = listing;
@@ -122,7 +125,7 @@ Patterns Patterns::filter(const Constraints& constraints, Count least_count,
     RowStack rows(result.data, diagram, result.least_count, budget);
     return with_count_at_least(forest, f, rows, least_count);
   }));
-  Result part = keep(result, kept).result();
+  Result part = keep(result, kept, limits).result();
   part.least_count = std::max(result.least_count, least_count);
   return share(part);
 }
@@ -130,8 +133,17 @@ Patterns Patterns::filter(const Constraints& constraints, Count least_count,
 Patterns Patterns::only(Target target, const Limits& asked) const {
   const Limits limits = with_one_timeout(asked);
   if (target == Target::frequent || empty()) return *this;
-  if (result_->row_form)
-    return target == Target::closed ? *this : over_items(*this, limits).only(target, limits);
+  if (result_->row_form) {
+    if (target == Target::closed) return *this;
+    if (target == Target::maximal) {
+      const Result all =
+          mine(data(), {.target = target, .min_count = min_count()}, limits).result();
+      if (all.row_form)
+        return share(
+            result_->part(result_->family.combine(SetOperation::intersect, all.family, limits)));
+    }
+    return over_items(*this, limits).only(target, limits);
+  }
   // Mine just enough to judge the members: their items, and no longer sets than they have.
   const Family& members = family(limits);
   Budget budget(limits);
@@ -145,7 +157,8 @@ Patterns Patterns::only(Target target, const Limits& asked) const {
                             .within = members.diagram()->items()},
             .order = {.first = {order.begin(), order.end()}}},
            limits);
-  return keep(*result_, members.combine(SetOperation::intersect, found.family(limits), limits));
+  return keep(*result_, members.combine(SetOperation::intersect, found.family(limits), limits),
+              limits);
 }
 
 Patterns Patterns::combine(SetOperation operation, const Patterns& other,
@@ -158,7 +171,7 @@ Patterns Patterns::combine(SetOperation operation, const Patterns& other,
   if (result_->row_form) return over_items(*this, limits).combine(operation, other, limits);
   const Family sets = family(limits).combine(operation, other.family(limits), limits);
   if (operation == SetOperation::intersect || operation == SetOperation::subtract)
-    return keep(*result_, sets);
+    return keep(*result_, sets, limits);
   Result both = result_->part(sets);
   both.min_count = std::min(min_count(), other.min_count());
   both.least_count = std::min(result_->least_count, other.result_->least_count);
@@ -167,10 +180,19 @@ Patterns Patterns::combine(SetOperation operation, const Patterns& other,
 
 Patterns Patterns::slice(const Natural& first, const Natural& last, const Limits& limits) const {
   if (!result_->listing) return share(result_->part(result_->family.slice(first, last, limits)));
-  std::vector<Natural> positions;
-  for (Natural at = first; at < std::min(last, Natural(result_->listing->size())); at += 1)
-    positions.push_back(at);
-  return at(positions, limits);
+  const Batch& all = *result_->listing;
+  const auto capped = [&](const Natural& at) {
+    return *std::min(at, Natural(all.size())).to_uint64();
+  };
+  Budget budget(limits);
+  Charge charge(budget);
+  Ticker ticker(budget);
+  Batch chosen;
+  for (std::size_t i = capped(first), end = capped(last); i < end; ++i) {
+    chosen.push_back(all.sets[i], all.counts[i]);
+    if (ticker.tick(16)) charge.set(chosen.capacity_bytes());
+  }
+  return share(result_->part(std::move(chosen), budget));
 }
 
 Patterns Patterns::at(const std::vector<Natural>& positions, const Limits& asked) const {
@@ -178,7 +200,11 @@ Patterns Patterns::at(const std::vector<Natural>& positions, const Limits& asked
   Budget budget(limits);
   std::vector<std::size_t> ascending(positions.size());
   std::iota(ascending.begin(), ascending.end(), 0);
-  std::ranges::sort(ascending, {}, [&](std::size_t i) -> const Natural& { return positions[i]; });
+  Ticker ticker(budget);
+  std::ranges::sort(ascending, {}, [&](std::size_t i) -> const Natural& {
+    ticker.tick(4);
+    return positions[i];
+  });
   if (!positions.empty() && positions[ascending.back()] >= size(limits))
     throw std::out_of_range("there is no set at that position");
   if (std::ranges::adjacent_find(ascending, {}, [&](std::size_t i) -> const Natural& {

@@ -1,6 +1,6 @@
-// With few rows and many items, closed sets are long and their diagram is huge, while the diagram
-// of their row sets is small. This second form answers sizes, positions, listing, and filters by
-// item and count itself. Anything else converts it, once.
+// With few rows and many items, closed and maximal sets are long and their diagram is huge, while
+// the diagram of their row sets is small. This second form answers sizes, positions, listing, and
+// filters by item and count itself. Anything else converts it, once.
 #pragma once
 
 #include <mutex>

@@ -11,7 +11,15 @@ namespace {
 
 // Passes start small, so that the first rules come at once. Each narrows the rows from the root
 // again, so later ones are large.
-constexpr std::size_t kFirstPass = 1 << 17, kLargestPass = 1 << 21;
+constexpr std::size_t kFirstPass = kStress ? 16 : 1 << 18, kLargestPass = 1 << 21;
+
+/// Where both sides are constrained, no other item can be in a rule.
+Patterns splittable(const Patterns& patterns, const RuleOptions& options, const Limits& limits) {
+  if (!options.antecedent || !options.consequent) return over_items(patterns, limits);
+  std::vector<Item> items = *options.antecedent;
+  items.insert(items.end(), options.consequent->begin(), options.consequent->end());
+  return over_items(patterns.filter({.within = items}, 0, limits), limits);
+}
 
 }  // namespace
 
@@ -20,7 +28,7 @@ std::vector<bool> membership(const std::optional<std::vector<Item>>& items, std:
 }
 
 RuleSource::RuleSource(const Patterns& patterns, const RuleOptions& options, Budget& budget)
-    : patterns_(over_items(patterns, budget.limits())),
+    : patterns_(splittable(patterns, options, budget.limits())),
       options_(options),
       budget_(budget),
       lister_(patterns_, budget),
@@ -35,7 +43,8 @@ RuleSource::RuleSource(const Patterns& patterns, const RuleOptions& options, Bud
 RuleBatch RuleSource::next_batch() {
   while (!pending_.empty() || !is_listed_) {
     RuleBatch rules = judge(pending_.empty() ? split_members() : extend_pending());
-    if (budget_.can_spare(64 * items_at_once_))
+    // Passes go by length of consequent, so with several lengths their size shows in the order.
+    if (options_.max_consequent == 1 && budget_.can_spare(64 * items_at_once_))
       items_at_once_ = std::min(2 * items_at_once_, kLargestPass);
     if (rules.size() > 0) return rules;
   }
@@ -53,11 +62,9 @@ RuleSource::Splits RuleSource::split_members() {
     known_.add(key, pattern->count);
     const auto fits = [&](Item item) { return fits_antecedent_[item] || fits_consequent_[item]; };
     if (!std::ranges::all_of(items, fits)) continue;
-    work += items.size();
-    const std::size_t added =
-        extend(*pattern, static_cast<std::uint32_t>(members_.size()), {}, key, tried);
-    if (added > 0) members_.push_back(items, pattern->count);
-    work += added * items.size();
+    work += items.size() * items.size();
+    if (extend(*pattern, static_cast<std::uint32_t>(members_.size()), {}, key, tried))
+      members_.push_back(items, pattern->count);
   }
   charge_.set(members_.capacity_bytes());
   return tried;
@@ -73,20 +80,19 @@ RuleSource::Splits RuleSource::extend_pending() {
     KnownCounts::Key antecedent = known_.key_of(items);
     for (std::size_t i = items.size(), left = consequent.size(); left > 0;)
       if (items[--i] == consequent[left - 1]) antecedent = known_.without(antecedent, i), --left;
-    work += items.size() *
-            extend({items, members_.counts[member]}, member, consequent, antecedent, tried);
+    extend({items, members_.counts[member]}, member, consequent, antecedent, tried);
+    work += items.size() * items.size();
   }
   if (confident.done == confident.members.size()) pending_.pop_back();
   return tried;
 }
 
-std::size_t RuleSource::extend(Pattern whole, std::uint32_t member,
-                               std::span<const Item> consequent, KnownCounts::Key antecedent,
-                               Splits& tried) {
+bool RuleSource::extend(Pattern whole, std::uint32_t member, std::span<const Item> consequent,
+                        KnownCounts::Key antecedent, Splits& tried) {
   const std::size_t before = tried.members.size();
   ticker_.tick(whole.items.size());
   if (consequent.size() + 1 >= whole.items.size() || consequent.size() >= options_.max_consequent)
-    return 0;
+    return false;
   // Consequents grow in item order, so an item that is passed over stays in the antecedent.
   for (std::size_t i = 0; i < whole.items.size(); ++i) {
     const Item item = whole.items[i];
@@ -101,7 +107,7 @@ std::size_t RuleSource::extend(Pattern whole, std::uint32_t member,
     }
     if (!fits_antecedent_[item]) break;
   }
-  return tried.members.size() - before;
+  return tried.members.size() > before;
 }
 
 void RuleSource::count_unknown(const SetList& sets, std::vector<Count>& counts) {

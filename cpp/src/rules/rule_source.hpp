@@ -33,9 +33,9 @@ class RuleSource {
   Splits split_members();
   Splits extend_pending();
   /// Adds the splits of a member with one more item in the consequent, but those that are known not
-  /// to be confident. Returns how many.
-  std::size_t extend(Pattern whole, std::uint32_t member, std::span<const Item> consequent,
-                     KnownCounts::Key antecedent, Splits& tried);
+  /// to be confident. Returns whether there are any.
+  bool extend(Pattern whole, std::uint32_t member, std::span<const Item> consequent,
+              KnownCounts::Key antecedent, Splits& tried);
   RuleBatch judge(const Splits& tried);
   /// Fills in the counts that are 0.
   void count_unknown(const SetList& sets, std::vector<Count>& counts);

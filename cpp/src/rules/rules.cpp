@@ -46,6 +46,21 @@ std::optional<std::vector<Item>> common(std::optional<std::vector<Item>> a,
   return a;
 }
 
+void validate(const RuleOptions& options) {
+  if (!(options.min_confidence >= 0 && options.min_confidence <= 1))
+    throw std::invalid_argument("min_confidence must be from 0 to 1");
+  if (!(options.min_lift >= 0)) throw std::invalid_argument("min_lift must be at least 0");
+}
+
+void refuse_lower(const char* name, double asked, double met) {
+  if (asked == 0 || asked >= met) return;
+  std::ostringstream message;
+  message.precision(15);
+  message << "these rules were made with " << name << '=' << met
+          << ", and a filter cannot bring back those below it; make the rules again";
+  throw std::invalid_argument(message.str());
+}
+
 /// Sorted sets, asked whether one of them lies within another set.
 class SubsetIndex {
  public:
@@ -93,9 +108,7 @@ void RuleBatch::push_back(const Rule& rule) {
 
 Rules::Rules(Patterns patterns, RuleOptions options)
     : patterns_(std::move(patterns)), options_(std::move(options)) {
-  if (!(options_.min_confidence >= 0 && options_.min_confidence <= 1))
-    throw std::invalid_argument("min_confidence must be from 0 to 1");
-  if (!(options_.min_lift >= 0)) throw std::invalid_argument("min_lift must be at least 0");
+  validate(options_);
 }
 
 Rules Rules::listed(RuleBatch rules) const {
@@ -125,17 +138,11 @@ RuleBatch Rules::to_batch(const Limits& limits) const {
 Rules Rules::filter(const RuleOptions& options, const Constraints& constraints, Count least_count,
                     const Limits& limits) const {
   const std::size_t n_items = patterns_.data().n_items();
-  const Rules checked(patterns_, options);
-  const auto refuse_lower = [](const char* name, double asked, double met) {
-    if (asked == 0 || asked >= met) return;
-    std::ostringstream message;
-    message << "these rules were made with " << name << '=' << met
-            << ", and a filter cannot bring back those below it; make the rules again";
-    throw std::invalid_argument(message.str());
-  };
+  validate(options);
   refuse_lower("min_confidence", options.min_confidence, options_.min_confidence);
   refuse_lower("min_lift", options.min_lift, options_.min_lift);
-  const Rules both(patterns_.filter(constraints, least_count, limits),
+  Budget budget(limits);
+  const Rules both(patterns_.filter(constraints, least_count, budget.limits()),
                    {std::max(options_.min_confidence, options.min_confidence),
                     std::max(options_.min_lift, options.min_lift),
                     common(options_.antecedent, options.antecedent, n_items),
@@ -145,8 +152,11 @@ Rules Rules::filter(const RuleOptions& options, const Constraints& constraints, 
 
   const std::vector<bool> fits_antecedent = membership(options.antecedent, n_items),
                           fits_consequent = membership(options.consequent, n_items);
+  const Charge charge(budget, listing_->capacity_bytes());
+  Ticker ticker(budget);
   std::vector<std::size_t> kept = all_indices(*listing_);
   std::erase_if(kept, [&](std::size_t i) {
+    ticker.tick(64);
     const Rule rule = (*listing_)[i];
     std::vector<Item> member(rule.antecedent.begin(), rule.antecedent.end());
     member.insert(member.end(), rule.consequent.begin(), rule.consequent.end());

@@ -36,6 +36,13 @@ inline Vec<T> splat(T value) {
   return Vec<T>{} + value;
 }
 
+template <class T>
+inline Vec<T> lane_numbers() {
+  static constexpr T kNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  static_assert(kLanes<T> <= 16);
+  return load(kNumbers);
+}
+
 /// The lowest `count` bits; all of them from 64 on.
 inline u64 low_bits(u64 count) { return count >= 64 ? ~u64{0} : (u64{1} << count) - 1; }
 inline u32 lowest_bit(u64 bits) { return static_cast<u32>(__builtin_ctzll(bits)); }

@@ -33,8 +33,8 @@ std::vector<std::uint64_t> whole_numbers(std::string_view json) {
 
 class Reader {
  public:
-  Reader(std::string_view body, const std::string& name, const Limits& limits, Budget& budget)
-      : rest_(body), name_(name), limits_(limits), budget_(budget), ticker_(budget) {}
+  Reader(std::string_view body, const std::string& name, Budget& budget)
+      : rest_(body), name_(name), budget_(budget), ticker_(budget) {}
 
   Saved read() {
     if (const std::uint64_t version = number(); version != kFormatVersion)
@@ -48,7 +48,7 @@ class Reader {
     if (kind == Kind::dataset) saved.object = dataset();
     if (kind == Kind::family) saved.object = Family(diagram(false, n_codes_));
     if (kind == Kind::weighted_family)
-      saved.object = WeightedFamily(diagram(true, n_codes_), limits_);
+      saved.object = WeightedFamily(diagram(true, n_codes_), budget_.limits());
     if (kind == Kind::patterns) saved.object = patterns();
     require(rest_.empty());
     return saved;
@@ -126,7 +126,7 @@ class Reader {
       labels.resize(n_codes_);
       for (std::size_t i = 0; i < n_codes_; ++i) labels[i] = i;
     }
-    return Dataset(std::move(rows), std::move(weights), std::move(labels), limits_);
+    return Dataset(std::move(rows), std::move(weights), std::move(labels), budget_.limits());
   }
 
   SharedOrder order(std::size_t n_codes) {
@@ -187,7 +187,7 @@ class Reader {
     Batch listing = {sets(), counts()};
     for (const Count count : listing.counts) require(count <= data.total_weight());
     require(listing.sets.size() == listing.size() &&
-            family.size(limits_) == Natural(listing.size()));
+            family.size(budget_.limits()) == Natural(listing.size()));
     result = result.part(std::move(listing), budget_);
     require(result.family == family && result.least_count >= least_count);
     return share(result);
@@ -195,7 +195,6 @@ class Reader {
 
   std::string_view rest_;
   const std::string& name_;
-  const Limits& limits_;
   Budget& budget_;
   Ticker ticker_;
   std::size_t n_codes_ = 0;
@@ -215,7 +214,7 @@ Saved from_bytes(std::string_view bytes, const std::string& name, const Limits& 
   if (summed.size() < kSavedSignature.size() || checksum(summed, budget) != stated)
     throw InputError(name + " is cut off or altered: its checksum is wrong");
   try {
-    return Reader(summed.substr(kSavedSignature.size()), name, limits, budget).read();
+    return Reader(summed.substr(kSavedSignature.size()), name, budget).read();
   } catch (const std::invalid_argument& error) {
     throw InputError(name + " is damaged: " + error.what());
   }
@@ -239,7 +238,7 @@ Saved load(const std::filesystem::path& path, const Limits& limits) {
   if (!file && !file.eof())
     throw InputError("cannot read " + path.string() + ": " +
                      std::generic_category().message(errno));
-  return from_bytes(bytes, path.string(), limits);
+  return from_bytes(bytes, path.string(), budget.limits());
 }
 
 }  // namespace zdd

@@ -108,6 +108,13 @@ class ColumnKernel {
     db.columns.bits = open;
   }
 
+  static bool has_twin_above(const Columns& columns, u32 item) {
+    const u64* bits = columns.bits + item;
+    for (u32 w = 0; w < columns.words; ++w, bits += columns.stride)
+      if (bits[0] != bits[1]) return false;
+    return true;
+  }
+
   enum class Whole { infrequent, maximal, extensible };
 
   /// Looks ahead to the set of all open items: is it frequent, and still so with a passed item?
@@ -148,8 +155,7 @@ class ColumnKernel {
 
   /// The last of the words with the most rows.
   static u64 widest(std::span<const u64> words) {
-    static constexpr u64 kLaneNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    Vec<u64> best = {}, index = load(kLaneNumbers);
+    Vec<u64> best = {}, index = lane_numbers<u64>();
     for (size_t at = 0; at < words.size(); at += kWidth, index += kWidth) {
       const Vec<u64> rank =
           (popcount(load(words.data() + at)) << 32 | index) & (Vec<u64>)(index < words.size());

@@ -74,6 +74,13 @@ class ListKernel {
     return true;
   }
 
+  /// Where rows descend, a twin stands just before the item.
+  static bool has_twin_above(const Lists& lists, u32 item) {
+    const u32 *const starts = lists.item_starts + item, *const rows = lists.occurrences;
+    return std::equal(rows + starts[0], rows + starts[1], rows + starts[1], rows + starts[2],
+                      [](u32 own, u32 twin) { return own == twin + !kTracksPassed; });
+  }
+
  private:
   static constexpr bool kTracksPassed = Workspace<purpose>::kTracksPassed;
   static constexpr u32 kWidth = kLanes<Entry>;
@@ -83,19 +90,19 @@ class ListKernel {
   }
 
   /// Compares the cycles that an average projection takes in the two layouts, as measured.
-  static bool prefers_columns(const Database& db, u32 rows, size_t entries) {
+  bool prefers_columns(const Database& db, u32 rows, size_t entries) const {
     if (rows <= 128) return true;
     const double words = rows / 64.0, items = db.size, share = kTracksPassed ? 1.0 : 0.5;
     const double rows_of_item = static_cast<double>(entries - rows) / items;
     const double row_length = static_cast<double>(entries) / rows;
-    const double columns = words * (3 + share * items * 2.4 / kLanes<u64>);
+    const double columns = words * (3 + share * items * 2.4 / space_.vector_words);
     const double lists = rows_of_item * (10 + share * row_length * 3);
     return columns < lists && words < 2 * rows_of_item;
   }
 
   /// Whether columns are best even with the rows that have no frequent item, of which there are
   /// few.
-  static bool suits_direct_columns(const Database& root, size_t rows) {
+  bool suits_direct_columns(const Database& root, size_t rows) const {
     constexpr size_t kFewestRows = kStress ? 8 : 1024, kShortestRows = 3;
     const size_t entries = sum_of_counts(root);
     return rows >= kFewestRows && entries >= kShortestRows * rows &&

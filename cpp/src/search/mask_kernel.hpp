@@ -53,6 +53,14 @@ class MaskKernel {
     return count >= space_.min_count;
   }
 
+  static bool has_twin_above(const Database& db, u32 item) {
+    const MaskTier& tier = tier_for(db, item + 2);
+    const auto has = [&](u32 row, u32 at) { return tier.plane(at / 32)[row] >> at % 32 & 1; };
+    for (u32 row = 0; row < tier.rows; ++row)
+      if (has(row, item) != has(row, item + 1)) return false;
+    return true;
+  }
+
   /// Turns a column database into masks, in place.
   void convert(Database& db) {
     const Columns columns = db.columns;

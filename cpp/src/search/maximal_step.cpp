@@ -22,8 +22,8 @@ NodeId maximal_under(Forest& forest, DownsetMaxima& maxima, const std::vector<No
   const Node x = chain[position];
   NodeId sets = maxima.of(x.hi);
   for (std::size_t p = position; p-- > 0 && sets != kEmpty;)
-    sets =
-        subtract(forest, sets, forest.split(forest.skip_above(chain[p].hi, x.level), x.level).hi);
+    sets = subtract(maxima.sketches(), sets,
+                    maxima.of(forest.split(forest.skip_above(chain[p].hi, x.level), x.level).hi));
   return forest.make(x.level, sets, kEmpty);
 }
 

@@ -53,6 +53,7 @@ class Miner {
   /// Mines one piece. What is left of it after `seconds` on the budget's clock goes to `rest`.
   NodeId mine_piece(const Database& root, const Piece& piece, double seconds,
                     std::vector<Piece>& rest) {
+    projector_.space.choose_layouts_portably();
     piece_ = &piece;
     rest_ = &rest;
     deadline_ = seconds;
@@ -144,8 +145,7 @@ class Miner {
       if (db.open > projector_.masks.table_items(db) && projector_.masks.all_frequent(db))
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
     if constexpr (layout == Layout::columns) {
-      // The way through the frequent diagram answers for a whole subtree, and so for no piece of
-      // it.
+      // maximal_from_frequent does a whole subtree, and a piece may be only part of one.
       if (!(piece_ && target == Target::maximal) && suits_masks(target, room(), db) &&
           projector_.masks_pay(db)) {
         if constexpr (target == Target::maximal) {
@@ -182,6 +182,8 @@ class Miner {
   struct Chain {
     NodeId sets;
     u32 threaded = 0, below = 0;  // set-aside items already in, and those below the current item
+    NodeId last_branch = kEmpty;  // that of `last_item`, if this thread mined all of it
+    u32 last_item = 0;
   };
 
   /// The bottom of a chain, and the first item that it does not cover.
@@ -202,10 +204,28 @@ class Miner {
   template <Layout layout>
   [[gnu::always_inline]] void extend(Chain& chain, const Database& db, u32 item, Aside aside,
                                      bool near_root) {
-    chain.below = aside.count_below(db.levels[item], chain.below);
+    const u32 below_last =
+        std::exchange(chain.below, aside.count_below(db.levels[item], chain.below));
     const Aside lower = aside.first(chain.below);
-    const NodeId with = kFrequent && item == 0 ? threader_.alone(lower)
-                                               : branch<layout>(db, item, lower, near_root);
+    NodeId with = kEmpty;
+    // Items that always occur together would each repeat the search below them.
+    if constexpr (kFrequent) {
+      const u64 loops_shared = loops_shared_;
+      if (item == 0) {
+        with = threader_.alone(lower);
+      } else if (chain.last_branch != kEmpty && chain.last_item == item - 1 &&
+                 projector_.template has_twin_above<layout>(db, item - 1)) {
+        with = threader_.thread(threader_.above(chain.last_branch, db.levels[item - 1]), lower,
+                                below_last);
+      } else {
+        with = branch<layout>(db, item, lower, near_root);
+      }
+      chain.last_branch = loops_shared == loops_shared_ ? with : kEmpty;
+      chain.last_item = item;
+    } else if (layout == Layout::word || layout == Layout::masks || item + 1 == db.size ||
+               !projector_.template has_twin_above<layout>(db, item)) {
+      with = branch<layout>(db, item, lower, near_root);
+    }
     if (with == kEmpty) return;
     chain.sets =
         forest_.make(db.levels[item], with, threader_.thread(chain.sets, lower, chain.threaded));
@@ -278,6 +298,7 @@ class Miner {
     if (!forks_->is_work_wanted()) return;
     for (Loop& loop : loops_) {
       if (loop.fork || loop.next >= loop.end) continue;
+      ++loops_shared_;
       loop.fork = forks_->open({route_.data(), route_.data() + loop.depth}, loop.next, loop.end);
       return;
     }
@@ -289,6 +310,7 @@ class Miner {
     if ((checks == std::exchange(checks_seen_, checks) && !kStress) ||
         forest_.budget().seconds() < deadline_)
       return;
+    ++loops_shared_;
     for (Loop& loop : loops_)
       if (loop.next < loop.end)
         rest_->push_back({{route_.data(), route_.data() + loop.depth},
@@ -333,7 +355,7 @@ class Miner {
     open_only.certain = {};
     NodeId sets = maxima_.of(frequent.solve(open_only, optional, false));
     for (u32 passed = db.open; passed < db.size && sets != kEmpty; ++passed)
-      sets = subtract(forest_, sets,
+      sets = subtract(maxima_.sketches(), sets,
                       frequent.template branch<Layout::columns>(db, passed, optional, false));
     frequent.arena().rewind(mark);
     return sets;
@@ -359,6 +381,7 @@ class Miner {
   const Piece* piece_ = nullptr;  // until its loop is reached
   std::vector<Piece>* rest_ = nullptr;
   double deadline_ = 0;
+  u64 loops_shared_ = 0;  // it grows whenever branches are given away
   u64 checks_seen_ = 0;
   double last_offer_ = 0, longest_task_ = 0;  // the most seconds between two chances to share work
 };

@@ -56,8 +56,18 @@ class Projector {
     if constexpr (layout == Layout::wide_lists) return wide_lists_.project(db, item, child);
     if constexpr (layout == Layout::columns) return columns.project(db, item, child);
     if constexpr (layout == Layout::word) return columns.project_word(db, item, child);
-
     if constexpr (layout == Layout::masks) return masks.project(db, item, child);
+  }
+
+  /// Whether `item` and the next one are in the same rows. In masks, both must be open.
+  template <Layout layout>
+  [[gnu::always_inline]] static bool has_twin_above(const Database& db, u32 item) {
+    if constexpr (layout == Layout::word) return db.columns.bits[item] == db.columns.bits[item + 1];
+    if (db.counts[item] != db.counts[item + 1]) return false;
+    if constexpr (layout == Layout::columns)
+      return ColumnKernel<purpose>::has_twin_above(db.columns, item);
+    if constexpr (layout == Layout::masks) return MaskKernel<purpose>::has_twin_above(db, item);
+    return ListKernel<purpose, u32>::has_twin_above(db.lists, item);
   }
 
   bool masks_pay(const Database& db) const {

@@ -78,6 +78,7 @@ template <Target target>
 NodeId search_for(const Query& query, Forest& forest, Stats& stats, const Assignment* assignment) {
   const Order& order = *forest.order();
   Projector<Miner<target>::kPurpose> loader(query.min_count, forest.budget());
+  if (assignment) loader.space.choose_layouts_portably();
   // An item that a set may not have still decides whether it is closed or maximal.
   const std::vector<Item> passed =
       target == Target::frequent ? std::vector<Item>() : query.barred_items(order);

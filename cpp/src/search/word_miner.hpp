@@ -58,10 +58,21 @@ class WordMiner {
     ticker_.tick(8 * popcount(frequent));
     const u64 open = frequent ^ everywhere, up_to_first = open ^ (open - 1);
     NodeId sets = power_set(frequent & up_to_first);
-    for (u64 left = frequent & ~up_to_first; left; left &= left - 1) {
+    u64 last_rows = 0;
+    NodeId with = kEmpty;
+    for (u64 left = frequent & ~up_to_first, last = 0; left; left &= left - 1) {
       const u32 item = lowest_bit(left);
-      const NodeId with = everywhere >> item & 1 ? sets : branch(rows & rows_[item], item);
+      const u64 its_rows = rows & rows_[item];
+      if (everywhere >> item & 1) {
+        with = sets;
+      } else if (its_rows == last_rows) {  // the last item is then in all its rows
+        with = forest_.make(levels_[last], with, with);
+      } else {
+        with = branch(its_rows, item);
+      }
       sets = forest_.make(levels_[item], with, sets);
+      last_rows = everywhere >> item & 1 ? 0 : its_rows;
+      last = item;
     }
     return sets;
   }

@@ -29,14 +29,13 @@ struct Workspace {
     kept.ensure(range + kSpare);
     u32* out = kept.data();
     const Vec<Number> least = splat(static_cast<Number>(min_count));
-    static constexpr u32 kLaneNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     for (u32 base = 0; base < range; base += kLanes<u32>) {
       u64 frequent = 0;
       for (u32 lane = 0; lane < kLanes<u32>; lane += kLanes<Number>)
         frequent |= at_least<Number>(load(counts + base + lane), least) << lane;
       frequent &= low_bits(range - base);
       if (ZDD_SIMD_LEVEL == 0 && !frequent) continue;  // there, a store costs more than a branch
-      store_chosen(out, load(kLaneNumbers) + base, frequent);
+      store_chosen(out, lane_numbers<u32>() + base, frequent);
       out += popcount(frequent);
     }
     return static_cast<u32>(out - kept.data());
@@ -87,6 +86,12 @@ struct Workspace {
   Buffer<u32> kept;
   /// Whether the next child will be projected in turn. If not, its counts are enough.
   bool builds_rows = true;
+  /// Layouts are chosen for vectors of this many words.
+  u32 vector_words = kLanes<u64>;
+
+  /// A layout decides which branches a loop has, so processes that share a search must agree on it
+  /// whatever their instruction sets.
+  void choose_layouts_portably() { vector_words = 4; }
 };
 
 /// With one item or none, the counts say everything and the rows are never read.

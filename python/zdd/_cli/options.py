@@ -60,9 +60,11 @@ def source(path: str) -> str | IO[bytes]:
     return sys.stdin.buffer if path == "-" else path
 
 
-def read_input(arguments: Namespace) -> zdd.Dataset:
+def read_input(arguments: Namespace, opened: str | IO[bytes] | None = None) -> zdd.Dataset:
     keys = (*Options._fields, "sep", "encoding", "sheet")
-    return zdd.read(source(arguments.file), **{key: getattr(arguments, key) for key in keys})
+    return zdd.read(
+        opened or source(arguments.file), **{key: getattr(arguments, key) for key in keys}
+    )
 
 
 def add_text_options(group: Any) -> None:

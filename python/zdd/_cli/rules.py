@@ -1,14 +1,16 @@
 """Find association rules, in data or in a saved result."""
 
+import io
 import json
 import os
-import sys
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 import zdd
 from zdd import _core
 from zdd._cli import mine, options, results, summary
 from zdd._labels import in_item_order
+from zdd._readers.source import name_of, read_bytes
 from zdd._rules import MEASURES
 from zdd._wording import counted, itemset_text
 
@@ -35,34 +37,38 @@ def add_arguments(parser: ArgumentParser) -> None:
     results.add_output(parser, ["csv", "spmf", "jsonl", "parquet"])
 
 
-def _is_saved(path: str) -> bool:
-    if path == "-":
-        return sys.stdin is not None and sys.stdin.buffer.peek().startswith(_core.SAVED_SIGNATURE)  # type: ignore[union-attr]
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return file.read(len(_core.SAVED_SIGNATURE)) == _core.SAVED_SIGNATURE
+def _opened(arguments: Namespace) -> tuple[Any, str]:
+    """Data or a saved result, and its name."""
+    signature = _core.SAVED_SIGNATURE
+    source = options.source(arguments.file)
+    name = name_of(source)
+    if os.path.isfile(arguments.file) and arguments.file != "-":
+        with open(arguments.file, "rb") as file:
+            start = file.read(len(signature))
+    else:  # a pipe can be read only once
+        source = io.BytesIO(start := read_bytes(source))
+        source.name = name
+    return zdd.load(source) if start.startswith(signature) else options.read_input(
+        arguments, source
+    ), name
 
 
 def _sets(arguments: Namespace) -> zdd.Patterns:
-    source = (
-        zdd.load(options.source(arguments.file))
-        if _is_saved(arguments.file)
-        else options.read_input(arguments)
-    )
+    source, name = _opened(arguments)
     if not isinstance(source, zdd.Dataset | zdd.Patterns):
-        raise ValueError(
-            f"{arguments.file} holds a {type(source).__name__}, which has no rows to count in"
-        )
+        raise ValueError(f"{name} holds a {type(source).__name__}, which has no rows to count in")
     if any(getattr(arguments, key) is not None for key in ("min_support", "min_count", "top_k")):
         if isinstance(source, zdd.Patterns):
             raise ValueError(
-                f"{arguments.file} is mined already; leave out the threshold, or filter it with zdd show"
+                f"{name} is mined already; leave out the threshold, or filter it with zdd show"
             )
         return mine.search(source, arguments)
     if isinstance(source, zdd.Dataset):
         raise ValueError("give one of --min-support, --min-count and --top-k")
-    return source.filter(**results.constraints(arguments, source.data.items))
+    if (arguments.method, arguments.order, arguments.scheduler) != ("auto", "rarest-first", None):
+        raise ValueError(f"{name} is mined already; leave out --method, --order and --scheduler")
+    sets = source.filter(**results.constraints(arguments, source.data.items))
+    return sets if arguments.target == "frequent" else getattr(sets, arguments.target)()
 
 
 def print_text(rules: zdd.Rules, sets: zdd.Patterns, by: str) -> None:

@@ -3,6 +3,7 @@
 import io
 import re
 
+from zdd import _core
 from zdd._arguments import optional_module
 from zdd._dataset import Dataset
 from zdd._errors import InputError
@@ -184,6 +185,8 @@ def _from_grid(content: Content, options: Options) -> Dataset:
 
 
 def read(content: Content, options: Options) -> Dataset:
+    if content.raw.startswith(_core.SAVED_SIGNATURE):
+        raise InputError(f"{content.name} was saved by zdd; open it with zdd.load or zdd show")
     if content.raw.startswith(b"PAR1"):
         if options.layout in ("fimi", "arff"):
             raise InputError(f"{content.name} is a Parquet file, not {options.layout}")

@@ -61,7 +61,7 @@ def _encoded(name: Hashable, series: nw.Series[Any]) -> tuple[Codes, list[Any]]:
         return _dictionary_encoded(text)
     chunks = (series[start : start + CHUNK].to_list() for start in range(0, len(series), CHUNK))
     try:
-        sets, seen = _core.encode(chunks, lambda *_: None, Call().hold)
+        sets, seen = _core.encode(chunks, lambda *_: None, Call().require_bytes)
     except TypeError:
         raise TypeError(
             f"column {name!r} holds lists or other unhashable cells. "
@@ -71,7 +71,7 @@ def _encoded(name: Hashable, series: nw.Series[Any]) -> tuple[Codes, list[Any]]:
 
 
 def _column(name: Hashable, series: nw.Series[Any], trim: bool) -> Column:
-    Call().hold(CELL_BYTES * len(series))
+    Call().require_bytes(CELL_BYTES * len(series))
     if series.dtype.is_integer() and not series.null_count():
         cells = series.to_numpy()
         if cells.dtype.kind in "iu":

@@ -49,7 +49,7 @@ class Grid:
         """`lines` has the line that each row starts on, once `rows` is read. Else they count."""
         call = Call()
         cells, seen = _core.encode(
-            rows, lambda *_: None, lambda size: call.hold(WORKING_COPIES * size)
+            rows, lambda *_: None, lambda size: call.require_bytes(WORKING_COPIES * size)
         )
         code_of: dict[Any, int] = {None: BLANK}
         cells.recode([code_of.setdefault(cleaned(text), len(code_of)) for text in seen])
@@ -244,7 +244,8 @@ def _check_quotes(lines: list[str], delimiter: str, place: str) -> None:
     except csv.Error:
         raise InputError(
             f"{place}: a quote is never closed at the end of a cell, so {len(lines):,} lines would be "
-            'one row. Remove it, or write it as "" inside a quoted cell'
+            'one row. Remove it, or write it as "" inside a quoted cell. '
+            f"If {delimiter!r} is not the separator, pass sep="
         ) from None
 
 

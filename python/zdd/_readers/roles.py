@@ -115,7 +115,7 @@ class Roles(NamedTuple):
         for pair in entries:
             pairs.append(pair)
             n_entries += len(pair[0])
-            call.hold(ENTRY_BYTES * n_entries)
+            call.require_bytes(ENTRY_BYTES * n_entries)
         rows, codes = (
             np.concatenate(
                 [np.empty(0, np.uint32), *(pair[side] for pair in pairs)],

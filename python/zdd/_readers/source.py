@@ -26,7 +26,7 @@ def _whole(file: IO[Any]) -> bytes:
     call, content = Call(), io.BytesIO()
     while piece := file.read(PIECE):
         content.write(piece.encode() if isinstance(piece, str) else piece)
-        call.hold(COPIES * content.tell())
+        call.require_bytes(COPIES * content.tell())
     return content.getvalue()
 
 
@@ -41,6 +41,8 @@ def read_bytes(source: Source) -> bytes:
                 content = _whole(file)
         else:
             content = _whole(source)
+            if isinstance(source, io.TextIOBase):
+                return content
     except ZddError:
         raise
     except (OSError, UnicodeError) as error:
@@ -60,7 +62,7 @@ def decode(content: bytes, name: str, encoding: str | None) -> str:
     """By `encoding`, or else a byte-order mark, or else as UTF-8, or else as Windows-1252."""
     from bs4.dammit import UnicodeDammit
 
-    if encoding is None:
+    if encoding is None and content:
         decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
         text = decoded.unicode_markup or ""
         if (
@@ -72,7 +74,7 @@ def decode(content: bytes, name: str, encoding: str | None) -> str:
             )
     else:
         try:
-            text = content.decode(encoding).removeprefix("\ufeff")
+            text = content.decode(encoding or "utf-8").removeprefix("\ufeff")
         except LookupError:
             raise ValueError(f"encoding {encoding!r} is unknown") from None
         except UnicodeDecodeError as error:
