@@ -48,7 +48,6 @@ add_library(zdd STATIC
   saved/save.cpp
   search/forks.cpp
   search/generators.cpp
-  search/maximal_step.cpp
 )
 add_library(zdd::zdd ALIAS zdd)
 zdd_configure(zdd)

@@ -59,18 +59,18 @@ NodeId combine(Operand fs, NodeId f, Operand gs, NodeId g, Forest& forest) {
   if constexpr (std::is_same_v<Operand, Sketched&>)
     if (!fs.sketches.may_share_a_set(f, g)) return f;  // now that `g` has lost its higher items
   if (are_own && only_f == only_g && f > g) std::swap(f, g);
-  return forest.cached(operation, f, g, [&] {
+  const auto by_cases = [&] {
     const Level top = std::max(fs[f].level, gs[g].level);
     if (top == 0 && operation == Operation::add)
       return forest.leaf(checked_sum(forest.total(f), forest.total(g)));
     if (top == 0) return only_f ? f : kEmpty;  // one set with two weights
     const Node a = split(fs[f], f, top), b = split(gs[g], g, top);
-    forest.prefetch(operation, a.hi, b.hi);
-    forest.prefetch(operation, a.lo, b.lo);
     const NodeId lo = combine<operation, Operand>(fs, a.lo, gs, b.lo, forest);
     const NodeId hi = combine<operation, Operand>(fs, a.hi, gs, b.hi, forest);
     return are_own && hi == a.hi && lo == a.lo ? f : forest.make(top, hi, lo);
-  });
+  };
+  if constexpr (std::is_same_v<Operand, Sketched&>) return fs.sketches.cached(f, g, by_cases);
+  return forest.cached(operation, f, g, by_cases);
 }
 
 template <Operation operation>

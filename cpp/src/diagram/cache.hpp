@@ -32,10 +32,6 @@ class Cache {
     return entry.value;
   }
 
-  void prefetch(const Key& key) const {
-    if (entries_.size() > 0) __builtin_prefetch(&entries_[slot(key)]);
-  }
-
   /// Returns `value`.
   NodeId remember(const Key& key, NodeId value) {
     if (++stored_since_growth_ > entries_.size()) [[unlikely]]

@@ -70,11 +70,6 @@ class Forest {
     return cache_.remember(key, compute());
   }
 
-  /// Starts to fetch what `cached` will read for these nodes.
-  void prefetch(Operation operation, NodeId a, NodeId b) const {
-    cache_.prefetch({{pack(a, b)}, static_cast<std::uint32_t>(operation)});
-  }
-
   /// The family of `sets`, whose items must be in the order. Sets may repeat.
   NodeId build(const SetList& sets);
   /// The same with weights, which add up where a set repeats. No `weights` means all 1.

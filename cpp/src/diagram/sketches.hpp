@@ -11,7 +11,7 @@ namespace zdd::detail {
 /// the other, both modulo 32. So adding an item to every set is a rotation.
 class Sketches {
  public:
-  explicit Sketches(Forest& forest) : forest_(forest), sketches_(forest.budget()) {}
+  explicit Sketches(Forest& forest) : forest_(forest), sketches_(forest.budget()), cache_(forest.budget(), kCacheEntries) {}
 
   Forest& forest() const { return forest_; }
 
@@ -21,7 +21,19 @@ class Sketches {
     return ((a.lengths & b.lengths) != 0) & ((a.hashes & b.hashes) != 0);
   }
 
+  /// Like Forest::cached. The pairs that sketches leave seldom come again unless they do so soon, so
+  /// this cache stays within the processor's own.
+  template <class Compute>
+  NodeId cached(NodeId f, NodeId g, Compute compute) {
+    const Cache<1>::Key key = {{g}, f};
+    if (const auto known = cache_.find(key)) return *known;
+    forest_.tick();
+    return cache_.remember(key, compute());
+  }
+
  private:
+  static constexpr std::size_t kCacheEntries = 1 << 14;
+
   struct Sketch {
     std::uint32_t lengths, hashes;
   };
@@ -41,6 +53,7 @@ class Sketches {
   Forest& forest_;
   Buffer<Sketch> sketches_;
   NodeId size_ = 0;
+  Cache<1> cache_;
 };
 
 }  // namespace zdd::detail

@@ -7,7 +7,6 @@
 #include "diagram/algebra.hpp"
 #include "diagram/extremal.hpp"
 #include "search/forks.hpp"
-#include "search/maximal_step.hpp"
 #include "search/truth_builder.hpp"
 
 // clang-format off: these come last, in this order
@@ -89,8 +88,7 @@ NodeId search_for(const Query& query, Forest& forest, Stats& stats, const Assign
   if (is_converted_here && suits_masks(target, query.max_length, root) && loader.masks_pay(root)) {
     loader.masks.convert(root);
     if constexpr (target == Target::maximal)
-      return maximal_of_frequent(
-          forest, mine_on_threads<Target::frequent>(query, {}, root, forest, stats), stats);
+      return DownsetMaxima(forest).of(mine_on_threads<Target::frequent>(query, {}, root, forest, stats));
   }
   const Lengths lengths = {query.min_length, query.max_length, query.enough_length};
   if (!assignment) return mine_on_threads<target>(query, lengths, root, forest, stats);
