@@ -60,8 +60,11 @@ class Miner {
     return mine(root);
   }
 
-  /// Runs once, when the search has proved long enough to be worth more threads.
-  std::function<void()> when_long;
+  /// With several threads, this runs between branches, about as often as the budget is checked.
+  std::function<void()> now_and_then;
+
+  /// Whether its forest has many nodes that are not of the answer.
+  bool has_scratch_nodes() const { return frequent_ != nullptr; }
 
   /// Beyond the work in its forest.
   Stats effort() const {
@@ -287,13 +290,13 @@ class Miner {
     loops_.pop_back();
   }
 
-  /// Starts them once the search proves long, and offers an idle one the outermost branches left.
+  /// Offers an idle one the outermost branches left.
   void mind_other_threads() {
     const u64 checks = projector_.space.ticker.checks();
     if (checks != std::exchange(checks_seen_, checks) || kStress) {
       const double now = forest_.budget().seconds();
       longest_task_ = std::max(longest_task_, now - std::exchange(last_offer_, now));
-      if (when_long) std::exchange(when_long, nullptr)();
+      now_and_then();
     }
     if (!forks_->is_work_wanted()) return;
     for (Loop& loop : loops_) {

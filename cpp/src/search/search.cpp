@@ -7,6 +7,7 @@
 #include "diagram/algebra.hpp"
 #include "diagram/extremal.hpp"
 #include "search/forks.hpp"
+#include "search/shipment.hpp"
 #include "search/truth_builder.hpp"
 
 // clang-format off: these come last, in this order
@@ -25,6 +26,16 @@ size_t stack_bytes(const Dataset& data, const Database& root) {
                          4 * std::min<size_t>(root.size, data.n_rows()));
 }
 
+struct alignas(128) Helper {
+  Helper(const SharedOrder& order, Budget& budget) : forest(order, budget), shipment(budget) {}
+
+  Forest forest;
+  NodeId sets = kEmpty;
+  bool is_shipped = false;  // else the lead picks the answer's nodes out of the forest at the end
+  Stats effort = {};
+  alignas(128) Shipment shipment;
+};
+
 template <Target target>
 NodeId mine_on_threads(const Query& query, Lengths lengths, const Database& root, Forest& forest,
                        Stats& stats) {
@@ -37,36 +48,39 @@ NodeId mine_on_threads(const Query& query, Lengths lengths, const Database& root
     return sets;
   };
 
-  struct alignas(128) Helper {
-    Forest forest;
-    NodeId sets = kEmpty;
-    Stats effort = {};
-  };
   std::list<Helper> helpers;
-  NodeId sets = kEmpty;
   Team team(budget, stack_bytes(query.data, root));
+  const auto run_helper = [&](Helper& helper) {
+    Miner<target> miner(query.min_count, lengths, helper.forest, &forks);
+    miner.now_and_then = [&] {
+      if (!miner.has_scratch_nodes()) helper.shipment.send(helper.forest);
+    };
+    helper.sets = help(miner, helper.forest, kEmpty, false);
+    miner.now_and_then();
+    helper.is_shipped = !miner.has_scratch_nodes();
+    helper.effort = miner.effort();
+  };
+  NodeId sets = kEmpty;
   const double start = budget.seconds();
   team.run([&] {
     Miner<target> lead(query.min_count, lengths, forest, threads > 1 ? &forks : nullptr);
-    if (threads > 1)
-      lead.when_long = [&] {
-        for (unsigned started = 1; started < threads; ++started) {
-          Helper& helper = helpers.emplace_back(Helper{Forest(forest.order(), budget)});
-          const bool running = team.spawn([&] {
-            Miner<target> miner(query.min_count, lengths, helper.forest, &forks);
-            helper.sets = help(miner, helper.forest, kEmpty, false);
-            helper.effort = miner.effort();
-          });
-          if (!running) break;
-        }
-      };
+    // Helpers start at the first call, when the search has proved long enough to be worth them.
+    lead.now_and_then = [&] {
+      for (Helper& helper : helpers) helper.shipment.receive(forest);
+      if (!helpers.empty()) return;
+      for (unsigned started = 1; started < threads; ++started) {
+        Helper& helper = helpers.emplace_back(forest.order(), budget);
+        if (!team.spawn([&] { run_helper(helper); })) break;
+      }
+    };
     sets = help(lead, forest, lead.mine(root), true);
     account_for(lead.effort(), stats);
   });
   if (!helpers.empty()) stats.parallel_seconds += budget.seconds() - start;
   for (; !helpers.empty(); helpers.pop_front()) {
-    const Helper& helper = helpers.front();
-    sets = unite(forest, sets, forest.adopt(helper.forest, helper.sets));
+    Helper& helper = helpers.front();
+    helper.shipment.receive(forest);
+    sets = unite(forest, sets, helper.is_shipped ? helper.shipment.image(helper.sets) : forest.adopt(helper.forest, helper.sets));
     account_for(helper.forest, stats);
     account_for(helper.effort, stats);
   }
