@@ -34,8 +34,8 @@ def timed(data: zdd.Dataset, min_count: int, workers: int) -> tuple[int, float, 
 
 def main() -> None:
     parser = harness.parser(__doc__)
-    parser.add_argument("--file", default="microarray/allaml-100.dat")
-    parser.add_argument("--min-count", type=int, default=14)
+    parser.add_argument("--file", default="microarray/allaml-all.dat")
+    parser.add_argument("--min-count", type=int, default=42)
     arguments = parser.parse_args()
     harness.print_machine()
     data = zdd.read(arguments.data / arguments.file)

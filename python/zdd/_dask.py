@@ -115,7 +115,7 @@ def _spread(client: Any, rows: Any, request: Request, spread: _core.Spread, call
             outcome = future.result()  # if its worker has just gone, Dask runs it again
             pending.remove(future)
             submit([half for piece in outcome.rest for half in _halves(piece)])
-            spread.deliver(_core.from_bytes(outcome.sets, "a task's result", call.limits)[0])
+            spread.deliver(outcome.sets)
             log.debug("a task took %.3f s", outcome.seconds)
             done += 1
     finally:

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string_view>
 #include <vector>
 
 #include "zdd/mine.hpp"
@@ -35,6 +36,8 @@ struct Spread {
   std::vector<Piece> pieces;
   /// Merges a piece's sets into the answer. They may come in any order, and twice.
   std::function<void(const Family&)> deliver;
+  /// The same for sets as `to_bytes` gives them. It is about twice as quick as loading them first.
+  std::function<void(std::string_view)> deliver_saved;
   /// Takes the share that is done, and throws once a limit is reached. Call it while waiting.
   std::function<void(double)> check;
 };

@@ -11,7 +11,8 @@ namespace zdd::detail {
 /// the other, both modulo 32. So adding an item to every set is a rotation.
 class Sketches {
  public:
-  explicit Sketches(Forest& forest) : forest_(forest), sketches_(forest.budget()), cache_(forest.budget(), kCacheEntries) {}
+  explicit Sketches(Forest& forest)
+      : forest_(forest), sketches_(forest.budget()), cache_(forest.budget(), kCacheEntries) {}
 
   Forest& forest() const { return forest_; }
 
@@ -21,8 +22,8 @@ class Sketches {
     return ((a.lengths & b.lengths) != 0) & ((a.hashes & b.hashes) != 0);
   }
 
-  /// Like Forest::cached. The pairs that sketches leave seldom come again unless they do so soon, so
-  /// this cache stays within the processor's own.
+  /// Like Forest::cached. The pairs that sketches leave seldom come again unless they do so soon,
+  /// so this cache stays within the processor's own.
   template <class Compute>
   NodeId cached(NodeId f, NodeId g, Compute compute) {
     const Cache<1>::Key key = {{g}, f};

@@ -14,6 +14,7 @@
 #include "query/row_form.hpp"
 #include "query/top.hpp"
 #include "recursive/miners.hpp"
+#include "saved/load.hpp"
 #include "search/generators.hpp"
 #include "search/search.hpp"
 
@@ -193,11 +194,15 @@ Patterns mine_in_pieces(const Dataset& data, const MineOptions& options, std::si
         throw std::invalid_argument("those sets are not of this search");
       sets = unite(forest, sets, forest.thaw(*part.diagram()));
     };
+    const auto deliver_saved = [&](std::string_view bytes) {
+      sets = unite(forest, sets, read_family(forest, bytes, "a piece's result"));
+    };
     const auto check = [&](double share) {
       forest.budget().report_progress(share);
       forest.budget().check();
     };
-    run({asked, first_pieces(problem, std::max<std::size_t>(pieces, 1)), deliver, check});
+    run({asked, first_pieces(problem, std::max<std::size_t>(pieces, 1)), deliver, deliver_saved,
+         check});
     return sets;
   };
   return mine_with(data, options, find, limits);

@@ -1,4 +1,6 @@
 // The checksum catches accidents. Every value is checked too, so that no file can break the engine.
+#include "saved/load.hpp"
+
 #include <bit>
 #include <cerrno>
 #include <charconv>
@@ -37,14 +39,8 @@ class Reader {
       : rest_(body), name_(name), budget_(budget), ticker_(budget) {}
 
   Saved read() {
-    if (const std::uint64_t version = number(); version != kFormatVersion)
-      throw InputError(name_ + " has format version " + std::to_string(version) +
-                       "; upgrade zdd to read it");
-    const auto kind = static_cast<Kind>(at_most(static_cast<std::uint64_t>(Kind::patterns)));
-    n_codes_ = length();  // each has a label, and so a byte
-    labels_ = text();
-    const std::string row_ids = text();
-    Saved saved = {Family(), labels_, row_ids, n_codes_};
+    const Kind kind = header();
+    Saved saved = {Family(), labels_, row_ids_, n_codes_};
     if (kind == Kind::dataset) saved.object = dataset();
     if (kind == Kind::family) saved.object = Family(diagram(false, n_codes_));
     if (kind == Kind::weighted_family)
@@ -54,7 +50,27 @@ class Reader {
     return saved;
   }
 
+  NodeId read_family(Forest& forest) {
+    require(header() == Kind::family);
+    if (!std::ranges::equal(order(n_codes_)->from_root(), forest.order()->from_root()))
+      throw InputError(name_ + " has another item order");
+    const NodeId root = nodes(forest, false);
+    require(rest_.empty());
+    return root;
+  }
+
  private:
+  Kind header() {
+    if (const std::uint64_t version = number(); version != kFormatVersion)
+      throw InputError(name_ + " has format version " + std::to_string(version) +
+                       "; upgrade zdd to read it");
+    const auto kind = static_cast<Kind>(at_most(static_cast<std::uint64_t>(Kind::patterns)));
+    n_codes_ = length();  // each has a label, and so a byte
+    labels_ = text();
+    row_ids_ = text();
+    return kind;
+  }
+
   void require(bool holds) const {
     if (!holds) throw InputError(name_ + " is damaged: its content is not consistent");
   }
@@ -135,9 +151,13 @@ class Reader {
     return std::make_shared<const Order>(std::move(items));
   }
 
-  /// Nodes are made anew, so the result is canonical whatever the file says.
   SharedDiagram diagram(bool is_weighted, std::size_t n_codes) {
     Forest forest(order(n_codes), budget_);
+    return forest.freeze(nodes(forest, is_weighted));
+  }
+
+  /// They are made anew, so the result is canonical whatever the file says.
+  NodeId nodes(Forest& forest, bool is_weighted) {
     const auto root =
         static_cast<NodeId>(at_most(std::min<std::size_t>(rest_.size() + 1, INT32_MAX)));
     Buffer<NodeId> image(budget_, std::max(root, kUnit) + 1);
@@ -158,7 +178,7 @@ class Reader {
       }
       image[id] = forest.make(level, children[0], children[1]);
     }
-    return forest.freeze(image[root]);
+    return image[root];
   }
 
   Patterns row_sets(Result result) {
@@ -198,23 +218,33 @@ class Reader {
   Budget& budget_;
   Ticker ticker_;
   std::size_t n_codes_ = 0;
-  std::string labels_;
+  std::string labels_, row_ids_;
 };
 
-}  // namespace
-
-Saved from_bytes(std::string_view bytes, const std::string& name, const Limits& limits) {
+/// What lies between the signature and the checksum, if both are right.
+std::string_view checked_body(std::string_view bytes, const std::string& name, Budget& budget) {
   constexpr std::size_t kSumBytes = 4;
   if (!bytes.starts_with(kSavedSignature)) throw InputError(name + " is not a file that zdd saved");
-  Budget budget(limits);
   const std::string_view summed = bytes.substr(0, bytes.size() - kSumBytes);
   std::uint32_t stated = 0;
   for (std::size_t i = 0; i < kSumBytes; ++i)
     stated |= std::uint32_t{static_cast<unsigned char>(bytes[summed.size() + i])} << 8 * i;
   if (summed.size() < kSavedSignature.size() || checksum(summed, budget) != stated)
     throw InputError(name + " is cut off or altered: its checksum is wrong");
+  return summed.substr(kSavedSignature.size());
+}
+
+}  // namespace
+
+NodeId detail::read_family(Forest& forest, std::string_view bytes, const std::string& name) {
+  return Reader(checked_body(bytes, name, forest.budget()), name, forest.budget())
+      .read_family(forest);
+}
+
+Saved from_bytes(std::string_view bytes, const std::string& name, const Limits& limits) {
+  Budget budget(limits);
   try {
-    return Reader(summed.substr(kSavedSignature.size()), name, budget).read();
+    return Reader(checked_body(bytes, name, budget), name, budget).read();
   } catch (const std::invalid_argument& error) {
     throw InputError(name + " is damaged: " + error.what());
   }

@@ -80,7 +80,9 @@ NodeId mine_on_threads(const Query& query, Lengths lengths, const Database& root
   for (; !helpers.empty(); helpers.pop_front()) {
     Helper& helper = helpers.front();
     helper.shipment.receive(forest);
-    sets = unite(forest, sets, helper.is_shipped ? helper.shipment.image(helper.sets) : forest.adopt(helper.forest, helper.sets));
+    sets = unite(forest, sets,
+                 helper.is_shipped ? helper.shipment.image(helper.sets)
+                                   : forest.adopt(helper.forest, helper.sets));
     account_for(helper.forest, stats);
     account_for(helper.effort, stats);
   }
@@ -102,7 +104,8 @@ NodeId search_for(const Query& query, Forest& forest, Stats& stats, const Assign
   if (is_converted_here && suits_masks(target, query.max_length, root) && loader.masks_pay(root)) {
     loader.masks.convert(root);
     if constexpr (target == Target::maximal)
-      return DownsetMaxima(forest).of(mine_on_threads<Target::frequent>(query, {}, root, forest, stats));
+      return DownsetMaxima(forest).of(
+          mine_on_threads<Target::frequent>(query, {}, root, forest, stats));
   }
   const Lengths lengths = {query.min_length, query.max_length, query.enough_length};
   if (!assignment) return mine_on_threads<target>(query, lengths, root, forest, stats);
