@@ -1,7 +1,9 @@
-"""One long search on local Dask workers, and what its task times project for more of them."""
+"""Long searches for closed sets on local Dask workers, and what their task times project for more."""
 
 import logging
 import time
+from collections.abc import Callable
+from functools import partial
 from logging.handlers import BufferingHandler
 from typing import Any
 
@@ -32,39 +34,51 @@ def timed(data: zdd.Dataset, min_count: int, workers: int) -> tuple[int, float, 
         )
 
 
-def main() -> None:
-    parser = harness.parser(__doc__)
-    parser.add_argument("--file", default="microarray/allaml-all.dat")
-    parser.add_argument("--min-count", type=int, default=42)
-    arguments = parser.parse_args()
-    harness.print_machine()
-    data = zdd.read(arguments.data / arguments.file)
-    runs = [timed(data, arguments.min_count, workers) for workers in (1, 2)]
-    harness.print_header(
-        "Workers",
-        "Sets",
-        "Seconds",
-        "Speed-up",
-        "Tasks",
-        "Their seconds",
-        "Longest",
-        "Caller's seconds",
-    )
+def print_search(name: str, data: zdd.Dataset, min_count: int) -> str:
+    """Returns the projection."""
+    runs = [timed(data, min_count, workers) for workers in (1, 2)]
+    one_worker = runs[0][1]
     for workers, (size, seconds, busy, tasks) in enumerate(runs, 1):
-        figures = (f"{value:.1f}" for value in (sum(tasks), max(tasks), busy))
         harness.print_row(
-            workers,
-            f"{size:,}",
-            f"{seconds:.1f}",
-            f"{runs[0][1] / seconds:.2f}x",
-            len(tasks),
-            *figures,
+            *(
+                name,
+                workers,
+                f"{size:,}",
+                f"{seconds:.1f}",
+                f"{one_worker / seconds:.2f}x",
+                len(tasks),
+            ),
+            *(f"{value:.1f}" for value in (sum(tasks), max(tasks), busy)),
         )
     _, _, busy, tasks = runs[1]
-    for workers in (16, 64):
-        # The caller merges while the workers search, and the last task to start may be the longest.
-        seconds = max(sum(tasks) / workers + max(tasks), busy)
-        print(f"Projection for {workers} workers: {seconds:.1f} s, {runs[0][1] / seconds:.1f}x")
+    # The caller merges while the workers search, and the last task to start may be the longest.
+    projected = {n: max(sum(tasks) / n + max(tasks), busy) for n in (16, 64)}
+    return f"Projection for {name}: " + ", ".join(
+        f"{seconds:.1f} s on {n} workers ({one_worker / seconds:.1f}x)"
+        for n, seconds in projected.items()
+    )
+
+
+def main() -> None:
+    arguments = harness.parser(__doc__).parse_args()
+    harness.print_machine()
+    searches: dict[str, tuple[Callable[[], zdd.Dataset], int]] = {
+        "baskets": (
+            partial(zdd.generate, rows=10**6, items=300, row_length=40, pattern_length=8, seed=7),
+            1800,
+        ),
+        "allaml-all": (partial(zdd.read, arguments.data / "microarray/allaml-all.dat"), 42),
+    }
+    harness.print_header(
+        *("Data", "Workers", "Sets", "Seconds", "Speed-up", "Tasks"),
+        *("Their seconds", "Longest", "Caller's seconds"),
+    )
+    projections = [
+        print_search(name, make(), min_count)
+        for name, (make, min_count) in searches.items()
+        if harness.is_selected(name, arguments.only)
+    ]
+    print("", *projections, sep="\n")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,8 @@ struct PieceResult {
 };
 
 /// Runs a piece on one thread. After `seconds` it ends the branch that it is in, and hands back the
-/// rest, so a piece whose cost was underestimated holds nothing up.
+/// rest, so a piece whose cost was underestimated holds nothing up. Unless `seconds` is 0, it goes
+/// on for at least 20 times as long as laying out the rows took.
 PieceResult mine_piece(const Dataset& data, const MineOptions& options, const Piece& piece,
                        double seconds, const Limits& limits = {});
 

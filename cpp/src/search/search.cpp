@@ -109,9 +109,15 @@ NodeId search_for(const Query& query, Forest& forest, Stats& stats, const Assign
   }
   const Lengths lengths = {query.min_length, query.max_length, query.enough_length};
   if (!assignment) return mine_on_threads<target>(query, lengths, root, forest, stats);
+  // Every piece lays out the rows again, which must stay a small part of its time.
+  constexpr double kTimesLoading = 20;
+  const double seconds =
+      assignment->seconds > 0
+          ? std::max(assignment->seconds, kTimesLoading * forest.budget().seconds())
+          : 0;
   return with_stack(forest.budget(), stack_bytes(query.data, root), [&] {
     return Miner<target>(query.min_count, lengths, forest, nullptr)
-        .mine_piece(root, assignment->piece, assignment->seconds, assignment->rest);
+        .mine_piece(root, assignment->piece, seconds, assignment->rest);
   });
 }
 
