@@ -150,7 +150,7 @@ def test_workers_may_have_different_instruction_sets(target, simd, monkeypatch):
         pending = list(spread.pieces)
         while pending:
             monkeypatch.setenv("ZDD_SIMD", next(levels))
-            sets, rest = _core.mine_piece(data._native, options, pending.pop(), 0, limits)
+            sets, rest = _core.mine_pieces(data._native, options, [pending.pop()], 0, limits)
             spread.deliver(_core.to_bytes(sets, "", "", limits))
             pending += rest
 

@@ -15,11 +15,12 @@ std::vector<PieceTuple> as_tuples(const std::vector<Piece>& pieces) {
 
 void bind_pieces(py::module_& module) {
   module.def(
-      "mine_piece",
-      [](const Dataset& data, const MineOptions& options, const PieceTuple& piece, double seconds,
-         const Limits& limits) {
-        const PieceResult result =
-            mine_piece(data, options, std::make_from_tuple<Piece>(piece), seconds, limits);
+      "mine_pieces",
+      [](const Dataset& data, const MineOptions& options, const std::vector<PieceTuple>& tuples,
+         double seconds, const Limits& limits) {
+        std::vector<Piece> pieces;
+        for (const PieceTuple& tuple : tuples) pieces.push_back(std::make_from_tuple<Piece>(tuple));
+        const PieceResult result = mine_pieces(data, options, pieces, seconds, limits);
         return std::pair(result.sets, as_tuples(result.rest));
       },
       WithoutGil());

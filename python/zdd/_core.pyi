@@ -317,10 +317,10 @@ class Spread:
     def deliver(self, saved: bytes, /) -> None: ...
     def check(self, share: float, /) -> None: ...
 
-def mine_piece(
+def mine_pieces(
     data: Dataset,
     options: MineOptions,
-    piece: tuple[list[int], int, int],
+    pieces: list[tuple[list[int], int, int]],
     seconds: float,
     limits: Limits,
     /,

@@ -22,7 +22,7 @@ Piece = tuple[list[int], int, int]
 
 DISTRIBUTION = "zdd-miner"
 PIECES_PER_THREAD = 4
-# A task hands back what is left after this long. That also bounds the work done after a cancel.
+# A task hands back what is left after this long.
 TASK_SECONDS = 2.0
 WAIT_SECONDS = 0.05
 # Dask pauses a worker at 80% of its memory limit, and a result is copied on its way out.
@@ -62,8 +62,13 @@ def _task_memory(worker: Any, max_memory: int | None) -> int | None:
     return min(share, max_memory or share)
 
 
-def run_piece(
-    rows: Rows, request: Request, piece: Piece, version: str, seconds: float, max_memory: int | None
+def run_task(
+    rows: Rows,
+    request: Request,
+    pieces: list[Piece],
+    version: str,
+    seconds: float,
+    max_memory: int | None,
 ) -> Outcome:
     from distributed import get_worker
 
@@ -77,7 +82,7 @@ def run_piece(
 
     limits = _core.Limits(None, _task_memory(worker, max_memory), 1, stop_if_cancelled, 0)
     try:
-        sets, rest = _core.mine_piece(rows.native, request.options(), piece, seconds, limits)
+        sets, rest = _core.mine_pieces(rows.native, request.options(), pieces, seconds, limits)
         return Outcome(_core.to_bytes(sets, "", "", limits), rest, monotonic() - start)
     except MemoryLimitError as error:
         raise MemoryLimitError(
@@ -86,9 +91,14 @@ def run_piece(
         ) from None
 
 
-def _halves(piece: Piece) -> list[Piece]:
-    route, first, end = piece
-    return [(route, a, b) for a, b in pairwise([first, (first + end) // 2, end]) if a < b]
+def _halves(pieces: list[Piece]) -> list[list[Piece]]:
+    """Two tasks, with half of each piece. Later branches cost more, so the sides alternate."""
+    tasks: list[list[Piece]] = [[], []]
+    for turn, (route, first, end) in enumerate(pieces):
+        for side, (a, b) in enumerate(pairwise([first, (first + end) // 2, end])):
+            if a < b:
+                tasks[(side + turn) % 2].append((route, a, b))
+    return list(filter(None, tasks))
 
 
 def _spread(client: Any, rows: Any, request: Request, spread: _core.Spread, call: Call) -> None:
@@ -96,15 +106,15 @@ def _spread(client: Any, rows: Any, request: Request, spread: _core.Spread, call
     pending: set[Any] = set()
     finished: SimpleQueue[Any] = SimpleQueue()
 
-    def submit(pieces: list[Piece]) -> None:
+    def submit(tasks: list[list[Piece]]) -> None:
         arguments = (zdd.__version__, TASK_SECONDS, call.settings.max_memory)
-        for piece in pieces:
-            future = client.submit(run_piece, rows, request, piece, *arguments, pure=False)
+        for pieces in tasks:
+            future = client.submit(run_task, rows, request, pieces, *arguments, pure=False)
             pending.add(future)
             future.add_done_callback(finished.put)
 
     try:
-        submit(spread.pieces)
+        submit([[piece] for piece in spread.pieces])
         done = 0
         while pending:
             spread.check(done / (done + len(pending)))
@@ -114,7 +124,7 @@ def _spread(client: Any, rows: Any, request: Request, spread: _core.Spread, call
                 continue
             outcome = future.result()  # if its worker has just gone, Dask runs it again
             pending.remove(future)
-            submit([half for piece in outcome.rest for half in _halves(piece)])
+            submit(_halves(outcome.rest))
             spread.deliver(outcome.sets)
             log.debug("a task took %.3f s", outcome.seconds)
             done += 1

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -28,6 +29,10 @@ struct PieceResult {
 /// on for at least 20 times as long as laying out the rows took.
 PieceResult mine_piece(const Dataset& data, const MineOptions& options, const Piece& piece,
                        double seconds, const Limits& limits = {});
+
+/// The same for several pieces in turn, which then share the laying out of the rows.
+PieceResult mine_pieces(const Dataset& data, const MineOptions& options,
+                        std::span<const Piece> pieces, double seconds, const Limits& limits = {});
 
 /// One search that is being spread. `top_k` takes several, at falling thresholds.
 struct Spread {

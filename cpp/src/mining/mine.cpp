@@ -171,10 +171,15 @@ Patterns contrast(const Dataset& cases, const Dataset& controls, const ContrastO
 
 PieceResult mine_piece(const Dataset& data, const MineOptions& options, const Piece& piece,
                        double seconds, const Limits& limits) {
+  return mine_pieces(data, options, {&piece, 1}, seconds, limits);
+}
+
+PieceResult mine_pieces(const Dataset& data, const MineOptions& options,
+                        std::span<const Piece> pieces, double seconds, const Limits& limits) {
   Budget budget(limits);
   const Problem problem(data, options, budget);
   std::vector<Piece> rest;
-  const Assignment assignment = {piece, seconds, rest};
+  const Assignment assignment = {pieces, seconds, rest};
   Stats stats;
   return {Family(derive(
               problem.order, budget,

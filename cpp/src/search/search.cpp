@@ -116,8 +116,16 @@ NodeId search_for(const Query& query, Forest& forest, Stats& stats, const Assign
           ? std::max(assignment->seconds, kTimesLoading * forest.budget().seconds())
           : 0;
   return with_stack(forest.budget(), stack_bytes(query.data, root), [&] {
-    return Miner<target>(query.min_count, lengths, forest, nullptr)
-        .mine_piece(root, assignment->piece, seconds, assignment->rest);
+    Miner<target> miner(query.min_count, lengths, forest, nullptr);
+    NodeId sets = kEmpty;
+    for (const Piece& piece : assignment->pieces) {
+      if (&piece != assignment->pieces.data() && forest.budget().seconds() >= seconds) {
+        assignment->rest.push_back(piece);
+      } else {
+        sets = unite(forest, sets, miner.mine_piece(root, piece, seconds, assignment->rest));
+      }
+    }
+    return sets;
   });
 }
 

@@ -9,7 +9,7 @@ namespace zdd::detail {
 
 /// A part of a search to do in place of the whole. See `mine_piece`.
 struct Assignment {
-  const Piece& piece;
+  std::span<const Piece> pieces;
   double seconds;
   std::vector<Piece>& rest;
 };
