@@ -1,5 +1,6 @@
 """Queries on a large result beside the time that mining it took, and beside peers where any can."""
 
+import gc
 import io
 import operator
 import statistics
@@ -113,7 +114,8 @@ def algebra(path: Path, counts: tuple[int, int], word: str, who: str) -> Callabl
 
 
 def rule_table(data: Path, name: str, min_count: int, who: str) -> Callable[[], int]:
-    """From lists to a frame of the rules with one consequent, at confidence 0.5."""
+    """From lists to a frame of the rules with one consequent, at confidence 0.5. Its sides
+    are frozensets, unless `who` says otherwise."""
     import fim
     import pandas as pd
     from mlxtend.frequent_patterns import association_rules, fpgrowth
@@ -127,7 +129,14 @@ def rule_table(data: Path, name: str, min_count: int, who: str) -> Callable[[], 
 
     def through_pyfim() -> int:
         found = fim.arules(rows, supp=-min_count, conf=50, zmin=2, report="asxycl", mode="o")
-        return len(pd.DataFrame(found))
+        frame = pd.DataFrame(found)
+        if who == "pyfim":
+            singles = {item: frozenset([item]) for item in frame[0].unique()}
+            frame[0], frame[1] = (
+                [singles[rule[0]] for rule in found],
+                [frozenset(rule[1]) for rule in found],
+            )
+        return len(frame)
 
     def through_mlxtend() -> int:
         frame = pd.DataFrame.sparse.from_spmatrix(
@@ -138,15 +147,17 @@ def rule_table(data: Path, name: str, min_count: int, who: str) -> Callable[[], 
         )
         return int((rules.consequents.map(len) == 1).sum())
 
-    return {"zdd": through_zdd, "pyfim": through_pyfim, "mlxtend": through_mlxtend}[who]
+    gc.freeze()  # or a pass of the collector over the imported libraries falls into one run
+    return {"zdd": through_zdd, "mlxtend": through_mlxtend}.get(who, through_pyfim)
 
 
 def main() -> None:
     arguments = harness.parser(__doc__, limit=20).parse_args()
     data, fimi = arguments.data, arguments.data / "fimi"
     harness.print_machine()
-    with zdd.limits(threads=1):
-        print_queries(data, max(5, arguments.repeats))
+    if not arguments.only:
+        with zdd.limits(threads=1):
+            print_queries(data, max(5, arguments.repeats))
     pyfim = ["fpgrowth", "eclat"]
     races: list[tuple[str, Callable[[str], Callable[[], int]], list[str]]] = [
         ("`by_count()` on that result", partial(spectrum, data), ["pyfim"]),
@@ -164,7 +175,7 @@ def main() -> None:
     races += [
         (f"rules of {name} at {count}", partial(rule_table, data, name, count), [peer])
         for name, count in [("groceries", 10), ("retail", 10)]
-        for peer in ("pyfim", "mlxtend")
+        for peer in ("pyfim", "pyfim, sides as tuples", "mlxtend")
     ]
     races += [
         (
@@ -173,8 +184,8 @@ def main() -> None:
             ["Graphillion"],
         )
         for name, counts in [
-            ("chess", (1800, 1400)),
-            ("mushroom", (100, 50)),
+            ("chess", (1500, 1000)),
+            ("mushroom", (50, 20)),
             ("T10I4D100K", (100, 50)),
         ]
         for word in OPERATORS

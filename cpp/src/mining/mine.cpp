@@ -77,8 +77,9 @@ Result mine_all(const Dataset& data, const MineOptions& options, const Finder& f
                          long_rows_hint(data, options.min_count));
 }
 
-/// Lowers the threshold until there are `k` sets. Each step aims at half as many again, by the
-/// trend of log size against log count, and at most halves the count.
+/// Lowers the threshold until there are `k` sets. Each step aims a little past that, by the trend
+/// of log size against the log odds of a row lacking a set, and at most doubles those odds. The
+/// trend is nearly straight on both dense and sparse data.
 Result mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k, const Finder& find,
                      Budget& budget) {
   const Count floor = options.min_count;
@@ -89,20 +90,22 @@ Result mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k, 
   options.min_count = std::max(floor, needed > 0 && needed <= counts.size() ? counts[needed - 1]
                                       : needed                              ? 1
                                                                             : data.total_weight());
-  double last_count = static_cast<double>(data.total_weight()) + 1, last_size = 1;
+  const double all = static_cast<double>(data.total_weight()) + 1;
+  double last_log_odds = -std::log(all), last_size = 1;
   while (true) {
     Result result = mine_all(data, options, find, budget);
     const Natural size = family_size(*result.family.diagram(), budget);
     if (size >= Natural(k) || options.min_count == floor) return result;
-    const auto count = static_cast<double>(options.min_count),
+    const auto lacking = static_cast<double>(data.total_weight() - options.min_count) + 1,
                found = static_cast<double>(*size.to_uint64()) + 1;
-    const double last_step = std::log(last_count / count), growth = std::log(found / last_size);
-    const double wanted = std::log(1.5 * static_cast<double>(k) / found);
+    const double log_odds = std::log(lacking / static_cast<double>(options.min_count));
+    const double last_step = log_odds - last_log_odds, growth = std::log(found / last_size);
+    const double wanted = std::log(1.3 * static_cast<double>(k) / found);
     const double step =
         std::min({std::log(2), 2 * last_step, growth > 0 ? last_step * wanted / growth : INFINITY});
-    options.min_count = std::clamp(static_cast<Count>(count / std::exp(std::max(step, 1e-4))),
-                                   floor, options.min_count - 1);
-    last_count = count;
+    const double next = all / (1 + std::exp(log_odds + std::max(step, 0.01)));
+    options.min_count = std::clamp(static_cast<Count>(next), floor, options.min_count - 1);
+    last_log_odds = log_odds;
     last_size = found;
   }
 }

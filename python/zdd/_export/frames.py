@@ -94,7 +94,9 @@ def to_pandas(sets: Patterns) -> Any:
 
 
 def data_frame(pd: Any, parts: list[dict[str, Any]]) -> Any:
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    columns = parts[0]
+    if len(parts) > 1:
+        columns = {name: np.concatenate([part[name] for part in parts]) for name in columns}
     # Told the type, pandas does not look through the frozensets for dates or text.
     return pd.DataFrame(
         {
