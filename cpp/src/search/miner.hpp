@@ -181,6 +181,13 @@ class Miner {
     return total * std::pow(share, kDepth) >= static_cast<double>(projector_.space.min_count);
   }
 
+  /// It knows nothing of lengths, so no bound on them must be left to meet.
+  bool suits_word_miner(const Database& db, Aside aside) const {
+    const size_t items = db.size + aside.size;
+    return db.open > 0 && items <= std::min<size_t>(room(), word_miner_.kMostItems) &&
+           (kFrequent || (length_ >= lengths_.least && lengths_.enough == SIZE_MAX));
+  }
+
   /// A 0-edge chain as it grows upwards, with the set-aside items threaded in between.
   struct Chain {
     NodeId sets;
@@ -237,9 +244,8 @@ class Miner {
 
   template <Layout layout>
   [[gnu::always_inline]] NodeId expand(const Database& db, Aside aside) {
-    if constexpr (kFrequent && layout == Layout::word)
-      if (db.open + aside.size <= std::min<size_t>(room(), WordMiner::kMostItems))
-        return word_miner_.mine(db, aside);
+    if constexpr (layout == Layout::word)
+      if (suits_word_miner(db, aside)) return word_miner_.mine(db, aside);
     auto [chain, item] = start_chain<layout>(db, aside);
     for (; item < db.open; ++item) extend<layout>(chain, db, item, aside, false);
     return threader_.thread(chain.sets, aside, chain.threaded);
@@ -374,7 +380,7 @@ class Miner {
   TruthBuilder<kFrequent> builder_;
   RowSetMiner<1> one_word_;
   RowSetMiner<2> two_words_;
-  WordMiner word_miner_;
+  WordMiner<target> word_miner_;
   DownsetMaxima maxima_;
   std::unique_ptr<Miner<Target::frequent>> frequent_;
 

@@ -1,4 +1,4 @@
-// Frequent sets of up to 64 rows and 64 items, where sparse searches spend most of their calls.
+// The search on up to 64 rows and 64 items, where sparse and wide data spend most of their calls.
 // Compiled for each instruction set, after kernels.hpp.
 //
 // A set of rows and a set of items are one word each, so a call stores nothing. Items that are set
@@ -7,8 +7,10 @@
 
 namespace ZDD_SIMD_NAMESPACE {
 
+template <Target target>
 class WordMiner {
  public:
+  static constexpr bool kFrequent = target == Target::frequent;
   static constexpr u32 kMostItems = 64;
 
   WordMiner(Count min_count, Forest& forest)
@@ -28,28 +30,44 @@ class WordMiner {
       levels_[size] = db.levels[item];
       rows_[size++] = db.columns.bits[item];
     }
+    for (u32 item = db.open; item < db.size; ++item)
+      rows_[size + item - db.open] = db.columns.bits[item];
     bottom_ = threader_.alone(aside.first(lower));
     std::fill_n(filled_, kSlots / 64, 0);
-    return threader_.thread(chain(~u64{0}, low_bits(size), everywhere), aside, threaded);
+    const u64 items = low_bits(size), passed = low_bits(size + db.size - db.open) ^ items;
+    const NodeId sets = kFrequent ? chain(~u64{0}, items, everywhere)
+                                  : closure_chain(~u64{0}, items ^ everywhere, passed, everywhere);
+    return threader_.thread(sets, aside, threaded);
   }
 
  private:
   static constexpr u32 kWidth = kLanes<u64>, kSlotBits = 8, kSlots = 1 << kSlotBits;
 
-  /// The frequent sets of `rows` over the items below `top`, which is not the lowest.
-  [[gnu::always_inline]] NodeId branch(u64 rows, u32 top) {
+  /// Which items are frequent in `rows`, and which are in all of them. It is right below `top`.
+  [[gnu::always_inline]] std::pair<u64, u64> classify(u64 rows, u32 top) const {
     u64 frequent = 0, everywhere = 0;
     for (u32 at = 0; at < top; at += kWidth) {
       const Vec<u64> both = load(rows_ + at) & rows;
       frequent |= at_least<u64>(popcount(both), splat(min_count_)) << at;
       everywhere |= equal<u64>(both, splat(rows)) << at;
     }
+    return {frequent, everywhere};
+  }
+
+  /// The rows that have all of `items`, or 0 if they are too few.
+  u64 rows_with_all(u64 rows, u64 items) const {
+    for (; items; items &= items - 1)
+      if (popcount(rows &= rows_[lowest_bit(items)]) < min_count_) return 0;
+    return rows;
+  }
+
+  /// The frequent sets of `rows` over the items below `top`, which is not the lowest.
+  [[gnu::always_inline]] NodeId branch(u64 rows, u32 top) {
+    auto [frequent, everywhere] = classify(rows, top);
     frequent &= (u64{1} << top) - 1;
     everywhere &= frequent;
-    u64 open = frequent ^ everywhere;
-    if ((open & (open - 1)) == 0) return power_set(frequent);
-    for (u64 together = rows; popcount(together &= rows_[lowest_bit(open)]) >= min_count_;)
-      if ((open &= open - 1) == 0) return power_set(frequent);
+    const u64 open = frequent ^ everywhere;
+    if ((open & (open - 1)) == 0 || rows_with_all(rows, open)) return alone(frequent);
     return chain(rows, frequent, everywhere);
   }
 
@@ -57,7 +75,7 @@ class WordMiner {
   NodeId chain(u64 rows, u64 frequent, u64 everywhere) {
     ticker_.tick(8 * popcount(frequent));
     const u64 open = frequent ^ everywhere, up_to_first = open ^ (open - 1);
-    NodeId sets = power_set(frequent & up_to_first);
+    NodeId sets = alone(frequent & up_to_first);
     u64 last_rows = 0;
     NodeId with = kEmpty;
     for (u64 left = frequent & ~up_to_first, last = 0; left; left &= left - 1) {
@@ -77,32 +95,66 @@ class WordMiner {
     return sets;
   }
 
-  NodeId power_set(u64 items) {
+  /// The closed or maximal sets of `rows`, which have some `open` items.
+  NodeId closure_chain(u64 rows, u64 open, u64 passed, u64 aside) {
+    ticker_.tick(8 * popcount(open));
+    const auto top = static_cast<u32>(std::bit_width(open | passed));
+    const u64 below_first = (open & -open) - 1;
+    NodeId sets = target == Target::maximal ? kEmpty : alone(aside & below_first);
+    for (u64 left = (open | aside) & ~below_first; left; left &= left - 1) {
+      const u32 item = lowest_bit(left);
+      const u64 below = (u64{1} << item) - 1, above = passed | (open & ~below << 1);
+      if (aside >> item & 1) {
+        sets = forest_.make(levels_[item], sets, kEmpty);
+        continue;
+      }
+      const u64 its_rows = rows & rows_[item];
+      const auto [frequent, everywhere] = classify(its_rows, top);
+      if (everywhere & above) continue;
+      const NodeId with =
+          closure_branch(its_rows, open & below & frequent & ~everywhere, above & frequent,
+                         (aside | (open & everywhere)) & below, top);
+      sets = forest_.make(levels_[item], with, sets);
+    }
+    return sets;
+  }
+
+  [[gnu::always_inline]] NodeId closure_branch(u64 rows, u64 open, u64 passed, u64 aside, u32 top) {
+    if constexpr (target == Target::maximal) {
+      if (open == 0) return passed ? kEmpty : alone(aside);
+      if (const u64 together = rows_with_all(rows, open))
+        return classify(together, top).first & passed ? kEmpty : alone(aside | open);
+    }
+    return open == 0 ? alone(aside) : closure_chain(rows, open, passed, aside);
+  }
+
+  /// The family of these items alone: for frequent sets every subset of them, and else the one set.
+  NodeId alone(u64 items) {
     if (items == 0) return bottom_;
     const u64 slot = items * 0x9e3779b97f4a7c15u >> (64 - kSlotBits);
     if (filled_[slot / 64] >> slot % 64 & 1 && known_[slot].items == items)
       return known_[slot].sets;
     const auto top = static_cast<u32>(63 - __builtin_clzll(items));
-    const NodeId without = power_set(items ^ u64{1} << top);
-    known_[slot] = {items, forest_.make(levels_[top], without, without)};
+    const NodeId without = alone(items ^ u64{1} << top);
+    known_[slot] = {items, threader_.above(without, levels_[top])};
     filled_[slot / 64] |= u64{1} << slot % 64;
     return known_[slot].sets;
   }
 
-  struct PowerSet {
+  struct Known {
     u64 items;
     NodeId sets;
   };
 
   Count min_count_;
   Forest& forest_;
-  Threader<true> threader_;
+  Threader<kFrequent> threader_;
   Ticker ticker_;
   NodeId bottom_ = kUnit;  // the family of what is set aside below all items
   u64 rows_[kMostItems] = {};
   Level levels_[kMostItems];
   u64 filled_[kSlots / 64];  // the slots of `known_` that are of this database
-  PowerSet known_[kSlots];
+  Known known_[kSlots];
 };
 
 }  // namespace ZDD_SIMD_NAMESPACE
