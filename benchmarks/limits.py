@@ -117,6 +117,7 @@ CALLS: dict[str, Callable[[], Callable[[], object]]] = {
 
 def lateness(name: str, by_signal: bool) -> Callable[[], float]:
     call = CALLS[name]()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 
     def work() -> float:
         if by_signal:

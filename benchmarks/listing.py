@@ -113,7 +113,7 @@ def mining(path: Path, support: float) -> Callable[[], tuple[int, int]]:
 
 def print_growth(data: Path, repeats: int, limit: float) -> None:
     harness.print_header(
-        "Closed sets, ten times the rows", "Time x", "Memory x", "Peak MB", "Allowed MB"
+        "Closed sets, ten times the rows", "Time x", "Memory x", "Peak MB", "Bound, MB"
     )
     for name, support in [
         ("retail", 1e-4),

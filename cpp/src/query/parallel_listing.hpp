@@ -41,6 +41,7 @@ void list_in_parts(const Patterns& patterns, Budget& budget, Add add, Deliver de
       if (Slot& oldest = slots[delivered % slots.size()]; is_lead && oldest.is_full) {
         lock.unlock();
         deliver(oldest.part);
+        budget.check();  // the lead may do nothing else, and only it can see Ctrl-C
         budget.report_progress(static_cast<double>(delivered) / static_cast<double>(runs));
         lock.lock();
         oldest.is_full = false;

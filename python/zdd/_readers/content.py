@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from zdd._limits import Call
 from zdd._readers import arff, grid
 from zdd._readers.source import Source, decode, name_of, read_bytes
 from zdd._readers.table import Table
@@ -34,7 +35,9 @@ class Content:
 
     @cached_property
     def text(self) -> str:
-        return decode(self.raw, self.name, self.encoding)
+        text = decode(self.raw, self.name, self.encoding)
+        Call().check()
+        return text
 
     def grid(self) -> grid.Grid:
         if self.is_workbook:

@@ -9,7 +9,7 @@ from zdd import _core
 from zdd._dataset import Dataset
 from zdd._errors import InputError
 from zdd._labels import Labels
-from zdd._limits import current_limits
+from zdd._limits import Call, current_limits
 from zdd._readers.options import Options
 
 SAMPLE_BYTES = 1 << 15
@@ -63,6 +63,7 @@ def _doubt(lines: list[str]) -> str | None:
 
 def _without_comments(text: str) -> str:
     """The line numbers stay."""
+    Call().check()
     has_comments = any(mark in text for mark in "@#%")
     return re.sub(COMMENT, "", text, flags=re.MULTILINE) if has_comments else text
 

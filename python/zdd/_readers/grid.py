@@ -211,6 +211,7 @@ def from_csv(text: str, source: str, sep: str | None) -> Grid:
     if text[:4].lower() == "sep=" and text[5:6] in ("\r", "\n"):  # Excel's hint
         sep, skipped = sep or text[4], text[:5]
     delimiter = sep or _separator(text, source)
+    Call().check()
     lines = io.TextIOWrapper(io.BytesIO(text.removeprefix(skipped).encode()), "utf-8", newline="")
     has_quotes = '"' in text
     parsed, checked = tee(lines) if has_quotes else (lines, lines)
