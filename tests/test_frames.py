@@ -1,6 +1,7 @@
 """Data frames and matrices."""
 
 import pickle
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -136,3 +137,15 @@ def test_text_in_several_chunks():
             set(),
             set(),
         ]
+
+
+class Word(str):
+    pass
+
+
+def test_labels_that_look_alike_to_the_coder_stay_apart():
+    alike = ["", "a", "a\0", "\0a", "aa", "\u6161", "é", "\U00010000", "\0\1", "\u0100"]
+    alike += [f"the same start {n:03} and the same end" for n in range(300)]
+    rows = [[Word("a")], *(["".join(label)] for label in alike * 3)]
+    data = zdd.Dataset(rows)
+    assert {item: data.count([item]) for item in data.items} == Counter(row[0] for row in rows)

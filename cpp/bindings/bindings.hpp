@@ -102,14 +102,14 @@ py::array_t<T> to_array(std::vector<T> values) {
   return py::array_t<T>(static_cast<py::ssize_t>(kept->size()), kept->data(), owner);
 }
 
-/// The method `at` of a Family or of Patterns, for a range of positions. `check` may raise.
+/// The method `at` of a Family or of Patterns, for a range of positions.
 template <class Sets>
-Sets sets_at(const Sets& sets, const py::iterable& range, const Limits& limits,
-             const py::function& check) {
+Sets sets_at(const Sets& sets, const py::iterable& range, const Limits& limits) {
+  Watch watch(limits);
   std::vector<Natural> positions;
   for (const py::handle position : range) {
     positions.push_back(position.cast<Natural>());
-    if (positions.size() % (1 << 16) == 0) check();
+    watch.tick();
   }
   const Released released;
   return sets.at(positions, limits);

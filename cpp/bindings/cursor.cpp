@@ -78,7 +78,8 @@ void bind_cursor(py::module_& module) {
   using SharedCursor = std::shared_ptr<Cursor>;
   py::class_<Labeller>(module, "Labeller")
       .def(py::init<py::tuple>())
-      .def("frozensets", &Labeller::frozensets_of);
+      .def("frozensets", &Labeller::frozensets_of)
+      .def("shared_frozensets", &Labeller::shared_frozensets_of);
   py::class_<Listing>(module, "Listing", py::custom_type_setup(make_iterator_type));
 
   py::class_<Batch>(module, "Batch")

@@ -1,62 +1,30 @@
 #include <pybind11/stl/filesystem.h>
 
-#include <chrono>
-
-#include "bindings.hpp"
+#include "coder.hpp"
 
 namespace zdd::bindings {
 namespace {
 
-constexpr Item kMissing = UINT32_MAX;
-
 /// Reads an iterable of iterables once. Returns its sets, coded in order of first sight, and the
 /// labels. `check_basket` sees each basket that is not a plain list, tuple or set, and may raise.
-/// So may `poll`, which runs now and then with the bytes that the sets may soon take.
+/// The memory budget must hold `copies` times what this takes.
 std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::function& check_basket,
-                                    const py::function& poll) {
-  constexpr std::size_t kPollInterval = 1 << 16;
+                                    const Limits& limits, std::size_t copies) {
   SetList sets;
-  const py::dict codes;
-  const auto code_of = [&](py::handle label) {
-    if (PyObject* const known = PyDict_GetItemWithError(codes.ptr(), label.ptr()))
-      return static_cast<Item>(PyLong_AsSize_t(known));
-    if (PyErr_Occurred()) {
-      if (PyErr_ExceptionMatches(PyExc_TypeError))
-        py::raise_from(PyExc_TypeError, ("basket " + std::to_string(sets.size()) +
-                                         " has an item that is not hashable")
-                                            .c_str());
-      throw py::error_already_set();
-    }
-    const auto code = static_cast<Item>(codes.size());
-    codes[label] = code;
-    return code;
-  };
-  // Small whole numbers are the commonest labels, and an array finds them without hashing.
-  std::vector<Item> code_of_number;
-  auto next_poll = std::chrono::steady_clock::now();
-  const auto poll_if_due = [&] {
-    constexpr std::size_t kBytesPerLabel = 200;
-    const auto now = std::chrono::steady_clock::now();
-    if (now < next_poll && (sets.items.size() + 1) % kPollInterval != 0) return;
-    next_poll = now + std::chrono::milliseconds(10);
+  Coder coder;
+  Watch watch(limits);
+  const auto tick = [&] {
+    if (!watch.is_due()) return;
     // An array that grows is there twice for a moment.
-    poll(2 * (sets.items.size() * sizeof(Item) + sets.size() * 8) + codes.size() * kBytesPerLabel);
+    const std::size_t bytes = 2 * (sets.items.size() * sizeof(Item) + sets.size() * 8);
+    const Released other_threads_may_run;
+    watch.check(copies * (bytes + coder.bytes()));
+  };
+  const auto add = [&](py::handle label) {
+    sets.items.push_back(coder.code(label.ptr(), sets));
+    tick();
   };
   const bool is_in_memory = PyList_CheckExact(baskets.ptr());  // else each basket may take long
-  const auto add = [&](py::handle label) {
-    if ((sets.items.size() + 1) % kPollInterval == 0) poll_if_due();
-    int overflow = 0;
-    const auto number = static_cast<std::size_t>(
-        PyLong_CheckExact(label.ptr()) ? PyLong_AsLongAndOverflow(label.ptr(), &overflow) : -1);
-    if (number >= code_of_number.size()) {
-      if (number >= 1024 + sets.items.size())
-        return sets.items.push_back(code_of(py::reinterpret_borrow<py::object>(label)));
-      code_of_number.resize(2 * number + 1, kMissing);
-    }
-    if (code_of_number[number] == kMissing)
-      code_of_number[number] = code_of(py::reinterpret_borrow<py::object>(label));
-    sets.items.push_back(code_of_number[number]);
-  };
   for (const py::handle basket : baskets) {
     PyObject* const raw = basket.ptr();
     if (PyList_CheckExact(raw) || PyTuple_CheckExact(raw)) {
@@ -68,9 +36,10 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
       for (const py::handle label : basket) add(label);
     }
     sets.offsets.push_back(sets.items.size());
-    if (!is_in_memory || sets.size() % kPollInterval == 0) poll_if_due();
+    tick();
+    if (!is_in_memory) watch.check();
   }
-  return {std::move(sets), py::list(codes)};
+  return {std::move(sets), coder.labels()};
 }
 
 /// Ascending.

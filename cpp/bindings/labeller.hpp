@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
+
 #include "bindings.hpp"
 
 namespace zdd::bindings {
@@ -26,19 +29,25 @@ class Labeller {
     return finished(std::move(set));
   }
 
-  /// An object array of frozensets. Sets of one item, which repeat a lot among rules, are shared.
+  /// An object array of frozensets.
   py::array frozensets_of(const SetList& sets) const {
-    py::array array(py::dtype("O"), std::vector<std::size_t>{sets.size()});
-    std::vector<py::object> singles(sets.size() > labels_.size() / 8 ? labels_.size() : 0);
-    auto** const cells = static_cast<PyObject**>(array.mutable_data());
-    for (std::size_t i = 0; i < sets.size(); ++i) {
-      py::object unshared, &set = sets[i].size() == 1 && sets[i][0] < singles.size()
-                                      ? singles[sets[i][0]]
-                                      : unshared;
-      if (!set) set = frozenset_of(sets[i]);
-      Py_XSETREF(cells[i], set.inc_ref().ptr());
-    }
-    return array;
+    return object_array(sets.size(),
+                        [&](std::size_t i, PyObject**) { return frozenset_of(sets[i]); });
+  }
+
+  /// The same for sets that repeat, as the sides of rules do. Most repeats share one object.
+  py::array shared_frozensets_of(const SetList& sets) const {
+    std::vector<std::uint32_t> earlier(
+        std::bit_ceil(std::min<std::size_t>(4 * sets.size(), 1 << 18)));
+    return object_array(sets.size(), [&](std::size_t i, PyObject** made) {
+      std::uint64_t hash = 0;
+      for (const Item item : sets[i]) hash = (hash + item + 1) * 0x9e3779b97f4a7c15u;
+      std::uint32_t& twin = earlier[hash >> 40 & (earlier.size() - 1)];
+      if (twin < i && std::ranges::equal(sets[twin], sets[i]))
+        return py::reinterpret_borrow<py::object>(made[twin]);
+      twin = static_cast<std::uint32_t>(i);
+      return frozenset_of(sets[i]);
+    });
   }
 
   /// An instance of `type`, which is `tuple` or a named tuple.
@@ -52,6 +61,15 @@ class Labeller {
   }
 
  private:
+  /// Cell `i` is `make(i, cells)`.
+  template <class Make>
+  static py::array object_array(std::size_t size, Make make) {
+    py::array array(py::dtype("O"), std::vector<std::size_t>{size});
+    auto** const cells = static_cast<PyObject**>(array.mutable_data());
+    for (std::size_t i = 0; i < size; ++i) Py_XSETREF(cells[i], make(i, cells).release().ptr());
+    return array;
+  }
+
   PyObject* label(Item item) const {
     if (item >= static_cast<std::size_t>(PyTuple_GET_SIZE(labels_.ptr())))
       throw py::index_error("an item has no label");

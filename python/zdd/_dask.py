@@ -13,7 +13,7 @@ import zdd
 from zdd import _core
 from zdd._arguments import optional_module
 from zdd._errors import MemoryLimitError, ZddError
-from zdd._limits import Call
+from zdd._limits import Call, current_limits
 from zdd._mine import Request
 
 log = logging.getLogger("zdd")
@@ -41,7 +41,7 @@ class Rows:
 
     def __init__(self, content: bytes) -> None:
         self.content = content
-        self.native = _core.from_bytes(content, "the dataset", Call().limits)[0]
+        self.native = _core.from_bytes(content, "the dataset", current_limits())[0]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rows, (self.content,)

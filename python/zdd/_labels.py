@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from zdd import _core
 from zdd._arguments import choice, integer
-from zdd._limits import Call
+from zdd._limits import current_limits
 
 Items = Iterable[Hashable]
 Baskets = Iterable[Items]
@@ -167,7 +167,7 @@ def encode(baskets: Baskets) -> tuple[_core.SetList, Labels]:
         _check_baskets(baskets)
     if hasattr(baskets, "to_pylist"):  # Arrow's own scalars equal no Python value
         baskets = (basket or () for basket in baskets.to_pylist())
-    sets, seen = _core.encode(baskets, _check_basket, Call().require_bytes)
+    sets, seen = _core.encode(baskets, _check_basket, current_limits(), 1)
     if len(seen) == 2 and all(type(item).__name__ == "bool" for item in seen):
         raise TypeError(ONE_HOT)
     return sets, Labels.adopt(sets, seen)

@@ -94,7 +94,7 @@ class Rules:
         labeller, total, call = self._data._labels.labeller, self._data.total_weight, Call()
 
         def rules_of(batch: _core.RuleBatch) -> Iterator[Rule]:
-            sides = map(labeller.frozensets, (batch.antecedents, batch.consequents))
+            sides = map(labeller.shared_frozensets, (batch.antecedents, batch.consequents))
             measures = (
                 batch.measure(MEASURES[name], total, call.limits) for name in Rule._fields[3:]
             )

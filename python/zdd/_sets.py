@@ -105,16 +105,13 @@ class Sets(Savable):
                 raise IndexError(
                     f"there is no position {position} among {counted(self.size, 'set')}"
                 )
-            call = Call()
-            return next(
-                iter(self._like(self._native.at([position % self.size], call.limits, call.check)))
-            )
+            return next(iter(self._like(self._native.at([position % self.size], current_limits()))))
         chosen = range(self.size)[index]
         if chosen.step == 1 or not chosen:
             bounds = (chosen.start, chosen.stop) if chosen else (0, 0)
             return self._like(self._native.slice(*bounds, current_limits()))
         with self._choosing((chosen[-1] - chosen[0]) // chosen.step + 1) as call:
-            return self._like(self._native.at(chosen, call.limits, call.check))
+            return self._like(self._native.at(chosen, call.limits))
 
     def __iter__(self) -> Any:
         raise NotImplementedError

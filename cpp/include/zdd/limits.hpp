@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -22,6 +23,29 @@ struct Limits {
   /// When the timeout starts, so that several calls can share one. By default, when the call does.
   /// Cursors and managers ignore it.
   std::optional<std::chrono::steady_clock::time_point> started = {};
+};
+
+namespace detail {
+class Budget;
+}
+
+/// Holds a loop of your own to `limits`, as the engine's loops are held.
+class Watch {
+ public:
+  explicit Watch(const Limits& limits);
+  ~Watch();
+
+  /// Throws if the time is up, if `poll` does, or if `bytes_in_use` are more than the budget.
+  void check(std::size_t bytes_in_use = 0);
+  /// Counts one step of a few nanoseconds, and says when it is time to check.
+  bool is_due() { return ++steps_ % (1 << 16) == 0; }
+  void tick() {
+    if (is_due()) check();
+  }
+
+ private:
+  std::unique_ptr<detail::Budget> budget_;
+  std::size_t steps_ = 0;
 };
 
 /// The bytes that a call under `limits` may allocate.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 #include <stdexcept>
 
 #include "runtime/budget.hpp"
@@ -22,34 +24,49 @@ bool rows_ascend(const SetList& rows) {
   return falls == 0;
 }
 
-/// Most rows are short. There an item's place is the number of smaller ones, which takes no branch.
-void sort_short(Item* first, Item* last) {
-  constexpr std::size_t kShort = 48, kStep = 8;
-  const auto length = static_cast<std::size_t>(last - first);
-  if (std::is_sorted(first, last)) return;
-  if (length > kShort || *std::max_element(first, last) >> 25) return std::sort(first, last);
-  std::int32_t keys[kShort];  // the item, and then its position to tell repeats apart
-  std::fill_n(keys, kShort, INT32_MAX);
-  for (std::size_t i = 0; i < length; ++i) keys[i] = static_cast<std::int32_t>(first[i] << 6 | i);
-  for (std::size_t i = 0; i < length; ++i) {
-    std::int32_t place = 0;
-    for (std::size_t j = 0; j < (length + kStep - 1) / kStep * kStep; ++j)
-      place += keys[j] < keys[i];
-    first[place] = static_cast<Item>(keys[i] >> 6);
-  }
+/// Sorts up to `kLanes` items below 2^25. An item's place is the number of smaller ones, which
+/// takes no branch. It reads `kLanes` items.
+template <std::int32_t kLanes>
+void sort_short(Item* row, std::int32_t length) {
+  std::int32_t keys[kLanes],
+      places[kLanes] = {};  // a key ends in its position, to tell repeats apart
+  for (std::int32_t i = 0; i < kLanes; ++i) keys[i] = static_cast<std::int32_t>(row[i] << 6) | i;
+  for (std::int32_t j = 0; j < length; ++j)
+#pragma GCC unroll 1
+    for (std::int32_t i = 0; i < kLanes; ++i) places[i] += keys[j] < keys[i];
+  for (std::int32_t i = 0; i < length; ++i) row[places[i]] = static_cast<Item>(keys[i] >> 6);
 }
 
 void sort_rows(SetList& rows, detail::Budget& budget) {
+  constexpr std::ptrdiff_t kShort = 48;
+  detail::Ticker ticker(budget);
+  Item *const items = rows.items.data(), *const end = items + rows.items.size();
+  const bool are_small = std::reduce(items, end, Item{0}, std::bit_or{}) >> 25 == 0;
+  Item* first = items;
+  for (const std::uint64_t offset : std::span(rows.offsets).subspan(1)) {
+    Item* const last = items + offset;
+    const auto length = static_cast<std::int32_t>(std::min(last - first, kShort + 1));
+    ticker.tick(1 + 4 * static_cast<std::size_t>(last - first));
+    if (length > kShort || end - first < kShort || !are_small) {
+      if (!std::is_sorted(first, last)) std::sort(first, last);
+    } else {
+      length <= 16 ? sort_short<16>(first, length) : sort_short<kShort>(first, length);
+    }
+    first = last;
+  }
+}
+
+/// Of sorted rows.
+void drop_repeats(SetList& rows, detail::Budget& budget) {
   detail::Ticker ticker(budget);
   Item* const items = rows.items.data();
   Item *first = items, *out = items;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    Item* const last = items + rows.offsets[row + 1];
-    ticker.tick(1 + 4 * static_cast<std::size_t>(last - first));
-    sort_short(first, last);
+  for (std::uint64_t& offset : std::span(rows.offsets).subspan(1)) {
+    Item* const last = items + offset;
+    ticker.tick(1 + static_cast<std::size_t>(last - first));
     Item* const distinct = std::unique(first, last);
     out = out == first ? distinct : std::copy(first, distinct, out);
-    rows.offsets[row + 1] = static_cast<std::uint64_t>(out - items);
+    offset = static_cast<std::uint64_t>(out - items);
     first = last;
   }
   rows.items.resize(rows.offsets.back());
@@ -79,7 +96,10 @@ Dataset::Dataset(SetList rows, std::vector<Count> weights, std::vector<std::uint
     throw std::invalid_argument("weights has " + std::to_string(weights.size()) + " values for " +
                                 std::to_string(rows.size()) + " rows");
   detail::Budget budget(limits);
-  if (!rows_ascend(rows)) sort_rows(rows, budget);
+  if (!rows_ascend(rows)) {
+    sort_rows(rows, budget);
+    if (!rows_ascend(rows)) drop_repeats(rows, budget);
+  }
   std::size_t n_codes = 0;
   for (const std::uint64_t end : rows.offsets)
     if (end > 0) n_codes = std::max(n_codes, rows.items[end - 1] + std::size_t{1});

@@ -27,7 +27,6 @@ class KnownCounts {
     std::size_t sets = std::min(expected, kMostSets);
     while (sets > 0 && !budget.can_spare(sets * 2 * sizeof(Entry))) sets /= 2;
     entries_.grow_to(sets + 1);
-    entries_[0] = {};
     slots_ = {budget, std::bit_ceil(3 * sets + 1), 0};
   }
 
@@ -46,35 +45,49 @@ class KnownCounts {
   }
 
   /// 0 if the count is not known.
-  Count find(Key key) const { return entries_[slots_[slot(key)]].count; }
+  Count find(Key key) const {
+    const auto [home, tag] = place_of(key);
+    for (std::size_t at = home; const std::uint32_t slot = slots_[at]; at = after(at))
+      if (const std::uint32_t index = slot ^ tag;
+          index <= kMostSets && entries_[index].key() == key)
+        return entries_[index].count;
+    return 0;
+  }
 
+  /// Each set is added once.
   void add(Key key, Count count) {
     if (key == 0) return;
     if (used_ == entries_.size()) {
       std::fill_n(slots_.data(), slots_.size(), 0);
       used_ = 1;
-    } else {
-      entries_[used_] = {static_cast<std::uint64_t>(key), static_cast<std::uint64_t>(key >> 64),
-                         count};
-      slots_[slot(key)] = used_++;
+      return;
     }
+    auto [at, tag] = place_of(key);
+    while (slots_[at] != 0) at = after(at);
+    entries_[used_] = {static_cast<std::uint64_t>(key), static_cast<std::uint64_t>(key >> 64),
+                       count};
+    slots_[at] = tag | used_++;
   }
 
  private:
-  static constexpr std::uint64_t kMostSets = kStress ? 7 : 1 << 20;
+  static constexpr unsigned kIndexBits = kStress ? 3 : 20;
+  static constexpr std::uint64_t kMostSets = (1 << kIndexBits) - 1;
 
   struct Entry {
     std::uint64_t low, high;
     Count count;
+
+    Key key() const { return Key{high} << 64 | low; }
   };
 
-  std::size_t slot(Key key) const {
-    const auto low = static_cast<std::uint64_t>(key), high = static_cast<std::uint64_t>(key >> 64);
-    for (std::size_t at = mix(low, high) >> 32;; ++at) {
-      const std::uint32_t index = slots_[at &= slots_.size() - 1];
-      if (index == 0 || (entries_[index].low == low && entries_[index].high == high)) return at;
-    }
+  /// Where the search for a key starts, and the bits that its slot has above the entry's index.
+  std::pair<std::size_t, std::uint32_t> place_of(Key key) const {
+    const std::uint64_t hash =
+        mix(static_cast<std::uint64_t>(key), static_cast<std::uint64_t>(key >> 64));
+    return {hash >> 32 & (slots_.size() - 1),
+            static_cast<std::uint32_t>(hash) >> kIndexBits << kIndexBits};
   }
+  std::size_t after(std::size_t at) const { return (at + 1) & (slots_.size() - 1); }
 
   Buffer<std::uint32_t> digits_;  // by item, from 1
   unsigned digit_bits_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "rules/rule_source.hpp"
@@ -11,7 +12,19 @@ class FisherTest {
  public:
   FisherTest(Count total, detail::Budget& budget) : total_(total), ticker_(budget) {}
 
+  /// Near the threshold, where most rules are, the three counts repeat a lot.
   double operator()(const Rule& rule) {
+    const std::array counts = {rule.count, rule.antecedent_count, rule.consequent_count};
+    Tested& tested =
+        tested_[detail::mix(counts[0] << 32 ^ counts[1], counts[2]) >> (64 - kTestedBits)];
+    if (tested.counts != counts) tested = {counts, p_value(rule)};
+    return tested.p_value;
+  }
+
+ private:
+  static constexpr unsigned kTestedBits = 11;
+
+  double p_value(const Rule& rule) {
     const Count a = rule.antecedent_count, c = rule.consequent_count;
     // Sum the tail that falls away from the count, so that its terms only shrink.
     const bool is_above_mean = detail::lift_of(rule, total_) >= 1;
@@ -34,7 +47,6 @@ class FisherTest {
     return is_above_mean ? tail : 1 - tail;
   }
 
- private:
   double log_factorial(Count n) {
     Known& known = known_[n % known_.size()];
     if (int sign = 0; known.n != n) known = {n, lgamma_r(static_cast<double>(n) + 1, &sign)};
@@ -45,50 +57,15 @@ class FisherTest {
     Count n = 0;
     double value = 0;
   };
+  struct Tested {
+    std::array<Count, 3> counts = {};
+    double p_value = 1;
+  };
   Count total_;
+  std::vector<Tested> tested_ = std::vector<Tested>(1 << kTestedBits);
   std::vector<Known> known_ = std::vector<Known>(4096);
   detail::Ticker ticker_;
 };
-
-[[gnu::always_inline]] inline double simple_measure(const Rule& rule, Measure what, Count total) {
-  const auto share = [&](Count count) { return quotient(count, total); };
-  const auto confidence = [&] { return quotient(rule.count, rule.antecedent_count); };
-  const double both = share(rule.count), a = share(rule.antecedent_count),
-               c = share(rule.consequent_count);
-  switch (what) {
-    case Measure::count:
-      return static_cast<double>(rule.count);
-    case Measure::antecedent_support:
-      return a;
-    case Measure::consequent_support:
-      return c;
-    case Measure::support:
-      return both;
-    case Measure::confidence:
-      return confidence();
-    case Measure::lift:
-      return detail::lift_of(rule, total);
-    case Measure::leverage:
-      return both - a * c;
-    case Measure::conviction:
-      if (rule.count == rule.antecedent_count) return INFINITY;
-      return quotient(total - rule.consequent_count, rule.antecedent_count, total,
-                      rule.antecedent_count - rule.count);
-    case Measure::zhangs_metric: {
-      const double bound = std::max(both * (1 - a), a * (c - both));
-      return bound == 0 ? 0 : (both - a * c) / bound;
-    }
-    case Measure::jaccard:
-      return quotient(rule.count, rule.antecedent_count + (rule.consequent_count - rule.count));
-    case Measure::certainty:
-      return c == 1 ? 0 : (confidence() - c) / (1 - c);
-    case Measure::kulczynski:
-      return (confidence() + quotient(rule.count, rule.consequent_count)) / 2;
-    case Measure::p_value:
-      break;
-  }
-  throw std::invalid_argument("unknown measure");
-}
 
 }  // namespace
 
@@ -96,18 +73,61 @@ double detail::lift_of(const Rule& rule, Count total_weight) {
   return quotient(rule.count, total_weight, rule.antecedent_count, rule.consequent_count);
 }
 
-std::vector<double> measure(const RuleBatch& rules, Measure what, Count total_weight,
+std::vector<double> measure(const RuleBatch& rules, Measure what, Count total,
                             const Limits& limits) {
   detail::Budget budget(limits);
-  std::vector<double> values(rules.size());
-  if (what == Measure::p_value) {
-    FisherTest test(total_weight, budget);
-    for (std::size_t i = 0; i < rules.size(); ++i) values[i] = test(rules[i]);
-  } else {
-    for (std::size_t i = 0; i < rules.size(); ++i)
-      values[i] = simple_measure(rules[i], what, total_weight);
+  const auto of_each = [&](auto formula) {
+    std::vector<double> values(rules.size());
+    for (std::size_t i = 0; i < rules.size(); ++i) values[i] = formula(rules[i]);
+    return values;
+  };
+  const auto both = [=](const Rule& r) { return quotient(r.count, total); };
+  const auto left = [=](const Rule& r) { return quotient(r.antecedent_count, total); };
+  const auto right = [=](const Rule& r) { return quotient(r.consequent_count, total); };
+  const auto confidence = [](const Rule& r) { return quotient(r.count, r.antecedent_count); };
+  const auto leverage = [=](const Rule& r) { return both(r) - left(r) * right(r); };
+  switch (what) {
+    case Measure::count:
+      return of_each([](const Rule& r) { return static_cast<double>(r.count); });
+    case Measure::antecedent_support:
+      return of_each(left);
+    case Measure::consequent_support:
+      return of_each(right);
+    case Measure::support:
+      return of_each(both);
+    case Measure::confidence:
+      return of_each(confidence);
+    case Measure::lift:
+      return of_each([=](const Rule& r) { return detail::lift_of(r, total); });
+    case Measure::leverage:
+      return of_each(leverage);
+    case Measure::conviction:
+      return of_each([=](const Rule& r) -> double {
+        if (r.count == r.antecedent_count) return INFINITY;
+        return quotient(total - r.consequent_count, r.antecedent_count, total,
+                        r.antecedent_count - r.count);
+      });
+    case Measure::zhangs_metric:
+      return of_each([=](const Rule& r) {
+        const double bound = std::max(both(r) * (1 - left(r)), left(r) * (right(r) - both(r)));
+        return bound == 0 ? 0 : leverage(r) / bound;
+      });
+    case Measure::jaccard:
+      return of_each([](const Rule& r) {
+        return quotient(r.count, r.antecedent_count + (r.consequent_count - r.count));
+      });
+    case Measure::certainty:
+      return of_each([=](const Rule& r) {
+        return right(r) == 1 ? 0 : (confidence(r) - right(r)) / (1 - right(r));
+      });
+    case Measure::kulczynski:
+      return of_each([=](const Rule& r) {
+        return (confidence(r) + quotient(r.count, r.consequent_count)) / 2;
+      });
+    case Measure::p_value:
+      return of_each(FisherTest(total, budget));
   }
-  return values;
+  throw std::invalid_argument("unknown measure");
 }
 
 }  // namespace zdd

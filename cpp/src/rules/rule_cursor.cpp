@@ -41,8 +41,9 @@ RuleSource::RuleSource(const Patterns& patterns, const RuleOptions& options, Bud
       ticker_(budget) {}
 
 RuleBatch RuleSource::next_batch() {
-  while (!pending_.empty() || !is_listed_) {
-    RuleBatch rules = judge(pending_.empty() ? split_members() : extend_pending());
+  while (!is_finished()) {
+    RuleBatch rules = pending_.empty() ? split_members() : extend_pending();
+    judge(rules);
     // Passes go by length of consequent, so with several lengths their size shows in the order.
     if (options_.max_consequent == 1 && budget_.can_spare(64 * items_at_once_))
       items_at_once_ = std::min(2 * items_at_once_, kLargestPass);
@@ -51,63 +52,63 @@ RuleBatch RuleSource::next_batch() {
   return {};
 }
 
-RuleSource::Splits RuleSource::split_members() {
-  members_ = {};
-  Splits tried;
+RuleBatch RuleSource::split_members() {
+  RuleBatch tried;
+  const auto fits = [&](Item item) { return fits_antecedent_[item] || fits_consequent_[item]; };
+  const bool all_fit = !options_.antecedent || !options_.consequent;
   for (std::size_t work = 0; work < items_at_once_;) {
     const auto pattern = lister_.next();
     if ((is_listed_ = !pattern)) break;
     const std::span<const Item> items = pattern->items;
     const KnownCounts::Key key = known_.key_of(items);
     known_.add(key, pattern->count);
-    const auto fits = [&](Item item) { return fits_antecedent_[item] || fits_consequent_[item]; };
-    if (!std::ranges::all_of(items, fits)) continue;
+    if (!all_fit && !std::ranges::all_of(items, fits)) continue;
     work += items.size() * items.size();
-    if (extend(*pattern, static_cast<std::uint32_t>(members_.size()), {}, key, tried))
-      members_.push_back(items, pattern->count);
+    extend(items, key, {}, pattern->count, tried);
   }
-  charge_.set(members_.capacity_bytes());
   return tried;
 }
 
-RuleSource::Splits RuleSource::extend_pending() {
-  Splits tried, &confident = pending_.back();
-  for (std::size_t work = 0; work < items_at_once_ && confident.done < confident.members.size();
-       ++confident.done) {
-    const std::uint32_t member = confident.members[confident.done];
-    const std::span<const Item> items = members_.sets[member],
-                                consequent = confident.consequents[confident.done];
-    KnownCounts::Key antecedent = known_.key_of(items);
-    for (std::size_t i = items.size(), left = consequent.size(); left > 0;)
-      if (items[--i] == consequent[left - 1]) antecedent = known_.without(antecedent, i), --left;
-    extend({items, members_.counts[member]}, member, consequent, antecedent, tried);
-    work += items.size() * items.size();
+RuleBatch RuleSource::extend_pending() {
+  RuleBatch tried;
+  auto& [splits, done] = pending_.back();
+  for (std::size_t work = 0; work < items_at_once_ && done < splits.size(); ++done) {
+    const Rule split = splits[done];
+    extend(split.antecedent, known_.key_of(split.antecedent), split.consequent, split.count, tried);
+    const std::size_t length = split.antecedent.size() + split.consequent.size();
+    work += length * length;
   }
-  if (confident.done == confident.members.size()) pending_.pop_back();
+  if (done == splits.size()) pending_.pop_back();
   return tried;
 }
 
-bool RuleSource::extend(Pattern whole, std::uint32_t member, std::span<const Item> consequent,
-                        KnownCounts::Key antecedent, Splits& tried) {
-  const std::size_t before = tried.members.size();
-  ticker_.tick(whole.items.size());
-  if (consequent.size() + 1 >= whole.items.size() || consequent.size() >= options_.max_consequent)
-    return false;
+void RuleSource::extend(std::span<const Item> antecedent, KnownCounts::Key key,
+                        std::span<const Item> consequent, Count count, RuleBatch& tried) {
+  if (antecedent.size() < 2 || consequent.size() >= options_.max_consequent) return;
   // Consequents grow in item order, so an item that is passed over stays in the antecedent.
-  for (std::size_t i = 0; i < whole.items.size(); ++i) {
-    const Item item = whole.items[i];
-    if (!consequent.empty() && item <= consequent.back()) continue;
-    const Count count = known_.find(known_.without(antecedent, i - consequent.size()));
-    if (fits_consequent_[item] && (count == 0 || is_confident(whole.count, count))) {
-      tried.members.push_back(member);
-      tried.antecedent_counts.push_back(count);
+  for (std::size_t i = 0; i < antecedent.size(); ++i) {
+    const Item item = antecedent[i];
+    if (!consequent.empty() && item < consequent.back()) continue;
+    const Count rest = known_.find(known_.without(key, i));
+    if ((rest == 0 || is_confident(count, rest)) && fits_consequent_[item]) {
+      if (ticker_.tick(4 + antecedent.size())) charge_for(tried);
+      for (const Item other : antecedent)
+        if (other != item) tried.antecedents.items.push_back(other);
       for (const Item earlier : consequent) tried.consequents.items.push_back(earlier);
       tried.consequents.items.push_back(item);
-      tried.consequents.offsets.push_back(tried.consequents.items.size());
+      for (SetList* side : {&tried.antecedents, &tried.consequents})
+        side->offsets.push_back(side->items.size());
+      tried.counts.push_back(count);
+      tried.antecedent_counts.push_back(rest);
     }
-    if (!fits_antecedent_[item]) break;
+    if (options_.antecedent && !fits_antecedent_[item]) break;
   }
-  return tried.members.size() > before;
+}
+
+void RuleSource::charge_for(const RuleBatch& tried) {
+  std::size_t bytes = 2 * tried.capacity_bytes();  // judging it takes a copy
+  for (const Pending& pending : pending_) bytes += pending.splits.capacity_bytes();
+  charge_.set(bytes);
 }
 
 void RuleSource::count_unknown(const SetList& sets, std::vector<Count>& counts) {
@@ -145,48 +146,21 @@ void RuleSource::count_unknown(const SetList& sets, std::vector<Count>& counts) 
   });
 }
 
-RuleBatch RuleSource::judge(const Splits& tried) {
-  std::size_t items = 0;
-  for (const std::uint32_t member : tried.members) items += members_.sets[member].size();
-  const Charge charge(budget_, 3 * (items * sizeof(Item) + tried.consequents.capacity_bytes()));
-  SetList antecedents;
-  antecedents.items.reserve(items);
-  for (std::size_t i = 0; i < tried.members.size(); ++i) {
-    std::ranges::set_difference(members_.sets[tried.members[i]], tried.consequents[i],
-                                std::back_inserter(antecedents.items));
-    antecedents.offsets.push_back(antecedents.items.size());
-    ticker_.tick(members_.sets[tried.members[i]].size());
-  }
-
-  std::vector<Count> antecedent_counts = tried.antecedent_counts;
-  count_unknown(antecedents, antecedent_counts);
-
-  Splits confident;
-  std::vector<std::size_t> indices;
-  for (std::size_t i = 0; i < tried.members.size(); ++i) {
-    if (!is_confident(members_.counts[tried.members[i]], antecedent_counts[i])) continue;
-    indices.push_back(i);
-    confident.members.push_back(tried.members[i]);
-    confident.consequents.push_back(tried.consequents[i]);
-  }
-  std::vector<Count> consequent_counts(indices.size());
-  count_unknown(confident.consequents, consequent_counts);
-
-  RuleBatch rules;
-  for (std::size_t at = 0; at < indices.size(); ++at) {
-    const std::size_t i = indices[at];
-    const Rule rule = {antecedents[i], tried.consequents[i], members_.counts[tried.members[i]],
-                       antecedent_counts[i], consequent_counts[at]};
-    if (options_.min_lift > 0 && lift_of(rule, patterns_.data().total_weight()) < options_.min_lift)
-      continue;
-    if (options_.antecedent &&
-        !std::ranges::all_of(rule.antecedent, [&](Item item) { return fits_antecedent_[item]; }))
-      continue;
-    rules.push_back(rule);
-  }
-  if (!indices.empty() && confident.consequents[0].size() < options_.max_consequent)
-    pending_.push_back(std::move(confident));
-  return rules;
+void RuleSource::judge(RuleBatch& tried) {
+  charge_for(tried);
+  tried.consequent_counts.resize(tried.size());
+  count_unknown(tried.antecedents, tried.antecedent_counts);
+  keep_if(tried,
+          [&](const Rule& split) { return is_confident(split.count, split.antecedent_count); });
+  if (tried.size() > 0 && tried.consequents[0].size() < options_.max_consequent)
+    pending_.push_back({tried});
+  count_unknown(tried.consequents, tried.consequent_counts);
+  const auto fits = [&](Item item) { return fits_antecedent_[item]; };
+  keep_if(tried, [&](const Rule& rule) {
+    return (options_.min_lift == 0 ||
+            lift_of(rule, patterns_.data().total_weight()) >= options_.min_lift) &&
+           (!options_.antecedent || std::ranges::all_of(rule.antecedent, fits));
+  });
 }
 
 }  // namespace detail
@@ -213,6 +187,8 @@ RuleBatch RuleCursor::next_batch() {
   RuleBatch rules = listing          ? *listing
                     : state_->source ? state_->source->next_batch()
                                      : RuleBatch{};
+  // The caller's copies of the rules can then have this memory.
+  if (state_->source && state_->source->is_finished()) state_->source.reset();
   state_->has_failed = false;
   return rules;
 }

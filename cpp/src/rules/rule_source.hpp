@@ -20,23 +20,25 @@ class RuleSource {
 
   /// Empty after the last rule.
   RuleBatch next_batch();
+  bool is_finished() const { return is_listed_ && pending_.empty(); }
 
  private:
-  /// Splits to try or to extend. Each is a member and the items of its consequent.
-  struct Splits {
-    std::vector<std::uint32_t> members = {};
-    SetList consequents = {};
-    std::vector<Count> antecedent_counts = {};  // of those to try; 0 where it is not known
+  /// Confident splits, whose consequents may grow. Those before `done` have been extended.
+  struct Pending {
+    RuleBatch splits;
     std::size_t done = 0;
   };
 
-  Splits split_members();
-  Splits extend_pending();
-  /// Adds the splits of a member with one more item in the consequent, but those that are known not
-  /// to be confident. Returns whether there are any.
-  bool extend(Pattern whole, std::uint32_t member, std::span<const Item> consequent,
-              KnownCounts::Key antecedent, Splits& tried);
-  RuleBatch judge(const Splits& tried);
+  // These give splits to try. A count of 0 is one that is not known yet.
+  RuleBatch split_members();
+  RuleBatch extend_pending();
+  /// Adds the splits that move one more item to the consequent, but those that are known not to be
+  /// confident. `key` is that of the antecedent.
+  void extend(std::span<const Item> antecedent, KnownCounts::Key key,
+              std::span<const Item> consequent, Count count, RuleBatch& tried);
+  /// Completes the counts, and keeps the splits that are rules.
+  void judge(RuleBatch& tried);
+  void charge_for(const RuleBatch& tried);
   /// Fills in the counts that are 0.
   void count_unknown(const SetList& sets, std::vector<Count>& counts);
 
@@ -54,14 +56,25 @@ class RuleSource {
   std::vector<bool> fits_antecedent_, fits_consequent_;  // by item
   std::size_t items_at_once_;
   bool is_listed_ = false;
-  Batch members_;
-  std::vector<Splits> pending_;  // by length of consequent
+  std::vector<Pending> pending_;  // by length of consequent
   Charge charge_;
   Ticker ticker_;
 };
 
 /// By item, whether `items` has it. With no `items`, all are true.
 std::vector<bool> membership(const std::optional<std::vector<Item>>& items, std::size_t n_items);
+
+/// Keeps the rules that pass `test`, in their order.
+template <class Test>
+void keep_if(RuleBatch& rules, Test test) {
+  std::size_t i = 0;
+  while (i < rules.size() && test(rules[i])) ++i;
+  if (i == rules.size()) return;
+  RuleBatch kept;
+  for (std::size_t j = 0; j < rules.size(); ++j)
+    if (j < i || (j > i && test(rules[j]))) kept.push_back(rules[j]);
+  rules = std::move(kept);
+}
 
 double lift_of(const Rule& rule, Count total_weight);
 

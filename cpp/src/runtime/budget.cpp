@@ -14,6 +14,15 @@ std::size_t memory_budget(const Limits& limits) {
   return limits.max_memory ? *limits.max_memory : detail::free_memory() / 5 * 4;
 }
 
+Watch::Watch(const Limits& limits) : budget_(std::make_unique<detail::Budget>(limits)) {}
+
+Watch::~Watch() = default;
+
+void Watch::check(std::size_t bytes_in_use) {
+  budget_->check();
+  if (bytes_in_use > 0) budget_->require_room(bytes_in_use);
+}
+
 namespace detail {
 namespace {
 

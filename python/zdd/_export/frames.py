@@ -97,12 +97,17 @@ def data_frame(pd: Any, parts: list[dict[str, Any]]) -> Any:
     columns = parts[0]
     if len(parts) > 1:
         columns = {name: np.concatenate([part[name] for part in parts]) for name in columns}
-    # Told the type, pandas does not look through the frozensets for dates or text.
+    # Told the type, pandas does not look through the frozensets for dates or text. Told the index,
+    # it does not align the columns.
+    index = pd.RangeIndex(len(columns["count"]))
     return pd.DataFrame(
         {
-            name: pd.Series(cells, dtype=object, copy=False) if cells.dtype == object else cells
+            name: pd.Series(cells, index, dtype=object, copy=False)
+            if cells.dtype == object
+            else cells
             for name, cells in columns.items()
         },
+        index,
         copy=False,
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 from zdd import _core
 from zdd._arguments import optional_module
 from zdd._labels import is_missing
-from zdd._limits import Call
+from zdd._limits import Call, current_limits
 from zdd._readers.table import Codes, Column, Table, cleaned
 
 # Cells that are Python objects at one time.
@@ -61,7 +61,7 @@ def _encoded(name: Hashable, series: nw.Series[Any]) -> tuple[Codes, list[Any]]:
         return _dictionary_encoded(text)
     chunks = (series[start : start + CHUNK].to_list() for start in range(0, len(series), CHUNK))
     try:
-        sets, seen = _core.encode(chunks, lambda *_: None, Call().require_bytes)
+        sets, seen = _core.encode(chunks, lambda *_: None, current_limits(), 1)
     except TypeError:
         raise TypeError(
             f"column {name!r} holds lists or other unhashable cells. "
@@ -76,7 +76,7 @@ def _column(name: Hashable, series: nw.Series[Any], trim: bool) -> Column:
         cells = series.to_numpy()
         if cells.dtype.kind in "iu":
             numbered, values = _core.factorize(
-                cells.view(np.int64) if cells.itemsize == 8 else cells, Call().check
+                cells.view(np.int64) if cells.itemsize == 8 else cells, current_limits()
             )
             return Column(name, numbered, values.astype(cells.dtype, copy=False))
     codes, seen = _encoded(name, series)

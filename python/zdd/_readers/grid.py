@@ -14,7 +14,7 @@ import numpy as np
 from zdd import _core
 from zdd._arguments import optional_module
 from zdd._errors import InputError
-from zdd._limits import Call
+from zdd._limits import Call, current_limits
 from zdd._readers.table import Codes, Column, Table, cleaned
 
 BLANK = 0
@@ -47,10 +47,7 @@ class Grid:
     @classmethod
     def of(cls, rows: Iterable[Sequence[str]], source: str, lines: Sequence[int] = ()) -> Self:
         """`lines` has the line that each row starts on, once `rows` is read. Else they count."""
-        call = Call()
-        cells, seen = _core.encode(
-            rows, lambda *_: None, lambda size: call.require_bytes(WORKING_COPIES * size)
-        )
+        cells, seen = _core.encode(rows, lambda *_: None, current_limits(), WORKING_COPIES)
         code_of: dict[Any, int] = {None: BLANK}
         cells.recode([code_of.setdefault(cleaned(text), len(code_of)) for text in seen])
         texts = list(code_of)

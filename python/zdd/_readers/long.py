@@ -7,7 +7,7 @@ import numpy as np
 from zdd import _core
 from zdd._dataset import Dataset
 from zdd._labels import Labels
-from zdd._limits import Call
+from zdd._limits import current_limits
 from zdd._readers.doubts import JOINED, ONE_ITEM_A_CELL, shown
 from zdd._readers.options import Options, is_name
 from zdd._readers.roles import weights_in
@@ -28,7 +28,7 @@ def _baskets(table: Table, columns: list[Column]) -> Column:
     codes = columns[0].codes
     for column in columns[1:]:
         codes, keys = _core.factorize(
-            codes.astype(np.int64) * len(column.values) + column.codes, Call().check
+            codes.astype(np.int64) * len(column.values) + column.codes, current_limits()
         )
     some_line = np.empty(len(keys), np.intp)
     some_line[codes] = np.arange(len(codes))
@@ -79,6 +79,6 @@ def read(table: Table, options: Options) -> Dataset:
     items = table.load_values(item_position)
     if baskets.is_unique:
         _mind_joined_items(table, items)
-    rows = _core.group(baskets.codes, items.codes, len(baskets.values), Call().check)
+    rows = _core.group(baskets.codes, items.codes, len(baskets.values), current_limits())
     labels = Labels.adopt(rows, items.listed_values())
     return Dataset._assemble(rows, labels, weights, baskets.values if row_ids is None else row_ids)

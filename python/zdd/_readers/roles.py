@@ -124,5 +124,5 @@ class Roles(NamedTuple):
             )
             for side in (0, 1)
         )
-        sets = _core.group(rows, codes, n_rows, call.check)
+        sets = _core.group(rows, codes, n_rows, call.limits)
         return Dataset._assemble(sets, Labels.adopt(sets, items), self.weights, self.row_ids)

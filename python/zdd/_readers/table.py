@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from zdd import _core
 from zdd._errors import InputError
-from zdd._limits import Call
+from zdd._limits import current_limits
 
 Codes = NDArray[np.integer[Any]]
 SHOWN_NAMES = 12
@@ -56,7 +56,7 @@ class Column:
     @classmethod
     def sharing(cls, name: Hashable, codes: Codes, values: Sequence[Any]) -> Self:
         """From codes into values that other columns share."""
-        local, used = _core.factorize(codes, Call().check)
+        local, used = _core.factorize(codes, current_limits())
         return cls(name, local, [values[code] for code in used.tolist()])
 
     def listed_values(self) -> list[Any]:
