@@ -46,6 +46,16 @@ def order_lines(lines: int) -> pd.DataFrame:
     )
 
 
+def stored(lines: pd.DataFrame, format: str) -> bytes:
+    getattr(lines, f"to_{format}")(file := io.BytesIO(), index=False)
+    return file.getvalue()
+
+
+def arff() -> bytes:
+    header = "".join(f"@attribute a{at} {{x,y}}\n" for at in range(20))
+    return f"@relation r\n{header}@data\n".encode() + (b"x,y," * 9 + b"y,x\n") * 200_000
+
+
 def measurements() -> bytes:
     return str(
         pd.DataFrame(np.random.default_rng(0).random((200, 10_000)))
@@ -87,6 +97,7 @@ CALLS: dict[str, Callable[[], Callable[[], object]]] = {
     "to_pandas": lambda: many_sets()[: 2 * 10**6].to_pandas,
     "to_arrays": lambda: many_sets()[: 3 * 10**7].to_arrays,
     "covers": lambda: partial(many_sets()[: 10**6].covers, table(4000, 46, 0.5)),
+    "save": lambda: partial(saved, zdd.mine(table(42, 48, 0.8), min_count=6)),
     "load": lambda: partial(
         lambda file: zdd.load(io.BytesIO(file)), saved(zdd.mine(table(42, 48, 0.8), min_count=6))
     ),
@@ -96,9 +107,24 @@ CALLS: dict[str, Callable[[], Callable[[], object]]] = {
     "from_long": lambda: partial(
         zdd.Dataset.from_long, order_lines(3 * 10**7), basket="order", item="item"
     ),
+    "from_long text": lambda: partial(
+        zdd.Dataset.from_long, order_lines(10**7).astype(str), basket="order", item="item"
+    ),
+    "from_table": lambda: partial(
+        zdd.Dataset.from_table,
+        pd.DataFrame(np.random.default_rng(0).integers(0, 9, (3 * 10**6, 20))),
+    ),
+    "split": lambda: partial(baskets(3 * 10**6).split, np.arange(3 * 10**6) % 2),
     "from_onehot": lambda: partial(zdd.Dataset.from_onehot, np.ones((10**6, 200), bool)),
-    "read FIMI": lambda: read(b"1 22 333 4444 5 66 777 8888\n" * 4 * 10**6),
+    "read FIMI": lambda: read(b"1 22 333 4444 5 66 777 8888\n" * 2 * 10**7),
     "read baskets": lambda: read(b"milk,egg\ntea,jam,bread\n" * 3 * 10**6, layout="baskets"),
+    "read SPMF": lambda: read(b"@CONVERTED_FROM_TEXT\n" + b"1 22 333 4444 5 66 777\n" * 10**7),
+    "read CSV": lambda: read(stored(order_lines(10**7), "csv"), basket="order", item="item"),
+    "read Parquet": lambda: read(
+        stored(order_lines(3 * 10**7), "parquet"), basket="order", item="item"
+    ),
+    "read xlsx": lambda: read(stored(order_lines(300_000), "excel"), basket="order", item="item"),
+    "read ARFF": lambda: read(arff()),
     "discretize": lambda: partial(
         zdd.Discretizer().fit, np.random.default_rng(0).random((2000, 10_000)), np.arange(2000) % 2
     ),

@@ -46,6 +46,41 @@ def test_every_way_of_mining_equals_brute_force():
     assert run(BUILD / "cpp/tests/differential", 0, 3000).endswith(" 0 datasets differ\n")
 
 
+V2 = {"memory.max": 900, "memory.stat": "anon 200\nfile 500\nshmem 100", "cpu.max": "250 100"}
+V1 = {
+    "memory/{}/memory.limit_in_bytes": 900,
+    "memory/{}/memory.stat": "cache 500\nrss 7\ntotal_rss 200\ntotal_shmem 100",
+    "cpu/{}/cpu.cfs_quota_us": 250,
+    "cpu/{}/cpu.cfs_period_us": 100,
+}
+UNLIMITED = {
+    "job/step/memory.max": "max",
+    "job/step/cpu.max": "max 100",
+    "cpu/job/step/cpu.cfs_quota_us": -1,
+    "cpu/job/step/cpu.cfs_period_us": 100,
+}
+
+
+@pytest.mark.parametrize("group", [".", "job", "job/step"])
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_limit_on_any_control_group_above_the_process_counts(version, group, tmp_path):
+    if version == 1:
+        own = "5:cpuset:/other\n4:memory:/job/step\n3:cpu,cpuacct:/job/step\n0::/\n"
+        limited = {name.format(group): text for name, text in V1.items()}
+    else:
+        own, limited = "0::/job/step\n", {f"{group}/{name}": text for name, text in V2.items()}
+
+    def allowed(files):
+        for name, text in {"../../../proc/self/cgroup": own, **files}.items():
+            path = (tmp_path / "sys/fs/cgroup" / name).resolve()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(str(text))
+        return list(map(int, run(BUILD / "cpp/tests/quotas", tmp_path).split()))
+
+    assert allowed(UNLIMITED) == [2**64 - 1] * 2
+    assert allowed(limited) == [600, 3]
+
+
 @pytest.mark.parametrize("way", ["find_package", "add_subdirectory"])
 def test_a_consumer(way, tmp_path):
     if way == "find_package":

@@ -104,10 +104,11 @@ py::array_t<T> to_array(std::vector<T> values) {
 
 /// The method `at` of a Family or of Patterns, for a range of positions.
 template <class Sets>
-Sets sets_at(const Sets& sets, const py::iterable& range, const Limits& limits) {
+Sets sets_at(const Sets& sets, const py::sequence& range, const Limits& limits) {
   Watch watch(limits);
   std::vector<Natural> positions;
-  for (const py::handle position : range) {
+  watch.make_room(positions, range.size());
+  for (const py::handle position : py::iter(range)) {
     positions.push_back(position.cast<Natural>());
     watch.tick();
   }

@@ -7,13 +7,21 @@
 namespace zdd::bindings {
 namespace {
 
+template <class T>
+void fill_with_zeros(std::vector<T>& values, std::size_t size, Watch& watch) {
+  watch.make_room(values, size - values.size());
+  for (; values.size() < size; watch.check())
+    values.resize(std::min(size, values.size() + (1 << 20)));
+}
+
 /// Codes in order of first sight, and the distinct values.
 std::pair<std::vector<Item>, std::vector<std::int64_t>> factorize(
     std::span<const std::int64_t> cells, const Limits& limits) {
   Watch watch(limits);
   constexpr Item kFree = UINT32_MAX;
   if (cells.size() >= kFree) throw InputError("a table cannot have more than 4,000,000,000 rows");
-  std::vector<Item> codes(cells.size()), slots(16, kFree);
+  std::vector<Item> codes, slots(16, kFree);
+  fill_with_zeros(codes, cells.size(), watch);
   std::vector<std::int64_t> values;
   unsigned shift = 60;
   const auto slot_of = [&](std::int64_t value) -> Item& {
@@ -26,6 +34,7 @@ std::pair<std::vector<Item>, std::vector<std::int64_t>> factorize(
   const bool sorted = std::ranges::is_sorted(cells);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     watch.tick();
+    watch.make_room(values, 1);
     if (sorted) {
       if (i == 0 || cells[i] != cells[i - 1]) values.push_back(cells[i]);
       codes[i] = static_cast<Item>(values.size() - 1);
@@ -47,20 +56,25 @@ std::pair<std::vector<Item>, std::vector<std::int64_t>> factorize(
   return {std::move(codes), std::move(values)};
 }
 
-/// Set `r` gets each `items[i]` with `rows[i] == r`.
-SetList group(std::span<const Item> rows, std::span<const Item> items, std::size_t n_rows,
-              const Limits& limits) {
+/// Arrays of rows, and of the item that each of them gets.
+using Entries = std::pair<Array<Item>, Array<Item>>;
+
+SetList group(const std::vector<Entries>& parts, std::size_t n_rows, const Limits& limits) {
   Watch watch(limits);
-  if (rows.size() != items.size()) throw std::invalid_argument("each item needs a row");
+  const auto for_each_entry = [&](auto visit) {
+    for (const auto& part : parts) {
+      const std::span<const Item> rows = to_span(part.first), items = to_span(part.second);
+      if (rows.size() != items.size()) throw std::invalid_argument("each item needs a row");
+      for (std::size_t i = 0; i < rows.size(); ++i, watch.tick()) visit(rows[i], items[i]);
+    }
+  };
   SetList sets;
-  sets.offsets.resize(n_rows + 2);
+  fill_with_zeros(sets.offsets, n_rows + 2, watch);
   const std::span<std::uint64_t> next = std::span(sets.offsets).subspan(1);
-  for (std::size_t i = 0; i < rows.size(); ++i, watch.tick())
-    ++sets.offsets.at(rows[i] + std::size_t{2});
+  for_each_entry([&](Item row, Item) { ++sets.offsets.at(row + std::size_t{2}); });
   std::partial_sum(next.begin(), next.end(), next.begin());
-  sets.items.resize(items.size());
-  for (std::size_t i = 0; i < items.size(); ++i, watch.tick())
-    sets.items[next[rows[i]]++] = items[i];
+  fill_with_zeros(sets.items, next.back(), watch);
+  for_each_entry([&](Item row, Item item) { sets.items[next[row]++] = item; });
   sets.offsets.pop_back();
   return sets;
 }
@@ -75,11 +89,7 @@ void bind_columns(py::module_& module) {
     }();
     return std::pair(to_array(std::move(codes)), to_array(std::move(values)));
   });
-  module.def("group", [](const Array<Item>& rows, const Array<Item>& items, std::size_t n_rows,
-                         const Limits& limits) {
-    const Released released;
-    return group(to_span(rows), to_span(items), n_rows, limits);
-  });
+  module.def("group", &group, WithoutGil());
 }
 
 }  // namespace zdd::bindings

@@ -21,7 +21,9 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
     watch.check(copies * (bytes + coder.bytes()));
   };
   const auto add = [&](py::handle label) {
-    sets.items.push_back(coder.code(label.ptr(), sets));
+    const Item code = coder.code(label.ptr(), sets);
+    watch.make_room(sets.items, 1);
+    sets.items.push_back(code);
     tick();
   };
   const bool is_in_memory = PyList_CheckExact(baskets.ptr());  // else each basket may take long
@@ -35,6 +37,7 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
       if (!PyAnySet_CheckExact(raw)) check_basket(basket, sets.size());
       for (const py::handle label : basket) add(label);
     }
+    watch.make_room(sets.offsets, 1);
     sets.offsets.push_back(sets.items.size());
     tick();
     if (!is_in_memory) watch.check();
@@ -42,21 +45,29 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
   return {std::move(sets), coder.labels()};
 }
 
-/// Ascending.
-std::vector<Item> used_codes(const SetList& sets) {
-  std::vector<char> is_used(sets.items.empty() ? 0 : std::size_t{std::ranges::max(sets.items)} + 1);
-  for (const Item code : sets.items) is_used[code] = true;
+/// Those below `n_codes`, ascending.
+std::vector<Item> used_codes(const SetList& sets, std::size_t n_codes, const Limits& limits) {
+  Watch watch(limits);
+  std::vector<bool> is_used(n_codes);
+  std::size_t unused = n_codes;
+  for (std::size_t i = 0; i < sets.items.size() && unused > 0; ++i, watch.tick())
+    if (!is_used.at(sets.items[i])) is_used[sets.items[i]] = true, --unused;
   std::vector<Item> codes;
-  for (std::size_t code = 0; code < is_used.size(); ++code)
+  for (std::size_t code = 0; code < n_codes; ++code)
     if (is_used[code]) codes.push_back(static_cast<Item>(code));
   return codes;
 }
 
 /// Replaces each code `c` by `codes[c]`, and drops those that become kMissing.
-void recode(SetList& sets, const std::vector<Item>& codes) {
+void recode(SetList& sets, const std::vector<Item>& codes, const Limits& limits) {
+  Watch watch(limits);
+  if (std::ranges::find(codes, kMissing) == codes.end()) {
+    for (Item& item : sets.items) item = codes.at(item), watch.tick();
+    return;
+  }
   std::size_t kept = 0, at = 0;
   for (std::uint64_t& end : std::span(sets.offsets).subspan(1)) {
-    for (; at < end; ++at) {
+    for (; at < end; ++at, watch.tick()) {
       sets.items[kept] = codes.at(sets.items[at]);
       kept += sets.items[kept] != kMissing;
     }

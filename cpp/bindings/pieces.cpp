@@ -32,8 +32,7 @@ void bind_pieces(py::module_& module) {
       .def_property_readonly("pieces",
                              [](const Spread& spread) { return as_tuples(spread.pieces); })
       .def(
-          "deliver",
-          [](const Spread& spread, std::string_view saved) { spread.deliver_saved(saved); },
+          "deliver", [](const Spread& spread, std::string_view saved) { spread.deliver(saved); },
           WithoutGil())
       .def("check", [](const Spread& spread, double share) { spread.check(share); }, WithoutGil());
 

@@ -42,6 +42,7 @@ add_library(zdd STATIC
   runtime/budget.cpp
   runtime/machine.cpp
   runtime/natural.cpp
+  runtime/quotas.cpp
   runtime/team.cpp
   saved/checksum.cpp
   saved/load.cpp

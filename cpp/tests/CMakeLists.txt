@@ -2,6 +2,11 @@ add_executable(differential differential.cpp)
 zdd_configure(differential)
 target_link_libraries(differential PRIVATE zdd::zdd)
 
+add_executable(quotas quotas.cpp)
+zdd_configure(quotas)
+target_include_directories(quotas PRIVATE ../src)
+target_link_libraries(quotas PRIVATE zdd::zdd)
+
 if(ZDD_SANITIZE MATCHES fuzzer)
   foreach(target fuzz_fimi fuzz_saved)
     add_executable(${target} ${target}.cpp)

@@ -178,10 +178,10 @@ Patterns mine_by_pieces(const Dataset& data, const MineOptions& options) {
   return mine_in_pieces(data, options, 3, [&](const Spread& spread) {
     for (std::vector<Piece> pending = spread.pieces; !pending.empty();) {
       setenv("ZDD_SIMD", support::simd_levels()[pending.size() % support::simd_levels().size()], 1);
-      const PieceResult result = mine_piece(data, spread.options, pending.back(), 0);
+      const PieceResult result = mine_pieces(data, spread.options, {&pending.back(), 1}, 0);
       pending.pop_back();
       pending.insert(pending.end(), result.rest.begin(), result.rest.end());
-      spread.deliver(result.sets);
+      spread.deliver(to_bytes({result.sets}));
     }
   });
 }

@@ -130,7 +130,7 @@ def _load_stream(rows: Iterator[Items], order: Iterable[Hashable]) -> Add:
             sets, seen = encode(part)
             if unknown := [item for item in seen.items if item not in labels.code_of]:
                 raise ValueError(f"a row has the item {unknown[0]!r}, which order does not list")
-            sets.recode(labels.codes("a row", seen.items))
+            sets.recode(labels.codes("a row", seen.items), current_limits())
             stream.push(sets)
             call.check()
         return Add(stream.finish(), labels)

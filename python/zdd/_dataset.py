@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from zdd import _core
 from zdd._arguments import integer, real
+from zdd._interruptible import interruptibly
 from zdd._labels import Baskets, Items, Labels, as_itemset, encode
 from zdd._limits import Call, current_limits
 from zdd._savable import Savable
@@ -76,9 +79,9 @@ class Dataset(Savable):
         from zdd._readers import frames, long
         from zdd._readers.options import Options
 
-        options = Options("long", basket, item, weights=weights, row_ids=row_ids)
-        with Call():
-            return long.read(frames.table(frames.wrap(frame)), options)
+        options = Options("long", basket, item, weights=weights, row_ids=row_ids).checked()
+        table = frames.table(frames.wrap(frame))
+        return interruptibly(partial(long.read, table, options), 2 * table.n_rows)
 
     @staticmethod
     def from_onehot(
@@ -96,10 +99,11 @@ class Dataset(Savable):
         from zdd._readers.options import Options
 
         names = None if items is None else as_itemset("items", items)
-        with Call():
-            return onehot.from_any(
-                matrix_or_frame, Options(weights=weights, row_ids=row_ids), names
-            )
+        options = Options(weights=weights, row_ids=row_ids).checked()
+        return interruptibly(
+            partial(onehot.from_any, matrix_or_frame, options, names),
+            math.prod(getattr(matrix_or_frame, "shape", ())),
+        )
 
     @staticmethod
     def from_table(
@@ -118,8 +122,10 @@ class Dataset(Savable):
         from zdd._readers.options import Options
 
         options = Options("table", columns=columns, weights=weights, row_ids=row_ids, bins=bins)
-        with Call():
-            return categorical.read(frames.table(frames.wrap(frame), trim=True), options.checked())
+        table = frames.table(frames.wrap(frame), trim=True)
+        return interruptibly(
+            partial(categorical.read, table, options.checked()), table.n_rows * len(table.names)
+        )
 
     @classmethod
     def _assemble(
@@ -151,7 +157,9 @@ class Dataset(Savable):
         if labels is self._labels:
             return self
         rows = _core.SetList(*self._native.arrays())
-        rows.recode([labels.code_of.get(item, _core.MISSING) for item in self.items])
+        rows.recode(
+            [labels.code_of.get(item, _core.MISSING) for item in self.items], current_limits()
+        )
         return self._assemble(rows, labels, self._native.weights() or None, None)
 
     @property
@@ -234,9 +242,4 @@ class Dataset(Savable):
 
 
 def as_dataset(data: Dataset | Baskets) -> Dataset:
-    if isinstance(data, Dataset):
-        return data
-    if type(data) is not list:
-        return Dataset(data)
-    rows, labels = encode(data)  # the commonest input, which has no weights or ids to look for
-    return Dataset._wrap(_core.Dataset(rows, (), current_limits()), labels)
+    return data if isinstance(data, Dataset) else Dataset(data)

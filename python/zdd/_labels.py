@@ -13,6 +13,8 @@ Items = Iterable[Hashable]
 Baskets = Iterable[Items]
 
 ORDER_RULES = {name.replace("_", "-"): rule for name, rule in _core.OrderRule.__members__.items()}
+# Rows of an Arrow column that are Python objects at one time.
+ARROW_ROWS = 1 << 12
 ONE_HOT = (
     "this looks like a one-hot matrix, not like baskets. Use Dataset.from_onehot(matrix); "
     "if its cells are item ids, pass each row as a set"
@@ -87,9 +89,11 @@ class Labels:
 
         Values that no set has get no code.
         """
-        labels = cls(in_item_order(list(dict.fromkeys(map(seen.__getitem__, sets.used_codes())))))
+        limits = current_limits()
+        used = map(seen.__getitem__, sets.used_codes(len(seen), limits))
+        labels = cls(in_item_order(list(dict.fromkeys(used))))
         code_of = labels.code_of
-        sets.recode([code_of.get(item, _core.MISSING) for item in seen])
+        sets.recode([code_of.get(item, _core.MISSING) for item in seen], limits)
         return labels
 
     def codes(self, name: str, items: Items) -> list[int]:
@@ -166,7 +170,9 @@ def encode(baskets: Baskets) -> tuple[_core.SetList, Labels]:
     if type(baskets) is not list:
         _check_baskets(baskets)
     if hasattr(baskets, "to_pylist"):  # Arrow's own scalars equal no Python value
-        baskets = (basket or () for basket in baskets.to_pylist())
+        lists: Any = baskets
+        parts = (lists[at : at + ARROW_ROWS].to_pylist() for at in range(0, len(lists), ARROW_ROWS))
+        baskets = (basket or () for part in parts for basket in part)
     sets, seen = _core.encode(baskets, _check_basket, current_limits(), 1)
     if len(seen) == 2 and all(type(item).__name__ == "bool" for item in seen):
         raise TypeError(ONE_HOT)

@@ -1,7 +1,7 @@
 """Time, memory and thread limits, and the progress bar that rides on them."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from time import monotonic
@@ -23,6 +23,8 @@ class Settings(NamedTuple):
     max_memory: int | None = None
     threads: int = 0
     progress: bool | None = None
+    heed: Callable[[float], None] | None = None
+    """Runs at each look at the limits, and may raise."""
 
     def overridden(
         self,
@@ -73,6 +75,12 @@ def limits(
         _scope.reset(token)
 
 
+def stop_when(heed: Callable[[float], None]) -> None:
+    """For the rest of this context, which has no bars."""
+    settings, started = _scope.get()
+    _scope.set((settings._replace(heed=heed, progress=False), started))
+
+
 class Bar:
     """Appears once a call has run for a second."""
 
@@ -110,7 +118,7 @@ class Call:
     Calls made within the context are its steps: they have its limits, and share its timeout.
     """
 
-    __slots__ = ("_bar", "_budget", "_start", "_token", "limits", "settings")
+    __slots__ = ("_bar", "_budget", "_report", "_start", "_token", "limits", "settings")
 
     def __init__(
         self,
@@ -129,7 +137,7 @@ class Call:
         self._bar = None
         if action and settings.progress is not False:
             self._bar = Bar(action, bool(settings.progress))
-        report = self._bar.update if self._bar else None
+        self._report = report = self._bar.update if self._bar else settings.heed
         self.limits = _core.Limits(
             settings.timeout, settings.max_memory, settings.threads, report, now - self._start
         )
@@ -147,8 +155,8 @@ class Call:
         timeout = self.settings.timeout
         if timeout is not None and monotonic() - self._start > timeout:
             raise TimeLimitError(f"not finished within the timeout of {timeout:g} s")
-        if self._bar:
-            self._bar.update(share)
+        if self._report:
+            self._report(share)
 
     def affords(self, size: int) -> bool:
         if self.settings.max_memory is None and size <= ALWAYS_AFFORDABLE:

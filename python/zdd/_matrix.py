@@ -6,6 +6,7 @@ import os
 from collections.abc import Hashable, Iterable
 from typing import IO, Any, NamedTuple
 
+from zdd._interruptible import interruptibly
 from zdd._limits import Call
 
 
@@ -43,13 +44,17 @@ def read_matrix(
     from zdd._readers import matrix
     from zdd._readers.content import Content
 
-    with Call():
-        table = Content.read(path, sep, encoding, sheet).table(header)
+    ignored = list(as_itemset("ignore", ignore))
+
+    def parse() -> Matrix:
+        table = content.table(header)
         if header is None:
             matrix.require_header(table)
-        return matrix.from_table(
-            table, classes, row_ids, transpose, as_itemset("ignore", ignore), decimal
-        )
+        return matrix.from_table(table, classes, row_ids, transpose, ignored, decimal)
+
+    with Call():
+        content = Content.read(path, sep, encoding, sheet)
+        return interruptibly(parse, content.size)
 
 
 def as_matrix(x: Any) -> tuple[Matrix, bool]:

@@ -1,13 +1,14 @@
 """Parts of a dataset."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from zdd import _core
 from zdd._dataset import Dataset, one_for_each_row
+from zdd._interruptible import interruptibly
 from zdd._labels import Items, Labels, as_itemset, is_missing
 
 
@@ -19,25 +20,25 @@ def drop(data: Dataset, items: Items) -> Dataset:
 
 
 def _take(data: Dataset, groups: Iterable[Any]) -> list[Dataset]:
-    """A dataset for each array of row positions. Rows keep their ids, or get those positions."""
-    offsets, codes = data._native.arrays()
-    starts, lengths = offsets[:-1].astype(np.int64), np.diff(offsets).astype(np.int64)
-    weights = np.array(data._native.weights(), np.uint64)
-    parts = []
-    for positions in groups:
-        ends = np.cumsum(lengths[positions])
-        entries = np.repeat(starts[positions] - ends + lengths[positions], lengths[positions])
-        rows = _core.SetList(np.append(0, ends), codes[entries + np.arange(len(entries))])
-        labels = Labels.adopt(rows, data.items)
-        parts.append(
-            Dataset._assemble(
+    """A dataset for each sequence of row positions. Rows keep their ids, or get those positions."""
+
+    def parts() -> Iterator[Dataset]:
+        offsets, codes = data._native.arrays()
+        starts, lengths = offsets[:-1].astype(np.int64), np.diff(offsets).astype(np.int64)
+        weights = np.array(data._native.weights(), np.uint64)
+        for positions in map(np.asarray, groups):
+            ends = np.cumsum(lengths[positions])
+            entries = np.repeat(starts[positions] - ends + lengths[positions], lengths[positions])
+            rows = _core.SetList(np.append(0, ends), codes[entries + np.arange(len(entries))])
+            labels = Labels.adopt(rows, data.items)
+            yield Dataset._assemble(
                 rows,
                 labels,
                 weights[positions] if weights.size else None,
-                data._ids_at(positions.tolist()),
+                positions if data._row_ids is None else data._ids_at(positions.tolist()),
             )
-        )
-    return parts
+
+    return interruptibly(lambda: list(parts()), data.n_rows)
 
 
 def subset(data: Dataset, mask: Iterable[bool]) -> Dataset:
@@ -51,4 +52,4 @@ def split(data: Dataset, classes: Iterable[Hashable]) -> dict[Any, Dataset]:
     positions = defaultdict(list)
     for row, label in enumerate(one_for_each_row("classes", classes, data.n_rows)):
         positions[None if is_missing(label) else label].append(row)
-    return dict(zip(positions, _take(data, map(np.array, positions.values())), strict=True))
+    return dict(zip(positions, _take(data, positions.values()), strict=True))

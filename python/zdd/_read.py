@@ -6,6 +6,7 @@ from typing import IO, Any
 
 from zdd._arguments import choice
 from zdd._dataset import Dataset
+from zdd._interruptible import interruptibly
 from zdd._limits import Call
 from zdd._readers import fimi
 from zdd._readers.options import LAYOUTS, Options
@@ -46,10 +47,11 @@ def read(
         if (
             sep is None
             and encoding is None
-            and (data := fimi.read_if_plain(path, options)) is not None
+            and (data := fimi.read_from_disk_if_plain(path, options)) is not None
         ):
             return data
         from zdd._readers import files
         from zdd._readers.content import Content
 
-        return files.read(Content.read(path, sep, encoding, sheet), options)
+        content = Content.read(path, sep, encoding, sheet)
+        return interruptibly(lambda: files.read(content, options), content.size)

@@ -70,7 +70,8 @@ class Dataset {
 
   /// The positions of the rows that hold all of `items`.
   std::vector<std::size_t> rows_with(std::span<const Item> items) const;
-  /// Their total weight.
+  bool holds(std::size_t row, std::span<const Item> items) const;
+  /// The total weight of the rows that hold `items`.
   Count count(std::span<const Item> items) const;
   /// The least count whose quotient by the total weight, as a double, is at least `support`.
   Count count_for_support(double support) const;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace zdd {
 
@@ -26,8 +28,32 @@ struct Limits {
 };
 
 namespace detail {
+
 class Budget;
+
+/// Calls `copy(first, last)` on the parts of `size` values, which fill the start of a new `block`,
+/// and checks the budget between them.
+void fill_in_parts(void* block, std::size_t bytes, std::size_t size, Budget& budget,
+                   const std::function<void(std::size_t, std::size_t)>& copy);
+
+template <class T>
+[[gnu::noinline]] void grow(std::vector<T>& values, std::size_t more, Budget& budget) {
+  std::vector<T> larger;
+  larger.reserve(values.size() + std::max(values.size(), more));
+  fill_in_parts(larger.data(), larger.capacity() * sizeof(T), values.size(), budget,
+                [&](std::size_t first, std::size_t last) {
+                  larger.insert(larger.end(), values.data() + first, values.data() + last);
+                });
+  values.swap(larger);
 }
+
+template <class T>
+void make_room(std::vector<T>& values, std::size_t more, Budget& budget) {
+  if (values.capacity() - values.size() < more) [[unlikely]]
+    grow(values, more, budget);
+}
+
+}  // namespace detail
 
 /// Holds a loop of your own to `limits`, as the engine's loops are held.
 class Watch {
@@ -41,6 +67,11 @@ class Watch {
   bool is_due() { return ++steps_ % (1 << 16) == 0; }
   void tick() {
     if (is_due()) check();
+  }
+  /// Lets `values` take `more`. A vector that grows by itself copies a gigabyte without a check.
+  template <class T>
+  void make_room(std::vector<T>& values, std::size_t more) {
+    detail::make_room(values, more, *budget_);
   }
 
  private:

@@ -13,7 +13,7 @@ namespace zdd {
 /// A non-negative integer of any magnitude: the number of sets in a family.
 class Natural {
  public:
-  Natural(std::uint64_t value = 0);
+  Natural(std::uint64_t value = 0) : small_(value) {}
 
   /// From base 2^64 digits, least significant first.
   static Natural from_limbs(std::vector<std::uint64_t> limbs);
@@ -30,13 +30,19 @@ class Natural {
   friend std::strong_ordering operator<=>(const Natural& a, const Natural& b);
 
   /// Base 2^64 digits, least significant first, with no leading zero.
-  std::span<const std::uint64_t> limbs() const { return limbs_; }
+  std::span<const std::uint64_t> limbs() const {
+    return large_.empty() ? std::span(&small_, small_ != 0) : std::span(large_);
+  }
   /// The value, where it fits.
   std::optional<std::uint64_t> to_uint64() const;
   std::string to_string() const;
 
  private:
-  std::vector<std::uint64_t> limbs_;
+  std::vector<std::uint64_t> take_limbs();
+
+  // A value that fits 64 bits takes no allocation. Any other is in `large_`, and `small_` is 0.
+  std::uint64_t small_;
+  std::vector<std::uint64_t> large_;
 };
 
 std::ostream& operator<<(std::ostream& out, const Natural& number);

@@ -24,26 +24,21 @@ struct PieceResult {
   std::vector<Piece> rest;
 };
 
-/// Runs a piece on one thread. After `seconds` it ends the branch that it is in, and hands back the
-/// rest, so a piece whose cost was underestimated holds nothing up. Unless `seconds` is 0, it goes
-/// on for at least 20 times as long as laying out the rows took.
-PieceResult mine_piece(const Dataset& data, const MineOptions& options, const Piece& piece,
-                       double seconds, const Limits& limits = {});
-
-/// The same for several pieces in turn, which then share the laying out of the rows.
+/// Runs pieces in turn on one thread. After `seconds` it ends the branch that it is in, and hands
+/// back the rest, so a piece whose cost was underestimated holds nothing up. Unless `seconds` is 0,
+/// it goes on for at least 20 times as long as laying out the rows took.
 PieceResult mine_pieces(const Dataset& data, const MineOptions& options,
                         std::span<const Piece> pieces, double seconds, const Limits& limits = {});
 
 /// One search that is being spread. `top_k` takes several, at falling thresholds.
 struct Spread {
-  /// For `mine_piece`.
+  /// For `mine_pieces`.
   const MineOptions& options;
   /// They are of about equal estimated cost.
   std::vector<Piece> pieces;
-  /// Merges a piece's sets into the answer. They may come in any order, and twice.
-  std::function<void(const Family&)> deliver;
-  /// The same for sets as `to_bytes` gives them. It is about twice as quick as loading them first.
-  std::function<void(std::string_view)> deliver_saved;
+  /// Merges a PieceResult's sets, as `to_bytes` gives them, into the answer. They may come in any
+  /// order, and twice.
+  std::function<void(std::string_view)> deliver;
   /// Takes the share that is done, and throws once a limit is reached. Call it while waiting.
   std::function<void(double)> check;
 };

@@ -27,7 +27,6 @@ struct RuleBatch {
   Rule operator[](std::size_t i) const {
     return {antecedents[i], consequents[i], counts[i], antecedent_counts[i], consequent_counts[i]};
   }
-  void push_back(const Rule& rule);
 };
 
 /// As mlxtend defines them. `p_value` is Fisher's exact test for a positive association.

@@ -5,6 +5,7 @@
 
 #include "add/cudd_manager.hpp"
 #include "diagram/forest.hpp"
+#include "runtime/growing.hpp"
 
 namespace zdd {
 
@@ -57,8 +58,9 @@ class Counter {
 
 struct RowLister {
   const CuddManager& add;
-  Ticker ticker;
-  Charge charge;
+  Budget& budget;
+  Ticker ticker{budget};
+  Charge charge{budget};
   std::vector<Item> row = {};
   SetList rows = {};
   std::vector<Count> weights = {};
@@ -67,7 +69,8 @@ struct RowLister {
     if (f == add.zero()) return;
     if (ticker.tick(2)) charge.set(rows.capacity_bytes() + weights.capacity() * sizeof(Count));
     if (depth == add.items().size()) {
-      rows.push_back(row);
+      append(rows, row, budget);
+      make_room(weights, 1, budget);
       return weights.push_back(static_cast<Count>(add.cudd.V(f)));
     }
     const bool is_tested = add.depth(f) == depth;
@@ -120,7 +123,7 @@ Count Add::count(std::span<const Item> items, const Limits& limits) const {
 
 Dataset Add::to_dataset(const Limits& limits) const {
   Budget budget(limits);
-  RowLister lister = {*manager_, Ticker(budget), Charge(budget)};
+  RowLister lister = {*manager_, budget};
   Team(budget, recursion_bytes(manager_->items().size())).run([&] {
     lister.list(0, manager_->root());
   });

@@ -1,7 +1,9 @@
 #include "add/cudd_manager.hpp"
 
+#include <pthread.h>
+
 #include <climits>
-#include <mutex>
+#include <future>
 #include <thread>
 
 #include "diagram/forest.hpp"
@@ -9,8 +11,23 @@
 namespace zdd::detail {
 namespace {
 
-// CUDD rewrites a global at each block that it allocates, so one edit runs at a time.
-std::mutex cudd_lock;
+using namespace std::chrono_literals;
+
+/// CUDD rewrites a global at each block that it allocates, so one edit runs at a time.
+class CuddLock {
+ public:
+  explicit CuddLock(Budget& budget) {
+    // A forked child lacks the thread that held the lock.
+    [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, release);
+    for (; is_held_.exchange(true); budget.check()) std::this_thread::sleep_for(1ms);
+  }
+  CuddLock(const CuddLock&) = delete;
+  ~CuddLock() { release(); }
+
+ private:
+  static void release() { is_held_ = false; }
+  static inline std::atomic<bool> is_held_ = false;
+};
 
 }  // namespace
 
@@ -18,10 +35,41 @@ CuddManager::~CuddManager() {
   if (manager_) cudd.Quit(manager_);
 }
 
-void CuddManager::edit(Budget& budget, const std::function<void()>& work) {
-  std::unique_lock lock(cudd_lock, std::defer_lock);
-  for (; !lock.try_lock(); budget.check())
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+CuddManager::Shared CuddManager::edit(Shared add, Budget& budget, Work work) {
+  constexpr auto kGrace = 50ms;  // most steps end within it, and then no thread is left behind
+  const auto own = std::make_shared<Budget>(Limits{.max_memory = budget.limits().max_memory});
+  std::promise<Shared> promise;
+  std::future<Shared> edited = promise.get_future();
+  std::thread editor;
+  try {
+    editor = std::thread([own, add = std::move(add), work = std::move(work),
+                          promise = std::move(promise)]() mutable {
+      try {
+        add->run(*own, work);
+        promise.set_value(std::move(add));
+      } catch (...) {
+        add = nullptr;
+        work = nullptr;
+        release_freed_memory();
+        promise.set_exception(std::current_exception());
+      }
+    });
+  } catch (const std::system_error&) {
+    throw MemoryLimitError("the system refused a thread for CUDD");
+  }
+  try {
+    do budget.check();
+    while (edited.wait_for(10ms) != std::future_status::ready);
+  } catch (...) {
+    own->stop();
+    edited.wait_for(kGrace) == std::future_status::ready ? editor.join() : editor.detach();
+    throw;
+  }
+  editor.join();
+  return edited.get();
+}
+
+void CuddManager::run(Budget& budget, const Work& work) {
   Charge charge(budget);
   budget_ = &budget;
   mind_budget_ = [&] {
@@ -29,8 +77,9 @@ void CuddManager::edit(Budget& budget, const std::function<void()>& work) {
     charge.set(cudd.ReadMemoryInUse(manager_));
   };
   Team(budget, recursion_bytes(variables_->height())).run([&] {
+    const CuddLock lock(budget);
     if (!manager_) open();
-    work();
+    work(*this, budget);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "cudd_table.hpp"
@@ -13,7 +14,7 @@ namespace zdd::detail {
 using cudd::DdNode;
 
 /// A CUDD manager with one ADD. Variable `i` is the `i`-th item of the order that it started with.
-/// It is changed only inside `edit`, and is of no use after a failure there.
+/// It is changed only inside `edit`.
 class CuddManager {
  public:
   /// A node is 32 bytes, and has a share of a unique table.
@@ -24,8 +25,16 @@ class CuddManager {
   CuddManager(const CuddManager&) = delete;
   ~CuddManager();
 
-  /// Runs `work` with CUDD's lock, enough stack for its recursions, and the budget in force.
-  void edit(Budget& budget, const std::function<void()>& work);
+  using Shared = std::shared_ptr<CuddManager>;
+  using Work = std::function<void(CuddManager&, Budget&)>;
+
+  /// Runs `work` with CUDD's lock, enough stack for its recursions, and the budget in force. It
+  /// hands the manager back, or discards it and throws.
+  ///
+  /// Some of CUDD's steps cannot be stopped, and take time in proportion to the diagram: sifting
+  /// one variable, collecting garbage, counting nodes. So `work` runs on a thread of its own, which
+  /// an interrupted call leaves to end that step and free the manager. It must own what it uses.
+  static Shared edit(Shared add, Budget& budget, Work work);
 
   // These return a node that the caller has one reference to.
   DdNode* constant(Count value) {
@@ -54,6 +63,7 @@ class CuddManager {
   const cudd::Table cudd;
 
  private:
+  void run(Budget& budget, const Work& work);
   void open();
   DdNode* referenced(DdNode* result);
   void throw_failure();

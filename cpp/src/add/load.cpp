@@ -93,12 +93,12 @@ std::shared_ptr<CuddManager> load(const cudd::Table& table, const Dataset& data,
   require_exact_leaves(data.total_weight());
   const SharedDiagram rows = diagram_of_rows(data, order, budget);
   require_room(*rows, budget);
-  const auto add = std::make_shared<CuddManager>(table, rows->order);
-  add->edit(budget, [&] {
-    if (!stream) return build_bottom_up(*rows, *add, budget);
-    add->finish(add_rows(*add, add->constant(0), data.rows(), data.weights()));
-  });
-  return add;
+  return CuddManager::edit(
+      std::make_shared<CuddManager>(table, rows->order), budget,
+      [rows, data, stream](CuddManager& add, Budget& own) {
+        if (!stream) return build_bottom_up(*rows, add, own);
+        add.finish(add_rows(add, add.constant(0), data.rows(), data.weights()));
+      });
 }
 
 }  // namespace
@@ -110,29 +110,25 @@ Add load_add(const Dataset& data, const AddOptions& options, const Limits& limit
 }
 
 Add Add::reorder(const Limits& limits) const {
-  // Before CUDD first looks at a limit, it does work that grows with the square of this.
+  // Before CUDD can first be stopped, it does work that grows with the square of this.
   constexpr std::size_t kMostSifted = 5000;
   if (manager_->items().size() > kMostSifted)
     throw std::invalid_argument("reorder takes up to 5,000 items");
   Budget budget(limits);
-  const auto copy =
-      load(manager_->cudd, to_dataset(budget.limits()), {.first = order()}, false, budget);
-  copy->edit(budget, [&] { copy->sift(); });
-  return Add(copy);
+  auto copy = load(manager_->cudd, to_dataset(budget.limits()), {.first = order()}, false, budget);
+  return Add(
+      CuddManager::edit(std::move(copy), budget, [](CuddManager& add, Budget&) { add.sift(); }));
 }
 
 struct AddStream::State {
   Budget budget;
-  std::shared_ptr<CuddManager> add;  // null once the stream has ended or failed
-  DdNode* so_far = nullptr;
+  CuddManager::Shared add;  // null once the stream has ended or failed
+  std::shared_ptr<DdNode*> so_far = std::make_shared<DdNode*>();
   Count total_weight = 0;
 
-  /// Takes the manager out, so that a failure discards it.
-  std::shared_ptr<CuddManager> edit(const std::function<void(CuddManager&)>& work) {
-    const std::shared_ptr<CuddManager> taken = std::exchange(add, nullptr);
-    if (!taken) throw std::logic_error("the stream has ended");
-    taken->edit(budget, [&] { work(*taken); });
-    return taken;
+  CuddManager::Shared take() {
+    if (!add) throw std::logic_error("the stream has ended");
+    return std::move(add);
   }
 };
 
@@ -141,7 +137,9 @@ AddStream::AddStream(std::vector<Item> order, const std::string& last_resort_lib
     : state_(new State{Budget(limits), std::make_shared<CuddManager>(
                                            cudd::find(last_resort_library),
                                            std::make_shared<const Order>(std::move(order)))}) {
-  state_->add = state_->edit([&](CuddManager& add) { state_->so_far = add.constant(0); });
+  state_->add = CuddManager::edit(
+      state_->take(), state_->budget,
+      [so_far = state_->so_far](CuddManager& add, Budget&) { *so_far = add.constant(0); });
 }
 
 AddStream::~AddStream() = default;
@@ -149,17 +147,21 @@ AddStream::~AddStream() = default;
 void AddStream::push(const SetList& rows, std::span<const Count> weights) {
   if (!weights.empty() && weights.size() != rows.size())
     throw std::invalid_argument("weights must have a value for each row");
-  state_->add = state_->edit([&](CuddManager& add) {
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      require_exact_leaves(weights.empty() ? 1 : weights[row]);
-      require_exact_leaves(state_->total_weight += weights.empty() ? 1 : weights[row]);
-    }
-    state_->so_far = add_rows(add, state_->so_far, rows, weights);
-  });
+  CuddManager::Shared taken = state_->take();
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    require_exact_leaves(weights.empty() ? 1 : weights[row]);
+    require_exact_leaves(state_->total_weight += weights.empty() ? 1 : weights[row]);
+  }
+  state_->add = CuddManager::edit(
+      std::move(taken), state_->budget,
+      [so_far = state_->so_far, rows, weights = std::vector(weights.begin(), weights.end())](
+          CuddManager& add, Budget&) { *so_far = add_rows(add, *so_far, rows, weights); });
 }
 
 Add AddStream::finish() {
-  return Add(state_->edit([&](CuddManager& add) { add.finish(state_->so_far); }));
+  return Add(CuddManager::edit(
+      state_->take(), state_->budget,
+      [so_far = state_->so_far](CuddManager& add, Budget&) { add.finish(*so_far); }));
 }
 
 }  // namespace zdd

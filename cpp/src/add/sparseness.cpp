@@ -6,6 +6,7 @@
 #include "data/item_order.hpp"
 #include "diagram/algebra.hpp"
 #include "diagram/fold.hpp"
+#include "runtime/growing.hpp"
 
 namespace zdd {
 namespace detail {
@@ -23,7 +24,8 @@ Sparseness add_size(const Diagram& rows, Budget& budget) {
   Buffer<Level> highest_parent(budget, rows.size(), 0);
   highest_parent[rows.root] = items + 1;
   std::uint64_t inner = 0, leaves = 0;
-  for (NodeId id = rows.root; id > kEmpty; --id) {
+  Ticker ticker(budget);
+  for (NodeId id = rows.root; id > kEmpty; --id, ticker.tick()) {
     const Node node = rows[id];
     if (highest_parent[id] == 0) continue;  // no set weighs 1
     inner += highest_parent[id] - node.level - 1;
@@ -63,7 +65,7 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> growth(const Dataset& data,
     SetList rows;
     std::vector<Count> weights;
     for (; read < point * data.n_rows() / points; ++read) {
-      rows.push_back(data.rows()[read]);
+      append(rows, data.rows()[read], budget);
       weights.push_back(data.weight(read));
     }
     // A new forest each time leaves the last one's garbage behind.

@@ -13,11 +13,16 @@ namespace zdd {
 namespace {
 
 /// Whether every row ascends strictly: the items then fail to rise only where a row starts.
-bool rows_ascend(const SetList& rows) {
+bool rows_ascend(const SetList& rows, detail::Ticker& ticker) {
   const std::vector<Item>& items = rows.items;
   std::uint32_t falls = 0;
-  for (std::size_t i = 1; i < items.size(); ++i) falls += items[i] <= items[i - 1];
-  for (std::size_t row = 0; row < rows.size(); ++row) {
+  ticker.in_parts(items.size(), [&](std::size_t first, std::size_t last) {
+    std::uint32_t here = 0;
+    for (std::size_t i = std::max<std::size_t>(first, 1); i < last; ++i)
+      here += items[i] <= items[i - 1];
+    falls += here;
+  });
+  for (std::size_t row = 0; row < rows.size(); ++row, ticker.tick()) {
     const std::size_t start = rows.offsets[row];
     if (start > 0 && start < rows.offsets[row + 1]) falls -= items[start] <= items[start - 1];
   }
@@ -37,9 +42,8 @@ void sort_short(Item* row, std::int32_t length) {
   for (std::int32_t i = 0; i < length; ++i) row[places[i]] = static_cast<Item>(keys[i] >> 6);
 }
 
-void sort_rows(SetList& rows, detail::Budget& budget) {
+void sort_rows(SetList& rows, detail::Ticker& ticker) {
   constexpr std::ptrdiff_t kShort = 48;
-  detail::Ticker ticker(budget);
   Item *const items = rows.items.data(), *const end = items + rows.items.size();
   const bool are_small = std::reduce(items, end, Item{0}, std::bit_or{}) >> 25 == 0;
   Item* first = items;
@@ -57,8 +61,7 @@ void sort_rows(SetList& rows, detail::Budget& budget) {
 }
 
 /// Of sorted rows.
-void drop_repeats(SetList& rows, detail::Budget& budget) {
-  detail::Ticker ticker(budget);
+void drop_repeats(SetList& rows, detail::Ticker& ticker) {
   Item* const items = rows.items.data();
   Item *first = items, *out = items;
   for (std::uint64_t& offset : std::span(rows.offsets).subspan(1)) {
@@ -96,13 +99,16 @@ Dataset::Dataset(SetList rows, std::vector<Count> weights, std::vector<std::uint
     throw std::invalid_argument("weights has " + std::to_string(weights.size()) + " values for " +
                                 std::to_string(rows.size()) + " rows");
   detail::Budget budget(limits);
-  if (!rows_ascend(rows)) {
-    sort_rows(rows, budget);
-    if (!rows_ascend(rows)) drop_repeats(rows, budget);
+  detail::Ticker ticker(budget);
+  if (!rows_ascend(rows, ticker)) {
+    sort_rows(rows, ticker);
+    if (!rows_ascend(rows, ticker)) drop_repeats(rows, ticker);
   }
   std::size_t n_codes = 0;
-  for (const std::uint64_t end : rows.offsets)
+  for (const std::uint64_t end : rows.offsets) {
     if (end > 0) n_codes = std::max(n_codes, rows.items[end - 1] + std::size_t{1});
+    ticker.tick();
+  }
   if (!labels.empty() && labels.size() < n_codes)
     throw std::invalid_argument("labels must have a value for each code");
 
@@ -112,9 +118,11 @@ Dataset::Dataset(SetList rows, std::vector<Count> weights, std::vector<std::uint
 
   std::vector<Count> counts(std::max(n_codes, labels.size()));
   if (weights.empty()) {
-    for (const Item item : rows.items) ++counts[item];
+    ticker.in_parts(rows.items.size(), [&](std::size_t first, std::size_t last) {
+      for (std::size_t i = first; i < last; ++i) ++counts[rows.items[i]];
+    });
   } else {
-    for (std::size_t row = 0; row < rows.size(); ++row)
+    for (std::size_t row = 0; row < rows.size(); ticker.tick(1 + rows[row++].size()))
       for (const Item item : rows[row]) counts[item] += weights[row];
   }
   storage_ = std::make_shared<const Storage>(
@@ -128,12 +136,15 @@ std::uint64_t Dataset::label(Item code) const {
   return storage_->labels.empty() ? code : storage_->labels.at(code);
 }
 
+bool Dataset::holds(std::size_t row, std::span<const Item> items) const {
+  return std::ranges::all_of(
+      items, [&](Item item) { return std::ranges::binary_search(rows()[row], item); });
+}
+
 std::vector<std::size_t> Dataset::rows_with(std::span<const Item> items) const {
   std::vector<std::size_t> found;
-  for (std::size_t row = 0; row < n_rows(); ++row) {
-    const auto held = [&](Item item) { return std::ranges::binary_search(rows()[row], item); };
-    if (std::ranges::all_of(items, held)) found.push_back(row);
-  }
+  for (std::size_t row = 0; row < n_rows(); ++row)
+    if (holds(row, items)) found.push_back(row);
   return found;
 }
 

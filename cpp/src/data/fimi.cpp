@@ -103,7 +103,8 @@ class Parser {
 
   void append(const ScanOutput& found) {
     const std::size_t before = rows_.items.size();
-    make_room(found.n_numbers);
+    make_room_for_items(found.n_numbers);
+    make_room(rows_.offsets, found.n_line_ends, budget_);
     note_numbers({found.numbers, found.n_numbers});
     rows_.items.insert(rows_.items.end(), found.numbers, found.numbers + found.n_numbers);
     for (std::size_t i = 0; i < found.n_line_ends; ++i) end_row(before + found.line_ends[i]);
@@ -158,7 +159,7 @@ class Parser {
     if (offset > rows_.offsets.back()) rows_.offsets.push_back(offset);
   }
 
-  void make_room(std::size_t more) {
+  void make_room_for_items(std::size_t more) {
     const std::size_t needed = rows_.items.size() + more;
     if (needed + rows_.size() > Dataset::kMaxEntries)
       throw InputError(name_ + " has more than 4,000,000,000 rows and entries together");
@@ -168,20 +169,28 @@ class Parser {
       const double growth =
           static_cast<double>(expected_bytes_) / static_cast<double>(bytes_read_ + 1);
       capacity =
-          static_cast<std::size_t>(static_cast<double>(needed) * std::max(1.5, 1.1 * growth));
+          static_cast<std::size_t>(static_cast<double>(needed) * std::max(2.0, 1.1 * growth));
     }
     charge_.set(capacity * sizeof(Item) + rows_.offsets.capacity() * 8 +
                 large_numbers_.size() * 64);
-    if (capacity == rows_.items.capacity()) return;
-    rows_.items.reserve(capacity);
-    prefer_huge_pages(rows_.items.data(), capacity * sizeof(Item));
+    make_room(rows_.items, capacity - rows_.items.size(), budget_);
+  }
+
+  template <class Replace>
+  void recode(Replace replace) {
+    Item* const items = rows_.items.data();
+    Ticker(budget_).in_parts(rows_.items.size(), [&](std::size_t first, std::size_t last) {
+      std::transform(items + first, items + last, items + first, replace);
+    });
   }
 
   /// Replaces stored numbers by codes in ascending order of number, and returns the numbers.
   std::vector<std::uint64_t> assign_codes() {
     const auto small_end = static_cast<Item>(is_seen_.size());
     if (!large_numbers_.empty())  // close the gap, to keep the table small
-      for (Item& stored : rows_.items) stored -= stored < kFirstLarge ? 0 : kFirstLarge - small_end;
+      recode([&](Item stored) {
+        return stored - (stored < kFirstLarge ? 0 : kFirstLarge - small_end);
+      });
     Buffer<Item> code_of(budget_, small_end + large_numbers_.size());
     std::vector<std::uint64_t> labels;
     const auto assign = [&](Item stored, std::uint64_t number) {
@@ -195,7 +204,7 @@ class Parser {
     for (const auto& [number, position] : large) assign(small_end + position, number);
     budget_.check();
     if (labels.size() < small_end || !large.empty())
-      for (Item& item : rows_.items) item = code_of[item];
+      recode([&](Item stored) { return code_of[stored]; });
     return labels;
   }
 

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "runtime/buffer.hpp"
+#include "runtime/growing.hpp"
 
 namespace zdd {
 namespace {
@@ -47,6 +48,7 @@ class Generator {
  public:
   Generator(const GenerateOptions& options, detail::Budget& budget)
       : options_(options),
+        budget_(budget),
         random_(options.seed),
         held_by_(budget, options.items, 0),
         ticker_(budget),
@@ -57,7 +59,7 @@ class Generator {
     SetList rows;
     for (std::uint64_t row = 0; row < options_.rows; ++row) {
       make_row();
-      rows.push_back(current_);
+      append(rows, current_, budget_);
       charge_.set(rows.capacity_bytes() + patterns_.capacity_bytes());
     }
     return rows;
@@ -123,6 +125,7 @@ class Generator {
   }
 
   const GenerateOptions& options_;
+  detail::Budget& budget_;
   Random random_;
   SetList patterns_;
   std::vector<double> weights_, corruption_;  // the weights are running totals

@@ -67,13 +67,10 @@ class Cache {
         (kStress || size > std::max(max_entries_, stored_ / kStoresPerEntry) ||
          !budget_->can_spare(size * sizeof(Entry))))
       return;
-    Buffer<Entry> larger(*budget_, size);
-    Ticker ticker(*budget_);
-    for (std::size_t at = 0; at < size; at += 64, ticker.tick(64))
-      std::fill_n(larger.data() + at, 64, Entry{});
-    const Buffer<Entry> old = std::exchange(entries_, std::move(larger));
+    const Buffer<Entry> old = std::exchange(entries_, {*budget_, size, Entry{}});
     shift_ = 64 - std::countr_zero(size);
-    for (std::size_t i = 0; i < old.size(); ++i)
+    Ticker ticker(*budget_);
+    for (std::size_t i = 0; i < old.size(); ++i, ticker.tick())
       if (old[i].tag) entries_[slot({old[i].wide, old[i].tag})] = old[i];
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "diagram/algebra.hpp"
+#include "diagram/fold.hpp"
 
 namespace zdd::detail {
 namespace {
@@ -44,8 +45,7 @@ class Filter {
   struct Depths {
     std::int32_t first, end;
   };
-  struct Cases {
-    std::int32_t shortest, longest;
+  struct Cases : LengthRange {
     Depths depths = {INT32_MAX, 0};
     std::uint32_t position = 0;  // in `kept_`, of the answer at the first depth
   };
@@ -81,12 +81,10 @@ class Filter {
   }
 
   void measure_lengths() {
-    cases_[kEmpty] = {INT32_MAX / 2, 0};
-    cases_[kUnit] = {0, 0};
-    for (NodeId id = kUnit + 1; id <= root_; ++id, ticker_.tick()) {
-      const Cases &hi = cases_[nodes_[id].hi], &lo = cases_[nodes_[id].lo];
-      cases_[id] = {std::min(hi.shortest + 1, lo.shortest), std::max(hi.longest + 1, lo.longest)};
-    }
+    cases_[kEmpty] = {};
+    cases_[kUnit] = {{0, 0}};
+    for (NodeId id = kUnit + 1; id <= root_; ++id, ticker_.tick())
+      cases_[id] = {LengthRange::of_node(cases_[nodes_[id].hi], cases_[nodes_[id].lo])};
   }
 
   /// The depths at which all of a node's lengths will do are one case. These follow the first.

@@ -58,6 +58,14 @@ std::size_t heap_bytes(const Lengths<Number>& lengths) {
   return bytes;
 }
 
+template <class Value>
+std::vector<Value> zeros(std::size_t size, Budget& budget) {
+  std::vector<Value> values;
+  make_room(values, size, budget);
+  Ticker(budget).in_parts(size, [&](std::size_t, std::size_t last) { values.resize(last); });
+  return values;
+}
+
 /// value(kEmpty) = Value{}, value(leaf) = of_leaf(weight), and
 /// value(node) = extend(value(hi)) + value(lo).
 /// Values can be large, so nodes go level by level, and each value is dropped after its last
@@ -69,13 +77,16 @@ auto fold(const Diagram& diagram, Budget& budget, OfLeaf of_leaf, Extend extend)
   Buffer<NodeId> last_parent(budget, diagram.size());
   const Buffer<NodeId> sorted = by_level(diagram, budget);
   const std::span<const NodeId> ids(sorted.data(), sorted.size());
-  for (const NodeId id : ids) last_parent[diagram[id].hi] = last_parent[diagram[id].lo] = id;
+  Ticker ticker(budget);
+  for (const NodeId id : ids) {
+    last_parent[diagram[id].hi] = last_parent[diagram[id].lo] = id;
+    ticker.tick(4);
+  }
 
   std::size_t bytes = diagram.size() * sizeof(Value) + heap_bytes(unit);
   Charge charge(budget, bytes);
-  std::vector<Value> values(diagram.size());
+  std::vector<Value> values = zeros<Value>(diagram.size(), budget);
   values[kUnit] = std::move(unit);
-  Ticker ticker(budget);
   for (const NodeId id : ids) {
     const Node node = diagram[id];
     const bool takes_hi = last_parent[node.hi] == id && node.hi != node.lo;
@@ -96,51 +107,45 @@ auto fold(const Diagram& diagram, Budget& budget, OfLeaf of_leaf, Extend extend)
   return Value(std::move(values[diagram.root]));
 }
 
-template <class Pick>
-std::uint32_t extreme_length(const Diagram& diagram, Budget& budget, std::uint32_t of_empty,
-                             Pick pick) {
-  Buffer<std::uint32_t> lengths(budget, diagram.size());
-  lengths[kEmpty] = of_empty;
-  lengths[kUnit] = 0;
-  for (NodeId id = kUnit + 1; id < diagram.size(); ++id)
-    lengths[id] = pick(lengths[diagram[id].hi] + 1, lengths[diagram[id].lo]);
-  return lengths[diagram.root];
+Buffer<LengthRange> length_ranges(const Diagram& diagram, Budget& budget) {
+  Buffer<LengthRange> ranges(budget, diagram.size());
+  ranges[kEmpty] = {};
+  ranges[kUnit] = {0, 0};
+  Ticker ticker(budget);
+  for (NodeId id = kUnit + 1; id < diagram.size(); ++id, ticker.tick())
+    ranges[id] = LengthRange::of_node(ranges[diagram[id].hi], ranges[diagram[id].lo]);
+  return ranges;
 }
 
 /// The same fold in one array, which saves an allocation a node. Nothing if that would be large.
 std::optional<std::map<std::size_t, Natural>> flat_length_histogram(const Diagram& diagram,
                                                                     Budget& budget) {
-  constexpr std::size_t kMostCells = 1 << 24;
-  struct Range {
-    std::uint32_t shortest, end, first_cell;
-  };
-  Buffer<Range> ranges(budget, diagram.size());
-  ranges[kEmpty] = {UINT32_MAX, 0, 0};
-  ranges[kUnit] = {0, 1, 0};
-  std::size_t n_cells = 1;
-  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) {
-    const Range hi = ranges[diagram[id].hi], lo = ranges[diagram[id].lo];
-    ranges[id] = {std::min(hi.shortest + 1, lo.shortest), std::max(hi.end + 1, lo.end),
-                  static_cast<std::uint32_t>(n_cells)};
-    if ((n_cells += ranges[id].end - ranges[id].shortest) > kMostCells) return std::nullopt;
+  constexpr std::int32_t kMostCells = 1 << 24;
+  const Buffer<LengthRange> ranges = length_ranges(diagram, budget);
+  Buffer<std::int32_t> origins(budget, diagram.size());  // where each node's length 0 would be
+  std::int32_t n_cells = 0;
+  for (NodeId id = kUnit; id < diagram.size(); ++id) {
+    origins[id] = n_cells - ranges[id].shortest;
+    if ((n_cells = origins[id] + ranges[id].longest + 1) > kMostCells) return std::nullopt;
   }
   if (!budget.can_spare(n_cells * sizeof(std::uint64_t))) return std::nullopt;
   Buffer<std::uint64_t> cells(budget, n_cells, 0);
-  const auto at = [&](NodeId id, std::uint32_t length) -> std::uint64_t& {
-    return cells[ranges[id].first_cell + (length - ranges[id].shortest)];
+  const auto for_each_length = [&](NodeId id, auto visit) {
+    for (std::int32_t length = ranges[id].shortest; length <= ranges[id].longest; ++length)
+      visit(length, cells[origins[id] + length]);
   };
   cells[0] = 1;
-  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) {
-    const auto [level, hi, lo] = diagram[id];
-    for (std::uint32_t length = ranges[hi].shortest; length < ranges[hi].end; ++length)
-      at(id, length + 1) = at(hi, length);
-    for (std::uint32_t length = ranges[lo].shortest; length < ranges[lo].end; ++length)
-      at(id, length) += at(lo, length);
+  Ticker ticker(budget);
+  for (NodeId id = kUnit + 1; id < diagram.size(); ++id, ticker.tick(8)) {
+    const std::int32_t origin = origins[id];
+    for_each_length(diagram[id].hi,
+                    [&](int length, auto sets) { cells[origin + length + 1] = sets; });
+    for_each_length(diagram[id].lo, [&](int length, auto sets) { cells[origin + length] += sets; });
   }
   std::map<std::size_t, Natural> histogram;
-  for (std::uint32_t length = ranges[diagram.root].shortest; length < ranges[diagram.root].end;
-       ++length)
-    if (at(diagram.root, length) > 0) histogram[length] = at(diagram.root, length);
+  for_each_length(diagram.root, [&](int length, auto sets) {
+    if (sets > 0) histogram[length] = sets;
+  });
   return histogram;
 }
 
@@ -160,33 +165,39 @@ std::map<std::size_t, Natural> length_histogram(const Diagram& diagram, Budget& 
 Buffer<NodeId> by_level(const Diagram& diagram, Budget& budget) {
   Buffer<NodeId> starts(budget, diagram.order->height() + std::size_t{2}, 0),
       ids(budget, diagram.size() - 2);
-  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) ++starts[diagram[id].level + 1];
+  Ticker ticker(budget);
+  for (NodeId id = kUnit + 1; id < diagram.size(); ++id, ticker.tick())
+    ++starts[diagram[id].level + 1];
   std::partial_sum(starts.data(), starts.data() + starts.size(), starts.data());
-  for (NodeId id = kUnit + 1; id < diagram.size(); ++id) ids[starts[diagram[id].level]++] = id;
+  for (NodeId id = kUnit + 1; id < diagram.size(); ++id, ticker.tick())
+    ids[starts[diagram[id].level]++] = id;
   return ids;
 }
 
 std::optional<std::vector<std::uint64_t>> small_sizes(const Diagram& diagram, Budget& budget) {
   budget.require_room(diagram.size() * sizeof(std::uint64_t));
   std::vector<std::uint64_t> sizes;
-  sizes.reserve(diagram.size());
-  prefer_huge_pages(sizes.data(), diagram.size() * sizeof(std::uint64_t));
+  make_room(sizes, diagram.size(), budget);
   sizes = {0, 1};
+  Ticker ticker(budget);
   for (const Node& node : std::span(diagram.nodes).subspan(2)) {
     std::uint64_t size = 0;
     if (__builtin_add_overflow(sizes[node.hi], sizes[node.lo], &size)) return std::nullopt;
     sizes.push_back(size);
+    ticker.tick();
   }
   return sizes;
 }
 
 std::vector<Natural> large_sizes(const Diagram& diagram, Charge& charge, Budget& budget) {
   std::vector<Natural> sizes = {0, 1};
-  std::size_t bytes = 0;
+  std::size_t bytes = diagram.size() * sizeof(Natural);
+  charge.set(bytes);
+  make_room(sizes, diagram.size(), budget);
   Ticker ticker(budget);
   for (const Node& node : std::span(diagram.nodes).subspan(2)) {
     const std::size_t added = heap_bytes(sizes.emplace_back(sizes[node.hi] + sizes[node.lo]));
-    bytes += 2 * sizeof(Natural) + added;
+    bytes += 2 * sizeof(void*) + added;
     if (ticker.tick(8 + added / 16)) charge.set(bytes);
   }
   return sizes;
@@ -197,19 +208,16 @@ Natural family_size(const Diagram& diagram, Budget& budget) {
   return fold(diagram, budget, [](Count) { return Scaled{1}; }, [](Scaled&) {}).value();
 }
 
-std::uint32_t shortest_length(const Diagram& diagram, Budget& budget) {
-  return extreme_length(diagram, budget, UINT32_MAX, [](auto a, auto b) { return std::min(a, b); });
-}
-
-std::uint32_t longest_length(const Diagram& diagram, Budget& budget) {
-  return extreme_length(diagram, budget, 0, [](auto a, auto b) { return std::max(a, b); });
+LengthRange length_range(const Diagram& diagram, Budget& budget) {
+  return length_ranges(diagram, budget)[diagram.root];
 }
 
 std::map<Item, Natural> sizes_by_item(const Diagram& diagram, Budget& budget) {
   return with_sizes(diagram, budget, [&]<class Number>(const std::vector<Number>& sizes) {
     const Charge charge(budget,
                         diagram.size() * (sizeof(Number) + heap_bytes(sizes[diagram.root])));
-    std::vector<Number> paths(diagram.size()), by_level(diagram.order->height() + 1);
+    std::vector<Number> paths = zeros<Number>(diagram.size(), budget),
+                        by_level(diagram.order->height() + 1);
     paths[diagram.root] = 1;
     Ticker ticker(budget);
     for (NodeId id = diagram.root; id > kUnit;
@@ -227,8 +235,8 @@ std::map<Item, Natural> sizes_by_item(const Diagram& diagram, Budget& budget) {
 }
 
 Natural total_weight(const Diagram& diagram, Budget& budget) {
-  if (!diagram.totals.empty() && diagram.totals[diagram.root] != kSaturated)
-    return diagram.totals[diagram.root];
+  if (diagram.totals.empty()) return family_size(diagram, budget);
+  if (diagram.totals[diagram.root] != kSaturated) return diagram.totals[diagram.root];
   return fold(diagram, budget, [](Count weight) { return Scaled{weight}; }, [](Scaled&) {}).value();
 }
 

@@ -9,6 +9,7 @@
 #include "diagram/fold.hpp"
 #include "diagram/paths.hpp"
 #include "diagram/walk.hpp"
+#include "runtime/growing.hpp"
 
 namespace zdd::detail {
 namespace {
@@ -125,7 +126,8 @@ NodeId Forest::thaw(const Diagram& diagram) {
     std::vector<Count> weights;
     Charge charge(*budget_);
     for (Walk walk(diagram); walk.next(); ticker_.tick(16)) {
-      sets.push_back(walk.items());
+      append(sets, walk.items(), *budget_);
+      make_room(weights, 1, *budget_);
       weights.push_back(walk.weight());
       charge.set(sets.capacity_bytes() + weights.capacity() * sizeof(Count));
     }

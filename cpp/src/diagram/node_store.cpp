@@ -28,12 +28,9 @@ void NodeStore::grow_table() {
   // Small tables grow fourfold, because rehashing costs more than their memory.
   const unsigned added_bits = table_.size() < (1 << 18) ? 2 : 1;
   const unsigned shift = shift_ - added_bits;
-  Buffer<Entry> larger(*budget_, table_.size() << added_bits);
+  Buffer<Entry> larger(*budget_, table_.size() << added_bits, Entry{});
   Ticker ticker(*budget_);
-  // Entries keep their order, so the new table is cleared and filled front to back.
-  constexpr std::size_t kPart = 1 << kFirstTableBits;
-  for (std::size_t at = 0; at < larger.size(); at += kPart, ticker.tick(kPart))
-    std::fill_n(larger.data() + at, kPart, Entry{});
+  // Entries keep their order, so the new table is filled front to back.
   for (std::size_t old = 0; old < table_.size(); ++old, ticker.tick()) {
     if (table_[old].id == kEmpty) continue;
     std::size_t at = table_[old].hash >> shift;

@@ -1,11 +1,10 @@
 #include "diagram/position.hpp"
 
 #include <bit>
-#include <numeric>
 #include <random>
-#include <set>
 
 #include "diagram/algebra.hpp"
+#include "runtime/growing.hpp"
 
 namespace zdd {
 namespace detail {
@@ -65,8 +64,8 @@ SharedDiagram sets_at(const Diagram& diagram, std::span<const std::uint32_t> pos
                       {budget, diagram.size(), kEmpty}};
     choose.whole[kUnit] = kUnit;
     Buffer<std::uint32_t>& before = choose.chosen_before;
-    for (const std::uint32_t position : positions) before[position + 1] = 1;
-    std::partial_sum(before.data(), before.data() + before.size(), before.data());
+    for (const std::uint32_t position : positions) before[position + 1] = 1, forest.tick();
+    for (std::size_t i = 1; i < before.size(); ++i, forest.tick()) before[i] += before[i - 1];
     return choose(diagram.root, 0);
   });
 }
@@ -76,17 +75,30 @@ std::vector<Natural> draw_positions(const Natural& size, std::uint64_t n, std::u
   if (Natural(n) > size)
     throw std::invalid_argument("cannot draw " + std::to_string(n) + " sets from " +
                                 size.to_string());
-  const std::size_t bytes_each = 160 + 2 * size.limbs().size_bytes();
+  const std::size_t bytes_each = 96 + 2 * size.limbs().size_bytes();
   const Charge charge(budget, std::min<std::uint64_t>(n, SIZE_MAX / 2 / bytes_each) * bytes_each);
   Ticker ticker(budget);
+  std::vector<Natural> positions;
+  make_room(positions, n, budget);
+  std::vector<const Natural*> table;  // open addressing
+  make_room(table, std::bit_ceil(2 * n), budget);
+  for (; table.size() < std::bit_ceil(2 * n); ticker.tick()) table.push_back(nullptr);
+  const auto add_if_new = [&](const Natural& position) {
+    std::uint64_t at = 0;
+    for (const std::uint64_t limb : position.limbs()) at = std::rotl(mix(limb, at), 32);
+    for (; table[at &= table.size() - 1]; ++at)
+      if (*table[at] == position) return false;
+    table[at] = &positions.emplace_back(position);
+    return true;
+  };
   std::mt19937_64 random(seed);
   // Floyd's method: one draw for each position, however full the sample is.
-  std::set<Natural> chosen;
-  for (Natural bound = size - Natural(n); chosen.size() < n; ticker.tick(100)) {
+  for (Natural bound = size - Natural(n); positions.size() < n; ticker.tick(50)) {
     const Natural newest = bound;
-    if (!chosen.insert(draw_below(bound += 1, random)).second) chosen.insert(newest);
+    if (!add_if_new(draw_below(bound += 1, random))) add_if_new(newest);
   }
-  std::vector<Natural> positions(chosen.begin(), chosen.end());
+  std::sort(positions.begin(), positions.end(),
+            [&](const Natural& a, const Natural& b) { return ticker.tick(2), a < b; });
   for (std::size_t left = positions.size(); left > 1; --left, ticker.tick(20))
     std::swap(positions[left - 1], positions[*draw_below(left, random).to_uint64()]);
   return positions;
@@ -118,7 +130,7 @@ Family Family::at(const std::vector<Natural>& positions, const Limits& limits) c
     const Natural size = sizes[diagram_->root];
     for (const Natural& position : positions) {
       if (position >= size) throw std::out_of_range("there is no set at that position");
-      sets.push_back(set_at(*diagram_, sizes, as_number<Number>(position)));
+      append(sets, set_at(*diagram_, sizes, as_number<Number>(position)), budget);
       charge.set(sets.capacity_bytes());
       budget.check();
     }

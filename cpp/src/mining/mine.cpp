@@ -172,11 +172,6 @@ Patterns contrast(const Dataset& cases, const Dataset& controls, const ContrastO
   return share(result);
 }
 
-PieceResult mine_piece(const Dataset& data, const MineOptions& options, const Piece& piece,
-                       double seconds, const Limits& limits) {
-  return mine_pieces(data, options, {&piece, 1}, seconds, limits);
-}
-
 PieceResult mine_pieces(const Dataset& data, const MineOptions& options,
                         std::span<const Piece> pieces, double seconds, const Limits& limits) {
   Budget budget(limits);
@@ -197,20 +192,14 @@ Patterns mine_in_pieces(const Dataset& data, const MineOptions& options, std::si
   const auto find = [&](const MineOptions& asked, const Problem& problem, Forest& forest, Stats&) {
     NodeId sets = kEmpty;
     if (problem.has_no_sets()) return sets;
-    const auto deliver = [&](const Family& part) {
-      if (!std::ranges::equal(part.order(), problem.order->from_root()))
-        throw std::invalid_argument("those sets are not of this search");
-      sets = unite(forest, sets, forest.thaw(*part.diagram()));
-    };
-    const auto deliver_saved = [&](std::string_view bytes) {
+    const auto deliver = [&](std::string_view bytes) {
       sets = unite(forest, sets, read_family(forest, bytes, "a piece's result"));
     };
     const auto check = [&](double share) {
       forest.budget().report_progress(share);
       forest.budget().check();
     };
-    run({asked, first_pieces(problem, std::max<std::size_t>(pieces, 1)), deliver, deliver_saved,
-         check});
+    run({asked, first_pieces(problem, std::max<std::size_t>(pieces, 1)), deliver, check});
     return sets;
   };
   return mine_with(data, options, find, limits);

@@ -4,6 +4,7 @@
 
 #include "data/item_order.hpp"
 #include "query/row_form.hpp"
+#include "runtime/growing.hpp"
 
 namespace zdd::detail {
 namespace {
@@ -11,13 +12,16 @@ namespace {
 /// Sets that have all of `items` are frequent, closed or maximal in these rows as in the whole.
 Dataset rows_holding(const Dataset& data, std::span<const Item> items, Budget& budget) {
   SetList rows;
+  Ticker ticker(budget);
   std::vector<Count> weights;
-  for (const std::size_t row : data.rows_with(items)) {
-    rows.push_back(data.rows()[row]);
+  for (std::size_t row = 0; row < data.n_rows(); ++row, ticker.tick(4)) {
+    if (!data.holds(row, items)) continue;
+    append(rows, data.rows()[row], budget);
+    make_room(weights, 1, budget);
     weights.push_back(data.weight(row));
   }
   budget.require_room(rows.capacity_bytes());
-  return Dataset(std::move(rows), std::move(weights));
+  return Dataset(std::move(rows), std::move(weights), {}, budget.limits());
 }
 
 /// A search over rows finds the sets of every count, so it pays only at low thresholds.

@@ -21,9 +21,11 @@ class ItemIndex {
         lists_(budget),
         bitmaps_(budget),
         ticker_(budget) {
-    for (const Item item : wanted)
+    for (const Item item : wanted) {
       if (item < entries_.size()) entries_[item].is_wanted = true;
-    for (const Item item : data.rows().items) ++entries_[item].rows;
+      ticker_.tick();
+    }
+    for (const Item item : data.rows().items) ++entries_[item].rows, ticker_.tick();
     std::size_t listed = 0, mapped = 0;
     for (Entry& entry : entries_) {
       entry.is_bitmap = entry.rows >= words_;
@@ -95,7 +97,11 @@ SetList covering_rows(const Dataset& data, const SetList& sets, const Limits& li
   SetList covers;
   Charge charge(budget);
   for (std::size_t i = 0; i < sets.size(); ++i) {
-    index.for_each_row(sets[i], [&](Item row) { covers.items.push_back(row); });
+    index.for_each_row(sets[i], [&](Item row) {
+      make_room(covers.items, 1, budget);
+      covers.items.push_back(row);
+    });
+    make_room(covers.offsets, 1, budget);
     covers.offsets.push_back(covers.items.size());
     charge.set(sets.capacity_bytes() + 2 * covers.capacity_bytes());
   }

@@ -1,6 +1,7 @@
 #include "zdd/cursor.hpp"
 
 #include "query/parallel_listing.hpp"
+#include "runtime/growing.hpp"
 
 namespace zdd {
 
@@ -37,10 +38,7 @@ Batch Cursor::next_batch(std::size_t max_sets, std::size_t max_items) {
       charge.set(2 * (batch.sets.items.size() * sizeof(Item) + batch.size() * 16));
     std::optional<Pattern>& pattern = state_->pending;
     if (!pattern && !(pattern = state_->lister.next())) break;
-    // Undo whatever a failed allocation left of this set.
-    batch.sets.offsets.resize(batch.counts.size() + 1);
-    batch.sets.items.resize(batch.sets.offsets.back());
-    batch.push_back(pattern->items, pattern->count);
+    append(batch, pattern->items, pattern->count, state_->budget);
     pattern.reset();
   }
   return std::exchange(batch, {});
@@ -62,13 +60,9 @@ Batch detail::list_all(const Patterns& patterns, Budget& budget) {
   for (const auto& [item, with_item] : patterns.by_item(budget.limits())) items += with_item;
   take_room();
   Batch all;
-  const auto reserve = [](auto& vector, const Natural& size) {
-    vector.reserve(*size.to_uint64());
-    prefer_huge_pages(vector.data(), vector.capacity() * sizeof vector[0]);
-  };
-  reserve(all.sets.items, items);
-  reserve(all.sets.offsets, sets + 1);
-  reserve(all.counts, sets);
+  make_room(all.sets.items, *items.to_uint64(), budget);
+  make_room(all.sets.offsets, *sets.to_uint64(), budget);
+  make_room(all.counts, *sets.to_uint64(), budget);
   list_in_parts<Batch>(
       patterns, budget,
       [](Batch& part, Pattern pattern) { part.push_back(pattern.items, pattern.count); },

@@ -19,8 +19,8 @@ void list_in_parts(const Patterns& patterns, Budget& budget, Add add, Deliver de
   const auto sizes = small_sizes(diagram, budget);
   const std::uint64_t size = sizes ? (*sizes)[diagram.root] : UINT64_MAX;
   // A set of rows says little of how many items they share, and most share few.
-  const std::uint64_t longest =
-      patterns.result().row_form ? patterns.data().n_items() / 4 : longest_length(diagram, budget);
+  const std::uint64_t longest = patterns.result().row_form ? patterns.data().n_items() / 4
+                                                           : length_range(diagram, budget).longest;
   const std::uint64_t run = kItemsInPart / (longest + 1) + 1, runs = size / run + 1;
   const auto threads =
       static_cast<unsigned>(sizes ? std::min<std::uint64_t>(budget.threads(), (runs + 1) / 2) : 1);

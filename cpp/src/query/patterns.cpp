@@ -1,13 +1,13 @@
 #include "zdd/patterns.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "diagram/filter.hpp"
 #include "diagram/fold.hpp"
 #include "diagram/position.hpp"
 #include "query/counted.hpp"
 #include "query/parallel_listing.hpp"
+#include "runtime/growing.hpp"
 #include "zdd/mine.hpp"
 
 namespace zdd {
@@ -30,7 +30,7 @@ Patterns keep(const Result& result, const Family& kept, const Limits& limits) {
   const auto listing = std::make_shared<Batch>();
   for (std::size_t i = 0; i < result.listing->size(); ++i, ticker.tick(64))
     if (kept.contains(result.listing->sets[i]))
-      listing->push_back(result.listing->sets[i], result.listing->counts[i]);
+      append(*listing, result.listing->sets[i], result.listing->counts[i], budget);
   part.listing = listing;
   return share(part);
 }
@@ -153,7 +153,7 @@ Patterns Patterns::only(Target target, const Limits& asked) const {
       mine(data(),
            {.target = target,
             .min_count = threshold,
-            .constraints = {.max_length = longest_length(*members.diagram(), budget),
+            .constraints = {.max_length = length_range(*members.diagram(), budget).longest,
                             .within = members.diagram()->items()},
             .order = {.first = {order.begin(), order.end()}}},
            limits);
@@ -189,7 +189,7 @@ Patterns Patterns::slice(const Natural& first, const Natural& last, const Limits
   Ticker ticker(budget);
   Batch chosen;
   for (std::size_t i = capped(first), end = capped(last); i < end; ++i) {
-    chosen.push_back(all.sets[i], all.counts[i]);
+    append(chosen, all.sets[i], all.counts[i], budget);
     if (ticker.tick(16)) charge.set(chosen.capacity_bytes());
   }
   return share(result_->part(std::move(chosen), budget));
@@ -198,30 +198,33 @@ Patterns Patterns::slice(const Natural& first, const Natural& last, const Limits
 Patterns Patterns::at(const std::vector<Natural>& positions, const Limits& asked) const {
   const Limits limits = with_one_timeout(asked);
   Budget budget(limits);
-  std::vector<std::size_t> ascending(positions.size());
-  std::iota(ascending.begin(), ascending.end(), 0);
   Ticker ticker(budget);
-  std::ranges::sort(ascending, {}, [&](std::size_t i) -> const Natural& {
+  Buffer<std::size_t> indices(budget, 2 * positions.size());
+  const std::span ascending(indices.data(), positions.size()),
+      listed_at(indices.data() + positions.size(), positions.size());
+  for (std::size_t i = 0; i < positions.size(); ++i, ticker.tick()) ascending[i] = i;
+  const auto position_of = [&](std::size_t i) -> const Natural& {
     ticker.tick(4);
     return positions[i];
-  });
+  };
+  std::ranges::sort(ascending, {}, position_of);
   if (!positions.empty() && positions[ascending.back()] >= size(limits))
     throw std::out_of_range("there is no set at that position");
-  if (std::ranges::adjacent_find(ascending, {}, [&](std::size_t i) -> const Natural& {
-        return positions[i];
-      }) != ascending.end())
+  if (std::ranges::adjacent_find(ascending, {}, position_of) != ascending.end())
     throw std::invalid_argument("a position is given twice");
 
   // The chosen sets are listed in ascending order of position, and then put in the order asked for.
-  std::vector<std::size_t> listed_at(positions.size());
   std::shared_ptr<const Batch> listed = result_->listing;
-  for (std::size_t rank = 0; rank < positions.size(); ++rank)
+  for (std::size_t rank = 0; rank < positions.size(); ++rank, ticker.tick(8))
     listed_at[ascending[rank]] = listed ? *positions[ascending[rank]].to_uint64() : rank;
   if (!listed)
     listed = std::make_shared<const Batch>(
         share(result_->part(result_->family.at(positions, limits))).to_batch(limits));
   Batch chosen;
-  for (const std::size_t i : listed_at) chosen.push_back(listed->sets[i], listed->counts[i]);
+  for (const std::size_t i : listed_at) {
+    append(chosen, listed->sets[i], listed->counts[i], budget);
+    ticker.tick(32);
+  }
   return share(result_->part(std::move(chosen), budget));
 }
 

@@ -10,6 +10,7 @@
 #include "diagram/position.hpp"
 #include "query/counted.hpp"
 #include "query/row_form.hpp"
+#include "runtime/growing.hpp"
 #include "runtime/radix_sort.hpp"
 
 namespace zdd {
@@ -69,7 +70,7 @@ NodeId shortlist(Forest& forest, NodeId f, std::uint64_t k) {
     const SharedDiagram diagram = forest.freeze(f);
     if (family_size(*diagram, budget) <= Natural(k + 4 * diagram->size()))
       return unite(forest, taken, f);
-    NodeId earlier = constrain(forest, f, {.max_length = shortest_length(*diagram, budget)});
+    NodeId earlier = constrain(forest, f, {.max_length = length_range(*diagram, budget).shortest});
     if (earlier == f) {  // one length: the sets with the least item come first
       Item least = UINT32_MAX;
       for (const Node& node : std::span(diagram->nodes).subspan(2))
@@ -99,15 +100,16 @@ std::vector<std::uint32_t> best_positions(const Batch& all, std::uint64_t k, Bud
   const auto [lowest, highest] = std::ranges::minmax(all.counts);
   Buffer<Ranked> ranks(budget, all.size()), spare(budget);
   std::uint32_t longest = 0;
-  for (std::uint32_t i = 0; i < all.size(); ++i) {
+  Ticker ticker(budget);
+  for (std::uint32_t i = 0; i < all.size(); ++i, ticker.tick()) {
     ranks[i] = {highest - all.counts[i], static_cast<std::uint32_t>(all.sets[i].size()), i};
     longest = std::max(longest, ranks[i].length);
   }
-  Ticker ticker(budget);
   const std::span sorted(ranks.data(), all.size());
   radix_sort(sorted, [](Ranked rank) { return rank.length; }, longest, spare, ticker);
   radix_sort(sorted, [](Ranked rank) { return rank.behind; }, highest - lowest, spare, ticker);
   std::vector<std::uint32_t> best;
+  make_room(best, k, budget);
   for (auto first = sorted.begin(); best.size() < k;) {
     const auto last = std::find_if(first, sorted.end(), [&](Ranked rank) {
       return rank.behind != first->behind || rank.length != first->length;
@@ -127,12 +129,12 @@ Result ranked(const Result& candidates, std::uint64_t k, Budget& budget) {
   const Charge charge(budget, 2 * all.capacity_bytes());
   const std::vector<std::uint32_t> positions = best_positions(all, k, budget);
   Batch best;
-  best.sets.items.reserve(all.sets.items.size() / all.size() * k + k);
-  best.sets.offsets.reserve(k + 1);
-  best.counts.reserve(k);
+  make_room(best.sets.items, all.sets.items.size() / all.size() * k + k, budget);
+  make_room(best.sets.offsets, k, budget);
+  make_room(best.counts, k, budget);
   Ticker ticker(budget);
   for (const std::uint32_t position : positions) {
-    best.push_back(all.sets[position], all.counts[position]);
+    append(best, all.sets[position], all.counts[position], budget);
     ticker.tick(16 + all.sets[position].size());
   }
   if (candidates.listing) return candidates.part(std::move(best), budget);

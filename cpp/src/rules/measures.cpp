@@ -77,8 +77,12 @@ std::vector<double> measure(const RuleBatch& rules, Measure what, Count total,
                             const Limits& limits) {
   detail::Budget budget(limits);
   const auto of_each = [&](auto formula) {
-    std::vector<double> values(rules.size());
-    for (std::size_t i = 0; i < rules.size(); ++i) values[i] = formula(rules[i]);
+    std::vector<double> values;
+    make_room(values, rules.size(), budget);
+    detail::Ticker(budget).in_parts(rules.size(), [&](std::size_t first, std::size_t last) {
+      values.resize(last);
+      for (std::size_t i = first; i < last; ++i) values[i] = formula(rules[i]);
+    });
     return values;
   };
   const auto both = [=](const Rule& r) { return quotient(r.count, total); };

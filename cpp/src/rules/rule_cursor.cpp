@@ -150,13 +150,13 @@ void RuleSource::judge(RuleBatch& tried) {
   charge_for(tried);
   tried.consequent_counts.resize(tried.size());
   count_unknown(tried.antecedents, tried.antecedent_counts);
-  keep_if(tried,
+  keep_if(tried, budget_,
           [&](const Rule& split) { return is_confident(split.count, split.antecedent_count); });
   if (tried.size() > 0 && tried.consequents[0].size() < options_.max_consequent)
     pending_.push_back({tried});
   count_unknown(tried.consequents, tried.consequent_counts);
   const auto fits = [&](Item item) { return fits_antecedent_[item]; };
-  keep_if(tried, [&](const Rule& rule) {
+  keep_if(tried, budget_, [&](const Rule& rule) {
     return (options_.min_lift == 0 ||
             lift_of(rule, patterns_.data().total_weight()) >= options_.min_lift) &&
            (!options_.antecedent || std::ranges::all_of(rule.antecedent, fits));

@@ -4,6 +4,7 @@
 
 #include "query/lister.hpp"
 #include "rules/known_counts.hpp"
+#include "runtime/growing.hpp"
 #include "zdd/rules.hpp"
 
 namespace zdd::detail {
@@ -64,15 +65,25 @@ class RuleSource {
 /// By item, whether `items` has it. With no `items`, all are true.
 std::vector<bool> membership(const std::optional<std::vector<Item>>& items, std::size_t n_items);
 
+inline void append(RuleBatch& rules, const Rule& rule, Budget& budget) {
+  for (auto* counts : {&rules.counts, &rules.antecedent_counts, &rules.consequent_counts})
+    make_room(*counts, 1, budget);
+  append(rules.antecedents, rule.antecedent, budget);
+  append(rules.consequents, rule.consequent, budget);
+  rules.counts.push_back(rule.count);
+  rules.antecedent_counts.push_back(rule.antecedent_count);
+  rules.consequent_counts.push_back(rule.consequent_count);
+}
+
 /// Keeps the rules that pass `test`, in their order.
 template <class Test>
-void keep_if(RuleBatch& rules, Test test) {
+void keep_if(RuleBatch& rules, Budget& budget, Test test) {
   std::size_t i = 0;
   while (i < rules.size() && test(rules[i])) ++i;
   if (i == rules.size()) return;
   RuleBatch kept;
   for (std::size_t j = 0; j < rules.size(); ++j)
-    if (j < i || (j > i && test(rules[j]))) kept.push_back(rules[j]);
+    if (j < i || (j > i && test(rules[j]))) append(kept, rules[j], budget);
   rules = std::move(kept);
 }
 

@@ -25,9 +25,13 @@ void scan(const Rules& rules, const RuleBatch* listing, Budget& budget, Visit vi
   for (RuleBatch batch; (batch = source.next_batch()).size() > 0;) visit(batch);
 }
 
-RuleBatch select(const RuleBatch& rules, std::span<const std::size_t> indices) {
+RuleBatch select(const RuleBatch& rules, std::span<const std::size_t> indices, Budget& budget) {
   RuleBatch chosen;
-  for (const std::size_t i : indices) chosen.push_back(rules[i]);
+  Ticker ticker(budget);
+  for (const std::size_t i : indices) {
+    append(chosen, rules[i], budget);
+    ticker.tick(32);
+  }
   return chosen;
 }
 
@@ -98,14 +102,6 @@ std::size_t RuleBatch::capacity_bytes() const {
          3 * counts.capacity() * sizeof(Count);
 }
 
-void RuleBatch::push_back(const Rule& rule) {
-  antecedents.push_back(rule.antecedent);
-  consequents.push_back(rule.consequent);
-  counts.push_back(rule.count);
-  antecedent_counts.push_back(rule.antecedent_count);
-  consequent_counts.push_back(rule.consequent_count);
-}
-
 Rules::Rules(Patterns patterns, RuleOptions options)
     : patterns_(std::move(patterns)), options_(std::move(options)) {
   validate(options_);
@@ -130,7 +126,7 @@ RuleBatch Rules::to_batch(const Limits& limits) const {
   RuleBatch all;
   scan(*this, listing_.get(), budget, [&](const RuleBatch& batch) {
     charge.set(2 * all.capacity_bytes() + batch.capacity_bytes());
-    for (std::size_t i = 0; i < batch.size(); ++i) all.push_back(batch[i]);
+    for (std::size_t i = 0; i < batch.size(); ++i) append(all, batch[i], budget);
   });
   return all;
 }
@@ -169,7 +165,7 @@ Rules Rules::filter(const RuleOptions& options, const Constraints& constraints, 
                                 [&](Item item) { return fits_consequent[item]; }) ||
            !both.patterns_.contains(member);
   });
-  return both.listed(select(*listing_, kept));
+  return both.listed(select(*listing_, kept, budget));
 }
 
 Rules Rules::top(std::uint64_t k, Measure by, const Limits& asked) const {
@@ -200,14 +196,14 @@ Rules Rules::top(std::uint64_t k, Measure by, const Limits& asked) const {
                                    : precedes(a.antecedent, b.antecedent);
                       });
     if (ranks.size() >= k && k > 0) to_reach = scores[ranks[k - 1]];
-    best = select(best, std::span(ranks).first(static_cast<std::size_t>(kept)));
+    best = select(best, std::span(ranks).first(static_cast<std::size_t>(kept)), budget);
   };
   if (k > 0)
     scan(*this, listing_.get(), budget, [&](const RuleBatch& batch) {
       const std::vector<double> scores = scores_of(batch);
       charge.set(3 * best.capacity_bytes() + batch.capacity_bytes());
       for (std::size_t i = 0; i < batch.size(); ++i)
-        if (scores[i] >= to_reach) best.push_back(batch[i]);
+        if (scores[i] >= to_reach) append(best, batch[i], budget);
       if (best.size() / 2 > k) trim();
     });
   trim();
@@ -222,7 +218,7 @@ Rules Rules::non_redundant(const Limits& asked) const {
   Ticker ticker(budget);
   // In this order, whatever makes a rule redundant comes before it.
   const std::vector<double> confidences =
-      measure(all, Measure::confidence, patterns_.data().total_weight());
+      measure(all, Measure::confidence, patterns_.data().total_weight(), limits);
   std::vector<std::size_t> order = all_indices(all), kept;
   std::ranges::sort(order, [&](std::size_t i, std::size_t j) {
     ticker.tick(4);
@@ -240,8 +236,8 @@ Rules Rules::non_redundant(const Limits& asked) const {
     stronger.insert(rule.antecedent);
     kept.push_back(order[at]);
   }
-  std::ranges::sort(kept);
-  return listed(select(all, kept));
+  std::ranges::sort(kept, [&](std::size_t i, std::size_t j) { return ticker.tick(), i < j; });
+  return listed(select(all, kept, budget));
 }
 
 std::vector<Recommendation> Rules::recommend(std::span<const Item> basket, std::size_t k,

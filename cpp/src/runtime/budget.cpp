@@ -32,6 +32,16 @@ constexpr std::size_t kAlwaysAllowed = std::size_t{32} << 20;
 
 }  // namespace
 
+void fill_in_parts(void* block, std::size_t bytes, std::size_t size, Budget& budget,
+                   const std::function<void(std::size_t, std::size_t)>& copy) {
+  constexpr std::size_t kPart = kStress ? 64 : 1 << 19;
+  prefer_huge_pages(block, bytes);
+  for (std::size_t first = 0; first < size; first += kPart) {
+    if (first > 0) budget.check();
+    copy(first, std::min(size, first + kPart));
+  }
+}
+
 Limits with_one_timeout(Limits limits) {
   if (!limits.started) limits.started = std::chrono::steady_clock::now();
   return limits;

@@ -77,6 +77,16 @@ class Ticker {
     return true;
   }
 
+  /// Calls `visit(first, last)` on the parts of `size` steps, for a loop too tight to tick in.
+  template <class Visit>
+  void in_parts(std::size_t size, Visit visit) {
+    for (std::size_t first = 0; first < size; first += kInterval) {
+      const std::size_t last = std::min<std::size_t>(size, first + kInterval);
+      visit(first, last);
+      tick(last - first);
+    }
+  }
+
   std::uint64_t checks() const { return checks_; }
 
  private:

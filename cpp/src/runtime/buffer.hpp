@@ -22,7 +22,9 @@ class Buffer {
  public:
   explicit Buffer(Budget& budget, std::size_t size = 0) : budget_(&budget) { grow_to(size); }
   Buffer(Budget& budget, std::size_t size, const T& value) : Buffer(budget, size) {
-    std::fill_n(data_, size, value);
+    Ticker(budget).in_parts(size, [&](std::size_t first, std::size_t last) {
+      std::fill(data_ + first, data_ + last, value);
+    });
   }
   Buffer(Buffer&& other) noexcept : budget_(other.budget_) { *this = std::move(other); }
   Buffer& operator=(Buffer&& other) noexcept {

@@ -11,24 +11,19 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cstdint>
 #include <cstdlib>
-#include <filesystem>
-#include <fstream>
-#include <limits>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <thread>
-#include <vector>
 
+#include "runtime/quotas.hpp"
 #include "zdd/limits.hpp"
 
 namespace zdd {
 namespace detail {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::array<std::string_view, 3> kSimdNames = {"baseline", "avx2", "avx512"};
 
@@ -42,35 +37,6 @@ Simd best_simd() {
 #else
   return Simd::baseline;
 #endif
-}
-
-/// The number that starts `file`, or that follows the word `key` in it.
-std::optional<std::size_t> read_number(const fs::path& file, std::string_view key = {}) {
-  std::ifstream in(file);
-  for (std::string word; !key.empty() && in >> word && word != key;) {
-  }
-  std::size_t number = 0;
-  return in >> number ? std::optional(number) : std::nullopt;
-}
-
-/// This process's control group and its ancestors: a limit on any of them applies.
-std::vector<fs::path> control_groups() {
-  std::vector<fs::path> groups = {"/sys/fs/cgroup"};
-  std::ifstream in("/proc/self/cgroup");
-  for (std::string line; std::getline(in, line);)
-    if (line.starts_with("0::/"))
-      for (const fs::path& part : fs::path(line.substr(4))) groups.push_back(groups.back() / part);
-  return groups;
-}
-
-unsigned core_quota() {
-  std::size_t cores = std::numeric_limits<unsigned>::max();
-  for (const fs::path& group : control_groups()) {
-    std::size_t quota = 0, period = 0;
-    if (std::ifstream in(group / "cpu.max"); in >> quota >> period && period > 0)
-      cores = std::min(cores, (quota + period - 1) / period);
-  }
-  return static_cast<unsigned>(cores);
 }
 
 }  // namespace
@@ -97,23 +63,11 @@ bool has_fast_bit_extract() {
 #endif
 }
 
-std::size_t free_memory() {
-  const auto installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  std::size_t free = read_number("/proc/meminfo", "MemAvailable:").value_or(installed >> 10) << 10;
-  // File cache is left out of a group's use, because the kernel gives it up on demand.
-  const auto bound_by = [&](const fs::path& group, const char* limit_file, const char* used_key) {
-    if (const auto limit = read_number(group / limit_file)) {
-      const std::size_t used = read_number(group / "memory.stat", used_key).value_or(0);
-      free = std::min(free, *limit - std::min(*limit, used));
-    }
-  };
-  for (const fs::path& group : control_groups()) bound_by(group, "memory.max", "anon");
-  bound_by("/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss");
-  return free;
-}
+std::size_t free_memory() { return std::min(memory_left_in_machine(), memory_left_in_groups()); }
 
 unsigned usable_cores() {
-  static const unsigned quota = core_quota();
+  static const auto quota =
+      static_cast<unsigned>(std::min<std::size_t>(cores_in_groups(), UINT_MAX));
 #ifdef __linux__
   if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0)
     return std::clamp<unsigned>(CPU_COUNT(&allowed), 1, quota);

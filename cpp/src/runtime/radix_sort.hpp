@@ -29,14 +29,19 @@ void radix_sort(std::span<T> values, KeyOf key_of, std::uint64_t highest, Buffer
       return std::uint64_t{key_of(value)} >> shift & 255;
     };
     std::uint32_t starts[256] = {};
-    for (const T& value : values) ++starts[digit_of(value)];
+    const auto for_each_value = [&](auto visit) {
+      ticker.in_parts(values.size(), [&](std::size_t first, std::size_t last) {
+        for (const T& value : values.subspan(first, last - first)) visit(value);
+      });
+    };
+    for_each_value([&](const T& value) { ++starts[digit_of(value)]; });
     const std::uint64_t last_digit = std::min<std::uint64_t>(highest >> shift, 255);
     for (std::uint32_t digit = 0, start = 0; digit <= last_digit; ++digit)
       start += std::exchange(starts[digit], start);
-    ticker.tick(values.size());
-    for (const T& value : values) spare[starts[digit_of(value)]++] = value;
-    std::copy_n(spare.data(), values.size(), values.begin());
-    ticker.tick(values.size());
+    for_each_value([&](const T& value) { spare[starts[digit_of(value)]++] = value; });
+    ticker.in_parts(values.size(), [&](std::size_t first, std::size_t last) {
+      std::copy(spare.data() + first, spare.data() + last, values.data() + first);
+    });
   }
 }
 

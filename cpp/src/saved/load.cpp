@@ -187,7 +187,8 @@ class Reader {
             result.data.n_rows() <= RowForm::kMostRows && result.data.weights().empty());
     result.family = Family(diagram(false, result.data.n_rows()));
     require(result.family.order().size() == result.data.n_rows());
-    require(shortest_length(*result.family.diagram(), budget_) >= result.least_count);
+    require(std::cmp_greater_equal(length_range(*result.family.diagram(), budget_).shortest,
+                                   result.least_count));
     return share(result);
   }
 

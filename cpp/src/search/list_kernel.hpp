@@ -266,16 +266,6 @@ class ListKernel {
     }
   }
 
-  /// Calls `visit(first, last)` on the stream a part at a time, and minds the budget in between.
-  template <class Visit>
-  void in_parts(size_t size, Visit visit) {
-    constexpr size_t kPart = 1 << 16;
-    for (size_t first = 0; first < size; first += kPart) {
-      visit(static_cast<u32>(first), static_cast<u32>(std::min(size, first + kPart)));
-      space_.ticker.tick(std::min(size - first, kPart));
-    }
-  }
-
   /// Makes `db` a list database over `entries`: one pass delivers every item's occurrences.
   void index_lists(std::span<const Entry> entries, u32 rows, const Count* row_weights,
                    Database& db) {
@@ -295,9 +285,9 @@ class ListKernel {
     Count* const weights =
         row_weights ? space_.arena.template allocate<Count>(n_occurrences) : nullptr;
     u32 row_start = 0, longest = 0;
-    in_parts(entries.size(), [&](u32 first, u32 last) {
+    space_.ticker.in_parts(entries.size(), [&](size_t first, size_t last) {
       u32 start = row_start, length = longest;
-      for (u32 at = first; at < last; ++at) {
+      for (auto at = static_cast<u32>(first); at < last; ++at) {
         const u32 entry = entries[at], slot = cursors[entry];
         const bool ends_row = entry == row_end;
         cursors[entry] = slot + !ends_row;
@@ -322,7 +312,7 @@ class ListKernel {
     const size_t stride = db.columns.stride;
     const u32 row_end = db.size;
     u32 next_row = 0;
-    in_parts(stream.size(), [&](u32 first, u32 last) {
+    space_.ticker.in_parts(stream.size(), [&](size_t first, size_t last) {
       u32 row = next_row;
       for (const Entry entry : stream.subspan(first, last - first)) {
         bits[row / 64 * stride + entry] |= u64{1} << row % 64;

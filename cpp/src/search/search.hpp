@@ -7,7 +7,7 @@
 
 namespace zdd::detail {
 
-/// A part of a search to do in place of the whole. See `mine_piece`.
+/// A part of a search to do in place of the whole. See `mine_pieces`.
 struct Assignment {
   std::span<const Piece> pieces;
   double seconds;

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 import zdd
 from zdd._cli import describe, discretize, generate, mine, rules, show, sweep, wording
+from zdd._interruptible import is_work_left
 
 COMMANDS = {
     "mine": mine,
@@ -53,6 +54,13 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _at_once(status: int) -> int:
+    if is_work_left():  # the call was reading, so there is no output to finish
+        sys.stderr.flush()
+        os._exit(status)
+    return status
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     if sys.stdout is None:
@@ -67,12 +75,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         COMMANDS[arguments.command].run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
-        return INTERRUPTED
+        return _at_once(INTERRUPTED)
     except BrokenPipeError:
         _discard_output()
         return PIPE_CLOSED
     except (MemoryError, TimeoutError) as error:
-        return _fail(error, LIMIT_REACHED)
+        return _at_once(_fail(error, LIMIT_REACHED))
     except (zdd.ZddError, ValueError, OverflowError, ImportError, OSError) as error:
         try:
             sys.stdout.flush()

@@ -10,6 +10,7 @@ from zdd import _core
 from zdd._arguments import LARGEST, optional_module
 from zdd._dataset import Dataset
 from zdd._export.names import tokens
+from zdd._interruptible import interruptibly
 from zdd._limits import Call
 from zdd._patterns import Patterns
 
@@ -175,5 +176,9 @@ def covers(sets: Patterns, data: Dataset) -> Any:
     with Call() as call:
         offsets, positions = _core.covering_rows(rows, _whole(sets).sets, call.limits).take_arrays()
         call.require_room(sets.size, sets.size * SET_BYTES + len(positions) * MATRIX_CELL_BYTES)
-    cells = (np.ones(len(positions), bool), positions, offsets.view(np.int64))
-    return sparse.csc_array(cells, shape=(data.n_rows, sets.size)).tocsr()
+
+        def by_rows() -> Any:
+            cells = (np.ones(len(positions), bool), positions, offsets.view(np.int64))
+            return sparse.csc_array(cells, shape=(data.n_rows, sets.size)).tocsr()
+
+        return interruptibly(by_rows, len(positions))

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from zdd._errors import InputError
+from zdd._readers.source import pieces
 from zdd._readers.table import Codes, Column, Table, cleaned
 
 
@@ -77,7 +79,7 @@ class Arff:
 
 def _tidy(text: str) -> Iterator[str]:
     """Weka allows tabs and trailing comments in the header, which the decoder does not."""
-    for line in text.splitlines():
+    for line in chain.from_iterable(map(str.splitlines, pieces(text))):
         if line.lstrip().startswith("@"):
             line = re.sub(r"""('[^']*'|"[^"]*")|\s*%.*""", r"\1", line).replace("\t", " ")
         yield line
@@ -86,13 +88,16 @@ def _tidy(text: str) -> Iterator[str]:
 def parse(text: str, source: str) -> Arff:
     import arff
 
-    if weight := re.search(r"^[^%@\n]*,[ \t]*(\{[\d. ]+\})\s*$", text, re.MULTILINE):
-        line = text.count("\n", 0, weight.start(1)) + 1
-        raise InputError(
-            f"{source}, line {line}: {weight[1]} is an instance weight, which is not read. "
-            "Make the weights an attribute, and name it with weights="
-        )
-    is_sparse = re.search(r"^\s*\{", text, re.MULTILINE) is not None
+    is_sparse, lines_above = False, 0
+    for piece in pieces(text):
+        if weight := re.search(r"^[^%@\n]*,[ \t]*(\{[\d. ]+\})\s*$", piece, re.MULTILINE):
+            line = lines_above + piece.count("\n", 0, weight.start(1)) + 1
+            raise InputError(
+                f"{source}, line {line}: {weight[1]} is an instance weight, which is not read. "
+                "Make the weights an attribute, and name it with weights="
+            )
+        is_sparse = is_sparse or re.search(r"^\s*\{", piece, re.MULTILINE) is not None
+        lines_above += piece.count("\n")
     try:
         found = arff.load(_tidy(text), return_type=arff.LOD if is_sparse else arff.DENSE)
     except arff.ArffException as error:

@@ -9,6 +9,7 @@ from zdd._readers.source import Source, decode, name_of, read_bytes
 from zdd._readers.table import Table
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+PACKING = 16
 
 
 @dataclass
@@ -24,6 +25,16 @@ class Content:
         cls, source: Source, sep: str | None, encoding: str | None, sheet: str | int | None
     ) -> "Content":
         return cls(name_of(source), read_bytes(source), sep, encoding, sheet)
+
+    @property
+    def size(self) -> int:
+        """About what it would have as text."""
+        is_packed = self.is_workbook or self.is_parquet
+        return len(self.raw) * (PACKING if is_packed else 1)
+
+    @property
+    def is_parquet(self) -> bool:
+        return self.raw.startswith(b"PAR1")
 
     @property
     def is_workbook(self) -> bool:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import partial
 
 from zdd import _core
 from zdd._arguments import optional_module
@@ -105,7 +106,7 @@ def _from_parquet(content: Content, options: Options) -> Dataset:
         if chosen:
             roles = Roles.of(table, options._replace(columns=[]))
             return Dataset(
-                (row or () for row in stored[chosen[0]].to_pylist()),
+                stored[chosen[0]],
                 weights=roles.weights,
                 row_ids=roles.row_ids,
             )
@@ -187,10 +188,14 @@ def _from_grid(content: Content, options: Options) -> Dataset:
 def read(content: Content, options: Options) -> Dataset:
     if content.raw.startswith(_core.SAVED_SIGNATURE):
         raise InputError(f"{content.name} was saved by zdd; open it with zdd.load or zdd show")
-    if content.raw.startswith(b"PAR1"):
+    if content.is_parquet:
         if options.layout in ("fimi", "arff"):
             raise InputError(f"{content.name} is a Parquet file, not {options.layout}")
         return _from_parquet(content, options)
+    if content.sep is None and content.encoding is None:
+        parse = partial(_core.parse_fimi, content.raw, content.name)
+        if (data := fimi.read_if_plain(content.raw, content.name, parse, options)) is not None:
+            return data
     if options.layout == "arff" or (options.layout != "fimi" and content.is_arff):
         return _from_arff(content, options)
     if options.layout == "fimi":

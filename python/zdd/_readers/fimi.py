@@ -1,7 +1,10 @@
 """FIMI, and SPMF's form of it. The parser is the engine's; this tells when to use it."""
 
+import io
 import os
 import re
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -9,8 +12,9 @@ from zdd import _core
 from zdd._dataset import Dataset
 from zdd._errors import InputError
 from zdd._labels import Labels
-from zdd._limits import Call, current_limits
+from zdd._limits import current_limits
 from zdd._readers.options import Options
+from zdd._readers.source import pieces
 
 SAMPLE_BYTES = 1 << 15
 # How far comments may push the first rows down.
@@ -63,7 +67,6 @@ def _doubt(lines: list[str]) -> str | None:
 
 def _without_comments(text: str) -> str:
     """The line numbers stay."""
-    Call().check()
     has_comments = any(mark in text for mark in "@#%")
     return re.sub(COMMENT, "", text, flags=re.MULTILINE) if has_comments else text
 
@@ -81,26 +84,32 @@ def _finished(
     return Dataset._assemble(rows, labels, options.weights, options.row_ids)
 
 
-def read_if_plain(path: Any, options: Options) -> Dataset | None:
-    """Reads a file that starts as plain FIMI straight from disk, and returns None for any other."""
+def read_if_plain(
+    start: bytes, name: str, parse: Callable[[_core.Limits], _core.Dataset], options: Options
+) -> Dataset | None:
+    """Parses bytes that start as plain FIMI, with no decoding. Returns None for any others."""
+    start = start[: SAMPLE_BYTES + 1]
     if options.layout not in (None, "fimi") or options.header or options.names_columns:
         return None
-    if (
-        not isinstance(path, str | os.PathLike)
-        or not os.path.isfile(path)
-        or not os.access(path, os.R_OK)
+    if start.translate(None, b"0123456789 \t\r\n"):
+        return None
+    try:
+        if options.layout is None and not is_fimi(start.decode(), name):
+            return None
+        return _finished(parse(current_limits()), options)
+    except InputError:
+        return None  # it may go on as another kind of file, which the general reader can tell
+
+
+def read_from_disk_if_plain(path: Any, options: Options) -> Dataset | None:
+    """The same for a file, which is then never held whole."""
+    if not (
+        isinstance(path, str | os.PathLike) and os.path.isfile(path) and os.access(path, os.R_OK)
     ):
         return None
     with open(path, "rb") as file:
         start = file.read(SAMPLE_BYTES + 1)
-    if start.translate(None, b"0123456789 \t\r\n"):
-        return None
-    try:
-        if options.layout is None and not is_fimi(start.decode(), os.fspath(path)):
-            return None
-        return _finished(_core.read_fimi(path, current_limits()), options)
-    except InputError:
-        return None  # it may go on as another kind of file, which the general reader can tell
+    return read_if_plain(start, os.fspath(path), partial(_core.read_fimi, path), options)
 
 
 def number_lines(text: str) -> list[str]:
@@ -111,6 +120,16 @@ def number_lines(text: str) -> list[str]:
         lines.pop()  # it may be cut short
     numeric = list(filter(re.compile(r"[-0-9 \t]+").fullmatch, lines))
     return numeric if 2 * len(numeric) >= len(lines) else []
+
+
+def _has_separators_below_the_first_line(text: str) -> bool:
+    is_below = False
+    for piece in map(_without_comments, pieces(text)):
+        rest = piece if is_below else piece.lstrip().partition("\n")[2]
+        if any(mark in rest for mark in ",;|"):
+            return True
+        is_below = is_below or bool(piece.strip())
+    return False
 
 
 def is_fimi(text: str, name: str) -> bool:
@@ -124,9 +143,7 @@ def is_fimi(text: str, name: str) -> bool:
         return False
     if re.match(r"\s*[^\r\n]*[^-0-9\s][^\r\n]*", text) and all("\t" in line for line in lines):
         return False  # a table with a header
-    bare = _without_comments(text)
-    first_line = re.match(r"\s*+[^\n]*", bare)
-    if first_line and any(bare.find(mark, first_line.end()) >= 0 for mark in ",;|"):
+    if _has_separators_below_the_first_line(text):
         return False
     if "-" not in "".join(lines) and (doubt := _doubt(lines)):
         raise InputError(
@@ -136,11 +153,14 @@ def is_fimi(text: str, name: str) -> bool:
 
 
 def parse(text: str, name: str, options: Options) -> Dataset:
-    named = re.findall(r"@ITEM=(\d+)=([^\r\n]*)", text, re.IGNORECASE) if "@" in text else []
-    names = {int(number): label.strip() for number, label in named}
-    text = _without_comments(text)
-    for _ in range(options.header or 0):
-        text = re.sub(r"\S[^\r\n]*", "", text, count=1)
-    return _finished(
-        _core.parse_fimi(text.encode(errors="replace"), name, current_limits()), options, names
-    )
+    names: dict[int, str] = {}
+    bare, above = io.BytesIO(), int(options.header or 0)
+    for piece in pieces(text):
+        named = re.findall(r"@ITEM=(\d+)=([^\r\n]*)", piece, re.IGNORECASE) if "@" in piece else []
+        names |= {int(number): label.strip() for number, label in named}
+        rows = _without_comments(piece)
+        if above:
+            rows, dropped = re.subn(r"\S[^\r\n]*", "", rows, count=above)
+            above -= dropped
+        bare.write(rows.encode(errors="replace"))
+    return _finished(_core.parse_fimi(bare.getvalue(), name, current_limits()), options, names)

@@ -6,7 +6,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, tee
+from itertools import chain, islice, tee
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +15,7 @@ from zdd import _core
 from zdd._arguments import optional_module
 from zdd._errors import InputError
 from zdd._limits import Call, current_limits
+from zdd._readers.source import pieces
 from zdd._readers.table import Codes, Column, Table, cleaned
 
 BLANK = 0
@@ -49,7 +50,9 @@ class Grid:
         """`lines` has the line that each row starts on, once `rows` is read. Else they count."""
         cells, seen = _core.encode(rows, lambda *_: None, current_limits(), WORKING_COPIES)
         code_of: dict[Any, int] = {None: BLANK}
-        cells.recode([code_of.setdefault(cleaned(text), len(code_of)) for text in seen])
+        cells.recode(
+            [code_of.setdefault(cleaned(text), len(code_of)) for text in seen], current_limits()
+        )
         texts = list(code_of)
         offsets, codes = cells.arrays()
         starts, lengths = offsets[:-1].astype(np.int64), np.diff(offsets).astype(np.int64)
@@ -179,7 +182,7 @@ def _separator(text: str, source: str) -> str:
     lines = text[:SNIFFED_CHARACTERS].splitlines()[:SNIFFED_LINES]
     present = [separator for separator in SEPARATORS if separator in text]
     # Beside semicolons or tabs, a comma that always has a space after it is part of a name.
-    if "," in present and not re.search(r",(?! )", text):
+    if "," in present and not any(re.search(r",(?! )", piece) for piece in pieces(text)):
         rivals = sum(";" in line or "\t" in line.strip() for line in lines)
         if rivals and rivals >= RIVAL_SHARE * sum("," in line for line in lines):
             present.remove(",")
@@ -208,8 +211,9 @@ def from_csv(text: str, source: str, sep: str | None) -> Grid:
     if text[:4].lower() == "sep=" and text[5:6] in ("\r", "\n"):  # Excel's hint
         sep, skipped = sep or text[4], text[:5]
     delimiter = sep or _separator(text, source)
-    Call().check()
-    lines = io.TextIOWrapper(io.BytesIO(text.removeprefix(skipped).encode()), "utf-8", newline="")
+    lines = chain.from_iterable(
+        io.StringIO(piece, newline="") for piece in pieces(text.removeprefix(skipped))
+    )
     has_quotes = '"' in text
     parsed, checked = tee(lines) if has_quotes else (lines, lines)
     reader = csv.reader(parsed, delimiter=delimiter, skipinitialspace=True)
@@ -274,5 +278,8 @@ def from_workbook(content: bytes, source: str, sheet: str | int | None) -> Grid:
     if len(sheets) > 1:
         options = " or ".join(f"sheet={found.name!r}" for found in sheets)
         raise InputError(f"{source} has several sheets; pass {options}")
-    rows = sheets[0].to_python(skip_empty_area=False) if sheets else []
-    return Grid.of((list(map(_cell_text, row)) for row in rows), source)
+    if not sheets:
+        return Grid.of([], source)
+    width = (sheets[0].end or (0, 0))[1] + 1  # a row comes without the empty columns on its left
+    rows = ([""] * (width - len(row)) + list(map(_cell_text, row)) for row in sheets[0].iter_rows())
+    return Grid.of(rows, source)

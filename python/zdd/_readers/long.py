@@ -79,6 +79,6 @@ def read(table: Table, options: Options) -> Dataset:
     items = table.load_values(item_position)
     if baskets.is_unique:
         _mind_joined_items(table, items)
-    rows = _core.group(baskets.codes, items.codes, len(baskets.values), current_limits())
+    rows = _core.group([(baskets.codes, items.codes)], len(baskets.values), current_limits())
     labels = Labels.adopt(rows, items.listed_values())
     return Dataset._assemble(rows, labels, weights, baskets.values if row_ids is None else row_ids)

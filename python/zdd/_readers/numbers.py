@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from zdd._limits import Call
 from zdd._readers.table import Column, Table
 
 MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "-"}
@@ -24,6 +25,7 @@ def decimal_mark(table: Table, columns: Iterable[Column], given: str | None) -> 
         return given
     unclear = None
     for column in columns:
+        Call().check()
         for code, value in enumerate(column.values):
             if isinstance(value, str) and "," in value and WITH_COMMA.fullmatch(value):
                 if not LIKE_THOUSANDS.fullmatch(value):
@@ -58,6 +60,7 @@ def to_number(value: Any, decimal: str = ".") -> float | None:
 
 def numbers(table: Table, column: Column, decimal: str) -> NDArray[np.float64] | None:
     """None for a column of text. Text in a column of numbers is an error."""
+    Call().check()
     parsed = [to_number(value, decimal) for value in column.values]
     cells = np.array(parsed, np.float64)[column.codes]
     if None not in parsed:

@@ -1,5 +1,6 @@
 """What the caller said about the data's layout."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
 from zdd._arguments import integer
@@ -26,7 +27,11 @@ class Options(NamedTuple):
     decimal: str | None = None
 
     def checked(self) -> Self:
-        options = self
+        # Another thread may do the reading, and an iterator such as a database's is not for that.
+        options = self._replace(
+            weights=list(self.weights) if isinstance(self.weights, Iterator) else self.weights,
+            row_ids=list(self.row_ids) if isinstance(self.row_ids, Iterator) else self.row_ids,
+        )
         if self.basket is not None or self.item is not None:
             if self.layout not in (None, "long"):
                 raise ValueError(f"basket= and item= are for layout='long', not {self.layout!r}")

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from zdd import _core
 from zdd._dataset import Dataset
 from zdd._labels import Labels
@@ -24,8 +22,8 @@ ID_NAME = re.compile(
 )
 # Names that say so only of a first column.
 FIRST_ID_NAME = re.compile(rf"{SUBJECTS}|name|no\.?|nr|#|row_0", re.IGNORECASE)
-# A row and a code, in parts and joined, and the code in its row.
-ENTRY_BYTES = 20
+# A row and a code, and the code in its row.
+ENTRY_BYTES = 12
 # Fewer rows than this count upwards by chance.
 FEWEST_NUMBERED = 4
 
@@ -116,13 +114,5 @@ class Roles(NamedTuple):
             pairs.append(pair)
             n_entries += len(pair[0])
             call.require_bytes(ENTRY_BYTES * n_entries)
-        rows, codes = (
-            np.concatenate(
-                [np.empty(0, np.uint32), *(pair[side] for pair in pairs)],
-                dtype=np.uint32,
-                casting="unsafe",
-            )
-            for side in (0, 1)
-        )
-        sets = _core.group(rows, codes, n_rows, call.limits)
+        sets = _core.group(pairs, n_rows, call.limits)
         return Dataset._assemble(sets, Labels.adopt(sets, items), self.weights, self.row_ids)

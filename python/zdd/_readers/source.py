@@ -2,6 +2,8 @@
 
 import io
 import os
+import re
+from collections.abc import Iterator
 from typing import IO, Any
 
 from zdd._errors import InputError, ZddError
@@ -9,7 +11,7 @@ from zdd._limits import Call
 
 Source = str | os.PathLike[str] | IO[Any]
 
-PIECE = 1 << 22
+PIECE, TEXT_PIECE = 1 << 22, 1 << 18
 # The bytes, their text, the bytes again for a parser, and its codes.
 COPIES = 4
 
@@ -56,6 +58,16 @@ def read_bytes(source: Source) -> bytes:
         raise
     except Exception as error:  # each decompressor has exceptions of its own
         raise InputError(f"{name} is a truncated or damaged archive: {error}") from None
+
+
+def pieces(text: str) -> Iterator[str]:
+    """Runs of whole lines, so that no pass over one takes long. The limits are checked for each."""
+    line_end, call, start = re.compile(r"\r\n?|\n|\Z"), Call(), 0
+    while start < len(text):
+        call.check()
+        end = next(line_end.finditer(text, start + TEXT_PIECE)).end()
+        yield text[start:end]
+        start = end
 
 
 def decode(content: bytes, name: str, encoding: str | None) -> str:
