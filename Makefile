@@ -16,7 +16,7 @@ demo: build
 	$(BIN)/python examples/demo.py
 
 test: build .venv/group-test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
 # The differential test under a sanitizer, with tiny caches and tables. Also SANITIZE=thread.
 sanitize: .venv/group-build

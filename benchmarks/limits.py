@@ -4,11 +4,11 @@ import io
 import math
 import os
 import signal
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,8 @@ import pandas as pd
 import zdd
 from benchmarks import harness
 
-SECONDS, BYTES = 0.3, 200 * 10**6
+# A call has phases, so it is stopped at several times.
+DELAYS, BYTES = (0.1, 0.4, 1.0, 2.2), 200 * 10**6
 MINERS = ["frequent auto", "closed auto", "maximal auto", "generators auto", "closed wzdd"]
 MINERS += ["maximal zbdd-pruned", "closed rowwise"]
 
@@ -141,25 +142,29 @@ CALLS: dict[str, Callable[[], Callable[[], object]]] = {
 }
 
 
-def lateness(name: str, by_signal: bool) -> Callable[[], float]:
+def seconds_late(call: Callable[[], object], delay: float, by_signal: bool) -> float:
+    """Until the exception arrives, or until the call ends in spite of it. Negative if it ended first."""
+    start = time.perf_counter()
+    signal.setitimer(signal.ITIMER_REAL, delay if by_signal else 0)
+    try:
+        with zdd.limits(timeout=None if by_signal else delay):
+            _result = call()
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        return time.perf_counter() - start - delay
+    except (KeyboardInterrupt, zdd.TimeLimitError):
+        return time.perf_counter() - start - delay
+
+
+def lateness(name: str) -> Callable[[], list[float]]:
+    """The worst for a timeout, and for Ctrl-C."""
     call = CALLS[name]()
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
 
-    def work() -> float:
-        if by_signal:
-            threading.Timer(SECONDS, os.kill, (os.getpid(), signal.SIGINT)).start()
-        start = time.perf_counter()
-        with (
-            suppress(KeyboardInterrupt, zdd.TimeLimitError),
-            zdd.limits(timeout=None if by_signal else SECONDS),
-        ):
-            call()
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-            if time.perf_counter() - start < SECONDS:
-                return math.nan
-        return time.perf_counter() - start - SECONDS
+    def worst(by_signal: bool) -> float:
+        runs = (seconds_late(call, delay, by_signal) for delay in DELAYS)
+        return max(takewhile(lambda late: late > 0, runs), default=math.nan)
 
-    return work
+    return lambda: [worst(False), worst(True)]
 
 
 def kept_megabytes(name: str) -> Callable[[], float]:
@@ -190,30 +195,30 @@ def print_rounds() -> None:
     )
 
 
-def answer_text(timing: harness.Timing, digits: int) -> str:
+def answer_texts(timing: harness.Timing, count: int, digits: int) -> list[str]:
     if timing.answer is None:
-        return harness.seconds_text(timing)
-    return "finished first" if math.isnan(timing.answer) else f"{timing.answer:.{digits}f}"
+        return [harness.seconds_text(timing)] * count
+    return [
+        "finished first" if math.isnan(value) else f"{value:.{digits}f}"
+        for value in np.atleast_1d(timing.answer)
+    ]
 
 
 def main() -> None:
-    arguments = harness.parser(__doc__, limit=10).parse_args()
+    arguments = harness.parser(__doc__, limit=30).parse_args()
     harness.print_machine()
     harness.print_header(
         "Call", "Timeout, s late", "Ctrl-C, s late", f"Peak MB under {BYTES // 10**6}", "MB kept"
     )
     for name in CALLS:
         if harness.is_selected(name, arguments.only):
-            late = [
-                harness.measure(partial(lateness, name, by), arguments.limit, warm_up=False)
-                for by in (False, True)
-            ]
+            late = harness.measure(partial(lateness, name), arguments.limit, warm_up=False)
             memory = harness.measure(partial(kept_megabytes, name), arguments.limit, warm_up=False)
             harness.print_row(
                 name,
-                *(answer_text(timing, 2) for timing in late),
+                *answer_texts(late, 2, 2),
                 f"{memory.megabytes:.0f}",
-                answer_text(memory, 0),
+                *answer_texts(memory, 1, 0),
             )
     if not arguments.only:
         print_rounds()

@@ -71,11 +71,9 @@ def print_listing(scratch: str, data: Path, only: list[str], repeats: int, limit
     for name, target, count in CASES:
         for form, (_, others) in FORMS.items():
             # rusket has no maximal sets, and its closed sets hold duplicates.
-            if (others == ["rusket"] and target != "frequent") or not set(only) <= {
-                name,
-                target,
-                form,
-            }:
+            if (others == ["rusket"] and target != "frequent") or not harness.is_selected(
+                f"{name} {target} {form}", only
+            ):
                 continue
             case = partial(contender, scratch, data / f"fimi/{name}.dat", target, count, form)
             ours, *theirs = harness.race(

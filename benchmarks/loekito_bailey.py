@@ -127,7 +127,7 @@ def main() -> None:
         )
     draw_lengths(datasets)
     for experiment in EXPERIMENTS:
-        if set(arguments.only) <= {experiment.dataset, experiment.target}:
+        if harness.is_selected(f"{experiment.dataset} {experiment.target}", arguments.only):
             runs = list(runs_of(experiment, datasets[experiment.dataset], arguments.limit))
             print_lowest(experiment, runs)
             draw(experiment, runs)

@@ -216,3 +216,20 @@ def test_commands(cli):
     made = cli("generate", "--rows", 50, "--items", 20, "--row-length", 4, "--pattern-length", 2)
     assert json.loads(cli("describe", "-", "--json", input=made.stdout).stdout)["n_rows"] == 50
     assert "sparseness coefficient" in cli("describe", "-", input=made.stdout).stdout
+
+
+def test_fork_while_another_thread_builds(cudd):
+    program = """
+import os, threading, time, zdd
+data = zdd.generate(rows=500, items=1000, row_length=10, pattern_length=4, seed=0)
+threading.Thread(target=zdd.load_add(data).reorder, daemon=True).start()
+time.sleep(1)
+if (child := os.fork()) == 0:
+    with zdd.limits(timeout=30):
+        os._exit(zdd.load_add([[1], [1]]).count([1]))
+print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    )
+    assert done.stdout == "2\n"

@@ -5,6 +5,7 @@ import itertools
 import os
 import random
 import signal
+import sqlite3
 import threading
 import time
 
@@ -13,7 +14,7 @@ import pandas as pd
 import pytest
 
 import zdd
-from zdd import _limits
+from zdd import _interruptible, _limits
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -130,3 +131,45 @@ def test_a_slow_source_is_stopped():
 
     with pytest.raises(zdd.TimeLimitError):
         zdd.mine(endless_baskets(), min_count=1, timeout=0.05)
+
+
+def test_rules_asked_for_long_ago_have_their_own_timeout(monkeypatch):
+    rules = zdd.mine([range(14)], min_count=1).rules(min_confidence=1)
+    with zdd.limits(timeout=1000), _limits.Call():
+        monkeypatch.setattr(_limits, "monotonic", lambda: time.monotonic() + 3600)
+        listed = iter(rules)
+    assert sum(1 for _ in listed) == 14 * (2**13 - 1)
+
+
+@pytest.mark.parametrize("stop", [KeyboardInterrupt, zdd.TimeLimitError])
+@pytest.mark.parametrize("next_step", [lambda: _limits.Call().check(), None])
+def test_a_call_leaves_a_step_that_cannot_be_stopped(stop, next_step, endless, alarm_as_ctrl_c):
+    step_ends, work_ended = threading.Event(), threading.Event()
+
+    def work():
+        try:
+            if stop is KeyboardInterrupt:
+                signal.setitimer(signal.ITIMER_REAL, 0.01)
+            step_ends.wait()
+            next_step() if next_step else zdd.mine(endless, min_count=2)
+        except zdd.ZddError:
+            work_ended.set()
+
+    with zdd.limits(timeout=0.01 if stop is zdd.TimeLimitError else None), pytest.raises(stop):
+        _interruptible.interruptibly(work, _interruptible.LARGE)
+    assert _interruptible.is_work_left()
+    step_ends.set()
+    assert work_ended.wait(60)
+
+
+def test_a_large_input_is_read_like_a_small_one():
+    text = "order,item\r\n" + "".join(f'{n // 3},"é\r\n{n % 7}"\r\n' for n in range(150_000))
+    database = sqlite3.connect(":memory:")
+    weights = (database.execute("select 2").fetchone()[0] for _ in range(50_000))
+    data = zdd.read(io.StringIO(text), basket="order", item="item", weights=weights)
+    database.close()
+    assert (data.total_weight, data.items) == (100_000, tuple(f"é\r\n{n}" for n in range(7)))
+    with pytest.raises(zdd.InputError, match="line 300002: more cells"):
+        zdd.read(io.StringIO(text + "1,2,3"), basket="order", item="item")
+    spmf = "@ITEM=1=tea\n" + "1 2\n# a, b\n" * 200_000 + "@ITEM=2=jam\n"
+    assert zdd.read(io.StringIO(spmf)).count(["tea", "jam"]) == 200_000

@@ -118,7 +118,7 @@ def test_nearly_full_rows_are_a_power_set():
 
 
 def test_at_count_one_the_maximal_sets_of_long_rows_are_the_rows():
-    data = zdd.Dataset(oracle.shaped_rows(0, 40, 4000, 0.5)[0])
+    data = zdd.Dataset(oracle.shaped_rows(0, 100, 4000, 0.5)[0], weights=[2] * 100)
     assert zdd.mine(data, "maximal", min_count=1, timeout=60).family == zdd.Family(data)
 
 

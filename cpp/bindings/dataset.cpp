@@ -45,6 +45,14 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
   return {std::move(sets), coder.labels()};
 }
 
+/// A read-only array that keeps the values' `owner` alive.
+template <class T>
+py::array_t<T> view_of(const std::vector<T>& values, py::handle owner) {
+  py::array_t<T> view(std::ssize(values), values.data(), owner);
+  view.attr("setflags")(py::arg("write") = false);
+  return view;
+}
+
 /// Those below `n_codes`, ascending.
 std::vector<Item> used_codes(const SetList& sets, std::size_t n_codes, const Limits& limits) {
   Watch watch(limits);
@@ -82,6 +90,7 @@ void bind_dataset(py::module_& module) {
   module.attr("MISSING") = kMissing;
   py::class_<SetList>(module, "SetList")
       .def(py::init([](const Array<std::uint64_t>& offsets, const Array<Item>& items) {
+        const Released released;
         return SetList{to_vector(offsets), to_vector(items)};
       }))
       .def("__len__", &SetList::size)
@@ -121,8 +130,9 @@ void bind_dataset(py::module_& module) {
       .def("item_counts", [](const Dataset& data) { return to_vector(data.item_counts()); })
       .def("weights", [](const Dataset& data) { return to_vector(data.weights()); })
       .def("arrays",
-           [](const Dataset& data) {
-             return std::pair(to_array(data.rows().offsets), to_array(data.rows().items));
+           [](const py::object& self) {
+             const SetList& rows = self.cast<const Dataset&>().rows();
+             return std::pair(view_of(rows.offsets, self), view_of(rows.items, self));
            })
       .def("row",
            [](const Dataset& data, std::size_t row) {

@@ -36,10 +36,12 @@ class Labeller {
   }
 
   /// The same for sets that repeat, as the sides of rules do. Most repeats share one object.
-  py::array shared_frozensets_of(const SetList& sets) const {
+  py::array shared_frozensets_of(const SetList& sets, const Limits& limits) const {
+    Watch watch(limits);
     std::vector<std::uint32_t> earlier(
         std::bit_ceil(std::min<std::size_t>(4 * sets.size(), 1 << 18)));
     return object_array(sets.size(), [&](std::size_t i, PyObject** made) {
+      if (i % 1024 == 0) watch.check();
       std::uint64_t hash = 0;
       for (const Item item : sets[i]) hash = (hash + item + 1) * 0x9e3779b97f4a7c15u;
       std::uint32_t& twin = earlier[hash >> 40 & (earlier.size() - 1)];

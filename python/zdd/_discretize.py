@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 from zdd import _core
 from zdd._arguments import choice, integer
 from zdd._dataset import Dataset
+from zdd._interruptible import interruptibly
 from zdd._labels import Labels, is_missing
 from zdd._limits import Call, current_limits
 from zdd._matrix import Matrix, as_matrix
@@ -111,7 +112,10 @@ class Discretizer:
             raise ValueError("X has no samples")
         classes = [] if y is None else _class_codes(y, len(matrix.values))
         if self.method == "mdl":
-            found = _core.mdl_cuts(matrix.values.T, classes, current_limits())
+            found = interruptibly(
+                lambda: _core.mdl_cuts(matrix.values.T, classes, current_limits()),
+                matrix.values.size,
+            )
         else:
             call, found = Call(), []
             for column in matrix.values.T:
@@ -151,15 +155,20 @@ class Discretizer:
 
     def transform(self, X: Any) -> Dataset:
         """The items of each sample. Columns go by name where both tables have names."""
-        import numpy as np
-
         if not hasattr(self, "cuts_"):
             raise ValueError("call fit before transform")
         matrix, has_names = as_matrix(X)
-        values = matrix.values[:, self._kept_columns(matrix, has_names)]
+        columns = self._kept_columns(matrix, has_names)
+        return interruptibly(lambda: self._rows_of(matrix, columns), matrix.values.size)
+
+    def _rows_of(self, matrix: Matrix, columns: list[int]) -> Dataset:
+        import numpy as np
+
+        values = matrix.values[:, columns]
         codes = np.empty(values.shape, np.uint32)
         first = 0
         for at, cuts in enumerate(self.cuts_.values()):
+            Call().check()
             codes[:, at] = first + np.searchsorted(cuts, values[:, at])
             first += len(cuts) + 1
         known = ~np.isnan(values)

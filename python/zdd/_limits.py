@@ -137,10 +137,12 @@ class Call:
         self._bar = None
         if action and settings.progress is not False:
             self._bar = Bar(action, bool(settings.progress))
-        self._report = report = self._bar.update if self._bar else settings.heed
-        self.limits = _core.Limits(
-            settings.timeout, settings.max_memory, settings.threads, report, now - self._start
-        )
+        self._report = self._bar.update if self._bar else settings.heed
+        self.limits = self.renewed_limits(now - self._start)
+
+    def renewed_limits(self, seconds_spent: float = 0) -> _core.Limits:
+        timeout, max_memory, threads, *_ = self.settings
+        return _core.Limits(timeout, max_memory, threads, self._report, seconds_spent)
 
     def __enter__(self) -> Self:
         self._token = _scope.set((self.settings, self._start))

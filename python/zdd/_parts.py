@@ -1,7 +1,7 @@
 """Parts of a dataset."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,11 @@ from zdd import _core
 from zdd._dataset import Dataset, one_for_each_row
 from zdd._interruptible import interruptibly
 from zdd._labels import Items, Labels, as_itemset, is_missing
+from zdd._limits import Call
+from zdd._readers.table import Column
+
+# A guess, which only chooses where the work runs.
+ROW_CELLS = 16
 
 
 def drop(data: Dataset, items: Items) -> Dataset:
@@ -20,13 +25,13 @@ def drop(data: Dataset, items: Items) -> Dataset:
 
 
 def _take(data: Dataset, groups: Iterable[Any]) -> list[Dataset]:
-    """A dataset for each sequence of row positions. Rows keep their ids, or get those positions."""
+    """A dataset for each array of row positions. Rows keep their ids, or get those positions."""
 
     def parts() -> Iterator[Dataset]:
         offsets, codes = data._native.arrays()
         starts, lengths = offsets[:-1].astype(np.int64), np.diff(offsets).astype(np.int64)
         weights = np.array(data._native.weights(), np.uint64)
-        for positions in map(np.asarray, groups):
+        for positions in groups:
             ends = np.cumsum(lengths[positions])
             entries = np.repeat(starts[positions] - ends + lengths[positions], lengths[positions])
             rows = _core.SetList(np.append(0, ends), codes[entries + np.arange(len(entries))])
@@ -38,7 +43,7 @@ def _take(data: Dataset, groups: Iterable[Any]) -> list[Dataset]:
                 positions if data._row_ids is None else data._ids_at(positions.tolist()),
             )
 
-    return interruptibly(lambda: list(parts()), data.n_rows)
+    return interruptibly(lambda: list(parts()), ROW_CELLS * data.n_rows)
 
 
 def subset(data: Dataset, mask: Iterable[bool]) -> Dataset:
@@ -49,7 +54,18 @@ def subset(data: Dataset, mask: Iterable[bool]) -> Dataset:
 
 
 def split(data: Dataset, classes: Iterable[Hashable]) -> dict[Any, Dataset]:
-    positions = defaultdict(list)
-    for row, label in enumerate(one_for_each_row("classes", classes, data.n_rows)):
-        positions[None if is_missing(label) else label].append(row)
-    return dict(zip(positions, _take(data, positions.values()), strict=True))
+    with Call() as call:
+        listed = one_for_each_row("classes", classes, data.n_rows)
+        try:
+            coded, seen = _core.encode([listed], lambda *_: None, call.limits, 1)
+        except TypeError:
+            raise TypeError("classes must have a hashable value for each row") from None
+        column = Column.merged(
+            "classes", coded.take_items(), [None if is_missing(label) else label for label in seen]
+        )
+        positions = np.arange(data.n_rows, dtype=np.uint32)
+        ends, rows = _core.group(
+            [(column.codes, positions)], len(column.values), call.limits
+        ).take_arrays()
+        parts = _take(data, (rows[first:last] for first, last in pairwise(ends.tolist())))
+        return dict(zip(column.values, parts, strict=True))

@@ -94,10 +94,12 @@ class Rules:
         labeller, total, call = self._data._labels.labeller, self._data.total_weight, Call()
 
         def rules_of(batch: _core.RuleBatch) -> Iterator[Rule]:
-            sides = map(labeller.shared_frozensets, (batch.antecedents, batch.consequents))
-            measures = (
-                batch.measure(MEASURES[name], total, call.limits) for name in Rule._fields[3:]
+            limits = call.renewed_limits()  # the caller's time between batches is not ours
+            sides = (
+                labeller.shared_frozensets(side, limits)
+                for side in (batch.antecedents, batch.consequents)
             )
+            measures = (batch.measure(MEASURES[name], total, limits) for name in Rule._fields[3:])
             return map(Rule, *(column.tolist() for column in (*sides, batch.counts(), *measures)))
 
         return chain.from_iterable(map(rules_of, self._batches(call)))

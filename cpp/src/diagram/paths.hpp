@@ -51,9 +51,11 @@ class SortedPaths {
   /// Level 0 has the paths that end here.
   template <class Visit>
   void for_each_branch(Group group, Visit visit) {
-    ticker_.tick(8 * group.size());
     Level highest = 0;
-    for (Member& member : group) highest = std::max(highest, member.next = *member.rest++);
+    for (Member& member : group) {
+      highest = std::max(highest, member.next = *member.rest++);
+      ticker_.tick(8);
+    }
     if (!std::ranges::is_sorted(group, {}, &Member::next)) sort(group, highest);
     for (auto first = group.begin(); first != group.end();) {
       const Level level = first->next;

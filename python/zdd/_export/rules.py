@@ -59,7 +59,9 @@ def to_pandas(rules: Rules) -> Any:
                     "with top or filter, or stream them with write"
                 )
             for side in ("antecedents", "consequents"):
-                columns[side] = rules._data._labels.labeller.shared_frozensets(columns[side])
+                columns[side] = rules._data._labels.labeller.shared_frozensets(
+                    columns[side], call.limits
+                )
             parts.append(columns)
     return data_frame(pd, parts)
 

@@ -54,7 +54,7 @@ class Grid:
             [code_of.setdefault(cleaned(text), len(code_of)) for text in seen], current_limits()
         )
         texts = list(code_of)
-        offsets, codes = cells.arrays()
+        offsets, codes = cells.take_arrays()
         starts, lengths = offsets[:-1].astype(np.int64), np.diff(offsets).astype(np.int64)
         numbers = np.array(lines) if lines else np.arange(1, len(starts) + 1)
         grid = cls(source, starts, lengths, numbers, codes, texts, numbers[:0])
