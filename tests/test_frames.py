@@ -146,6 +146,7 @@ class Word(str):
 def test_labels_that_look_alike_to_the_coder_stay_apart():
     alike = ["", "a", "a\0", "\0a", "aa", "\u6161", "é", "\U00010000", "\0\1", "\u0100"]
     alike += [f"the same start {n:03} and the same end" for n in range(300)]
+    alike += ["x" * before + "y" + "x" * after for before in range(28) for after in range(28)]
     rows = [[Word("a")], *(["".join(label)] for label in alike * 3)]
     data = zdd.Dataset(rows)
     assert {item: data.count([item]) for item in data.items} == Counter(row[0] for row in rows)

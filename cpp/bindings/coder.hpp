@@ -1,7 +1,6 @@
 #pragma once
 
 #include <bit>
-#include <string_view>
 
 #include "bindings.hpp"
 
@@ -31,46 +30,58 @@ class Coder {
   std::size_t bytes() const { return labels_.size() * kBytesPerLabel; }
 
  private:
-  static constexpr std::size_t kBytesPerLabel = 200, kSlotsPerLabel = 16, kMostSlots = 1 << 18;
+  static constexpr std::size_t kBytesPerLabel = 200, kSlotsPerText = 32, kMostTexts = 1 << 16,
+                               kMostSlots = 1 << 17;
 
   static bool is_plain_text(PyObject* label) {
     return PyUnicode_CheckExact(label) && PyUnicode_IS_COMPACT(label);
   }
 
-  static std::string_view bytes_of(PyObject* text) {
-    return {static_cast<const char*>(PyUnicode_DATA(text)),
-            static_cast<std::size_t>(PyUnicode_GET_LENGTH(text)) * PyUnicode_KIND(text)};
-  }
+  /// A string's length and width, and the first, middle and last eight bytes. Python's own hash
+  /// takes longer than all the rest, for a string that a parser has just made.
+  struct Sketch {
+    std::uint64_t shape = 0, first = 0, middle = 0, last = 0;  // the shape of no string is 0
 
-  /// Of the length and of the first and last eight bytes. Python's own hash takes longer than all
-  /// the rest, for a string that a parser has just made.
-  static std::uint64_t sketch(std::string_view bytes) {
-    // A compact string follows its header, so a short one can be read with the header's end.
-    const std::size_t lacking = 8 - std::min<std::size_t>(bytes.size(), 8);
-    std::uint64_t first = 0, last = 0;
-    std::memcpy(&first, bytes.data() - lacking, 8);
-    std::memcpy(&last, bytes.data() + bytes.size() - 8, 8);
-    const std::size_t shift = 8 * lacking % 64;
-    constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15u;
-    const std::uint64_t mixed =
-        std::rotl((first >> shift) * kOdd + bytes.size(), 32) ^ last >> shift;
-    return (mixed ^ mixed >> 32) * kOdd;
-  }
+    static Sketch of(PyObject* text) {
+      const auto size = PyUnicode_GET_LENGTH(text) * static_cast<py::ssize_t>(PyUnicode_KIND(text));
+      // A compact string follows its header, so a short one is read with the header's end.
+      const py::ssize_t last = size - 8, lacking = std::max<py::ssize_t>(-last, 0);
+      const auto word = [&](py::ssize_t at) {
+        std::uint64_t bytes = 0;
+        std::memcpy(&bytes, static_cast<const char*>(PyUnicode_DATA(text)) + std::min(at, last), 8);
+        return bytes >> 4 * lacking >> 4 * lacking;
+      };
+      return {static_cast<std::uint64_t>(size) << 3 | PyUnicode_KIND(text), word(0),
+              word(std::max<py::ssize_t>(last / 2, 0)), word(last)};
+    }
+
+    bool has_all_bytes() const { return shape >> 3 <= 24; }
+    bool matches(const Sketch& other) const {
+      return ((shape ^ other.shape) | (first ^ other.first) | (middle ^ other.middle) |
+              (last ^ other.last)) == 0;
+    }
+    std::uint64_t hash() const {
+      constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15u;
+      const std::uint64_t mixed =
+          (first + shape) * kOdd + std::rotl(middle, 21) + std::rotl(last * kOdd, 32);
+      return (mixed ^ mixed >> 32) * kOdd >> 40;
+    }
+  };
 
   Item code_of_text(PyObject* text, const SetList& sets) {
-    if (by_text_.size() < std::min(kSlotsPerLabel * (labels_.size() + 1), kMostSlots))
-      by_text_.assign(std::max(4 * by_text_.size(), std::size_t{256}), kMissing);
-    const std::string_view bytes = bytes_of(text);
-    Item& cached = by_text_[sketch(bytes) >> 40 & (by_text_.size() - 1)];
-    if (cached != kMissing) {
-      PyObject* const known = labels_[cached].ptr();
-      if (known == text ||
-          (PyUnicode_KIND(known) == PyUnicode_KIND(text) && bytes_of(known) == bytes))
-        return cached;
-    }
+    const Sketch sketch = Sketch::of(text);
+    if (!by_text_.empty())
+      if (const Item code = by_text_[sketch.hash() & (by_text_.size() - 1)];
+          code != kMissing && sketches_[code].matches(sketch) &&
+          (sketch.has_all_bytes() || PyUnicode_Compare(labels_[code].ptr(), text) == 0))
+        return code;
     const Item code = look_up(text, sets);
-    if (is_plain_text(labels_[code].ptr())) cached = code;
-    return code;
+    if (code >= kMostTexts || !is_plain_text(labels_[code].ptr())) return code;
+    if (code >= sketches_.size()) sketches_.resize(code + 1);
+    if (by_text_.size() < std::min(kSlotsPerText * sketches_.size(), kMostSlots))
+      by_text_.assign(std::max(4 * by_text_.size(), std::size_t{512}), kMissing);
+    sketches_[code] = sketch;
+    return by_text_[sketch.hash() & (by_text_.size() - 1)] = code;
   }
 
   Item look_up(PyObject* label, const SetList& sets) {
@@ -92,6 +103,7 @@ class Coder {
 
   py::dict codes_;
   std::vector<py::object> labels_;  // by code
+  std::vector<Sketch> sketches_;    // by code
   std::vector<Item> by_number_, by_text_;
 };
 

@@ -21,7 +21,9 @@ class Walk {
     void leave() {}
   };
 
-  explicit Walk(const Diagram& diagram) : diagram_(&diagram) {}
+  explicit Walk(const Diagram& diagram) : diagram_(&diagram) {
+    std::fill_n(short_sets_[0] + 1, kShort, UINT32_MAX);
+  }
 
   bool next() {
     Unguided guide;
@@ -58,6 +60,32 @@ class Walk {
 
   /// The current set in item order. Only the items that changed since the last call are sorted.
   std::span<const Item> sorted_items() {
+    return path_.size() <= kShort ? sort_short() : sort_long();
+  }
+
+ private:
+  static constexpr std::size_t kShort = 16;
+
+  struct Step {
+    Level level;
+    NodeId hi;
+    std::uint32_t depth;
+  };
+
+  /// A short set is its sorted prefix with one more item. As that is padded with a 0 before and the
+  /// greatest item after, the insertion takes no branch.
+  std::span<const Item> sort_short() {
+    for (; short_known_ < path_.size(); ++short_known_) {
+      const Item item = path_[short_known_], *const prefix = short_sets_[short_known_];
+      Item set[kShort];
+      for (std::size_t i = 0; i < kShort; ++i)
+        set[i] = std::max(prefix[i], std::min(prefix[i + 1], item));
+      std::copy_n(set, kShort, short_sets_[short_known_ + 1] + 1);
+    }
+    return {short_sets_[path_.size()] + 1, path_.size()};
+  }
+
+  std::span<const Item> sort_long() {
     const std::size_t length = path_.size();
     if (length > sorted_.size()) sorted_.resize(2 * length), depths_.resize(2 * length);
     std::size_t kept = 0;
@@ -84,19 +112,13 @@ class Walk {
     return {sorted_.data(), length};
   }
 
- private:
-  struct Step {
-    Level level;
-    NodeId hi;
-    std::uint32_t depth;
-  };
-
   /// Takes the next pending step. Returns whether the path is then a member.
   template <class Guide>
   bool descend(Guide& guide) {
     const Step step = pending_.back();
     for (; path_.size() > step.depth; path_.pop_back()) guide.leave();
     unchanged_ = std::min<std::size_t>(unchanged_, step.depth);
+    short_known_ = std::min<std::size_t>(short_known_, step.depth);
     const bool entered = guide.enter(step.level);  // may throw, and the walk can then resume
     pending_.pop_back();
     if (!entered) return false;
@@ -119,6 +141,9 @@ class Walk {
   NodeId sink_ = kEmpty;
   std::vector<Step> pending_;
   std::vector<Item> path_;
+
+  Item short_sets_[kShort + 1][kShort + 1] = {};  // by length, each prefix of the path
+  std::size_t short_known_ = 0;
 
   std::vector<Item> sorted_;
   std::vector<std::uint32_t> depths_;  // where on the path each sorted item stands

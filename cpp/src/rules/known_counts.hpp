@@ -54,6 +54,8 @@ class KnownCounts {
     return 0;
   }
 
+  void prepare_to_add(Key key) const { __builtin_prefetch(&slots_[place_of(key).first]); }
+
   /// Each set is added once.
   void add(Key key, Count count) {
     if (key == 0) return;

@@ -32,8 +32,8 @@ RuleSource::RuleSource(const Patterns& patterns, const RuleOptions& options, Bud
       options_(options),
       budget_(budget),
       lister_(patterns_, budget),
-      known_(diagram().items(), patterns.data().n_items(),
-             family_size(diagram(), budget).to_uint64().value_or(UINT64_MAX), budget),
+      n_members_(family_size(diagram(), budget).to_uint64().value_or(UINT64_MAX)),
+      known_(diagram().items(), patterns.data().n_items(), n_members_, budget),
       fits_antecedent_(membership(options.antecedent, patterns.data().n_items())),
       fits_consequent_(membership(options.consequent, patterns.data().n_items())),
       items_at_once_(kFirstPass),
@@ -54,6 +54,14 @@ RuleBatch RuleSource::next_batch() {
 
 RuleBatch RuleSource::split_members() {
   RuleBatch tried;
+  if (const std::size_t likely = std::min<std::uint64_t>(n_members_, kFirstPass / 16);
+      budget_.can_spare(128 * likely)) {
+    for (auto* column : {&tried.antecedents.offsets, &tried.consequents.offsets, &tried.counts,
+                         &tried.antecedent_counts})
+      column->reserve(likely);
+    tried.antecedents.items.reserve(3 * likely);
+    tried.consequents.items.reserve(likely);
+  }
   const auto fits = [&](Item item) { return fits_antecedent_[item] || fits_consequent_[item]; };
   const bool all_fit = !options_.antecedent || !options_.consequent;
   for (std::size_t work = 0; work < items_at_once_;) {
@@ -61,10 +69,12 @@ RuleBatch RuleSource::split_members() {
     if ((is_listed_ = !pattern)) break;
     const std::span<const Item> items = pattern->items;
     const KnownCounts::Key key = known_.key_of(items);
+    known_.prepare_to_add(key);
+    if (all_fit || std::ranges::all_of(items, fits)) {
+      work += items.size() * items.size();
+      extend(items, key, {}, pattern->count, tried);
+    }
     known_.add(key, pattern->count);
-    if (!all_fit && !std::ranges::all_of(items, fits)) continue;
-    work += items.size() * items.size();
-    extend(items, key, {}, pattern->count, tried);
   }
   return tried;
 }
@@ -85,12 +95,15 @@ RuleBatch RuleSource::extend_pending() {
 void RuleSource::extend(std::span<const Item> antecedent, KnownCounts::Key key,
                         std::span<const Item> consequent, Count count, RuleBatch& tried) {
   if (antecedent.size() < 2 || consequent.size() >= options_.max_consequent) return;
+  // Most splits fail by far. The exact quotient judges the others later.
+  const double far_too_many = (1 + 1e-9) * static_cast<double>(count) / options_.min_confidence;
+  const auto most = far_too_many < 0x1p63 ? static_cast<Count>(far_too_many) : UINT64_MAX;
   // Consequents grow in item order, so an item that is passed over stays in the antecedent.
   for (std::size_t i = 0; i < antecedent.size(); ++i) {
     const Item item = antecedent[i];
     if (!consequent.empty() && item < consequent.back()) continue;
     const Count rest = known_.find(known_.without(key, i));
-    if ((rest == 0 || is_confident(count, rest)) && fits_consequent_[item]) {
+    if (rest <= most && fits_consequent_[item]) {
       if (ticker_.tick(4 + antecedent.size())) charge_for(tried);
       for (const Item other : antecedent)
         if (other != item) tried.antecedents.items.push_back(other);

@@ -33,8 +33,8 @@ class RuleSource {
   // These give splits to try. A count of 0 is one that is not known yet.
   RuleBatch split_members();
   RuleBatch extend_pending();
-  /// Adds the splits that move one more item to the consequent, but those that are known not to be
-  /// confident. `key` is that of the antecedent.
+  /// Adds the splits that move one more item to the consequent, but those that are known to fail.
+  /// `key` is that of the antecedent.
   void extend(std::span<const Item> antecedent, KnownCounts::Key key,
               std::span<const Item> consequent, Count count, RuleBatch& tried);
   /// Completes the counts, and keeps the splits that are rules.
@@ -52,6 +52,7 @@ class RuleSource {
   RuleOptions options_;
   Budget& budget_;
   Lister lister_;
+  std::uint64_t n_members_;
   KnownCounts known_;
   std::optional<RowStack> rows_;
   std::vector<bool> fits_antecedent_, fits_consequent_;  // by item

@@ -7,7 +7,7 @@ template <Purpose purpose>
 class ColumnKernel {
  public:
   explicit ColumnKernel(Workspace<purpose>& space)
-      : space_(space), pivot_(space.budget), counts_(space.budget) {}
+      : space_(space), pivot_(space.budget), rows_(space.budget), counts_(space.budget) {}
 
   /// Any number of words. The child's rows are packed, so it has fewer.
   bool project(const Database& db, u32 item, Database& child) {
@@ -20,6 +20,11 @@ class ColumnKernel {
     if (!space_.classify(db, item, counts_.data(), frequent, child)) return false;
     if (!needs_rows(child) || !space_.builds_rows) return true;
     const bool weighted = pivot.back().shift > 0;  // words ascend by weight
+    // A pivot with a row or two in each word is quicker to copy row by row.
+    if (!weighted && 2 * child.total * ceil_div(range, kWidth) < 3 * pivot.size() * child.size) {
+      pack_by_rows(pivot, range, child);
+      return true;
+    }
     fast_extract_ ? pack<NativeExtractor>(pivot, weighted, child)
                   : pack<ShiftExtractor>(pivot, weighted, child);
     return true;
@@ -194,9 +199,17 @@ class ColumnKernel {
     return {pivot_.data(), out};
   }
 
+  /// Calls `visit.operator()<vectors>(first)` on blocks of items that cover `range`.
+  template <class Visit>
+  [[gnu::always_inline]] static void for_each_block(u32 range, Visit visit) {
+    u32 at = 0;
+    for (; at + 3 * kWidth < range; at += 4 * kWidth) visit.template operator()<4>(at);
+    for (; at < range; at += kWidth) visit.template operator()<1>(at);
+  }
+
   template <bool weighted>
   void count(std::span<const PivotWord> pivot, u32 range) {
-    const auto count_block = [&]<u32 vectors>(u32 at) {
+    for_each_block(range, [&]<u32 vectors>(u32 at) {
       Vec<u64> sums[vectors] = {};
       for (const PivotWord& word : pivot)
         for (u32 v = 0; v < vectors; ++v) {
@@ -204,10 +217,7 @@ class ColumnKernel {
           sums[v] += weighted ? rows << word.shift : rows;
         }
       for (u32 v = 0; v < vectors; ++v) store(counts_.data() + at + v * kWidth, sums[v]);
-    };
-    u32 at = 0;
-    for (; at + 3 * kWidth < range; at += 4 * kWidth) count_block.template operator()<4>(at);
-    for (; at < range; at += kWidth) count_block.template operator()<1>(at);
+    });
   }
 
   /// Fills the child's columns with the pivot's rows alone. Rows of unlike weight share no word.
@@ -248,8 +258,39 @@ class ColumnKernel {
     }
   }
 
+  /// The same for rows of weight 1. Each row is tested in a vector of items at a time.
+  void pack_by_rows(std::span<const PivotWord> pivot, u32 range, Database& child) {
+    rows_.ensure(child.total + 64);
+    PivotWord* row = rows_.data();
+    for (const PivotWord& word : pivot) {
+      u64 left = word.rows;
+      PivotWord* const end = row + popcount(left);
+      do {
+        for (u32 i = 0; i < 4; ++i, left &= left - 1) *row++ = {word.bits, left & -left, 0};
+      } while (left);
+      row = end;
+    }
+    u64* out = start_columns(space_, child, ceil_div(child.total, 64), nullptr);
+    u64* const packed = counts_.data();
+    const u32* const kept = space_.kept.data();
+    for (size_t first = 0; first < child.total; first += 64, out += child.columns.stride) {
+      const std::span rows(rows_.data() + first, std::min<size_t>(64, child.total - first));
+      for_each_block(range, [&]<u32 vectors>(u32 at) {
+        Vec<u64> words[vectors] = {}, bit = splat(u64{1});
+        for (const PivotWord& one : rows) {
+          for (u32 v = 0; v < vectors; ++v)
+            words[v] =
+                (load(one.bits + at + v * kWidth) & one.rows) != 0 ? words[v] | bit : words[v];
+          bit += bit;
+        }
+        for (u32 v = 0; v < vectors; ++v) store(packed + at + v * kWidth, words[v]);
+      });
+      for (u32 k = 0; k < child.size; ++k) out[k] = packed[kept[k]];
+    }
+  }
+
   Workspace<purpose>& space_;
-  Buffer<PivotWord> pivot_;
+  Buffer<PivotWord> pivot_, rows_;
   Buffer<Count> counts_;
   bool fast_extract_ = has_fast_bit_extract();
 };
