@@ -151,3 +151,11 @@ def test_plots_draw_the_right_numbers():
     ax.figure.savefig(io.BytesIO())
     huge = zdd.mine([range(1200)], min_count=1)
     assert "1e" in zdd.plot.lengths(huge, ax=axes()).get_ylabel()
+
+
+def test_contrasts_are_equal_if_their_counts_in_the_controls_are():
+    def against(controls):
+        return zdd.contrast([range(12)], controls, min_count=1, max_support=1, minimal=False)
+
+    assert against([[0, 1], [2]]) == against([[2, 99], [0, 1]])
+    assert against([[0, 1], [2]]) != against([[0], [1, 2]])

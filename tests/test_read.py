@@ -433,3 +433,20 @@ def test_shuffled_fimi_is_fimi(data_dir, name, tmp_path):
             == list(read(as_csv(written, " ")))
             == list(map(set, rows))
         )
+
+
+@pytest.mark.parametrize("sep", "\t;|")
+def test_items_with_commas_are_not_split_on_them(sep):
+    items, outcomes = ["milk", "nuts,salted", "1,5l cola", "jam", "tea, green", "egg"], set()
+    for rng in map(random.Random, range(40)):
+        pool = rng.sample(items, 4)
+        rows = [rng.sample(pool, rng.randint(1, 4)) for _ in range(12)]
+        text = "".join(sep.join(row) + "\n" for row in rows)
+        try:
+            outcomes.add(
+                list(zdd.read(io.StringIO(text), layout="baskets", header=False))
+                == list(map(frozenset, rows))
+            )
+        except zdd.InputError as error:
+            assert f"sep={sep!r}" in str(error)
+    assert outcomes == {True}

@@ -62,8 +62,19 @@ class Contrasts(Patterns):
         """With other contrasts, the counts in the controls must agree too."""
         same = super().__eq__(other)
         if same is True and isinstance(other, Contrasts):
-            return self._controls is other._controls or set(self) == set(other)
+            return self._has_counts_in(other._controls._coded_as(self._labels)._native)
         return same
+
+    def _has_counts_in(self, controls: _core.Dataset) -> bool:
+        from zdd._export import frames
+
+        own = self._controls._native
+        with Call() as call:
+            return own.equals(controls) or all(
+                _core.count_each(own, batch.sets, call.limits)
+                == _core.count_each(controls, batch.sets, call.limits)
+                for batch in frames.native_batches(self, call)
+            )
 
     __hash__ = Patterns.__hash__
 

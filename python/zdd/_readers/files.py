@@ -10,9 +10,10 @@ from zdd._dataset import Dataset
 from zdd._errors import InputError
 from zdd._readers import arff, baskets, categorical, doubts, fimi, long, onehot
 from zdd._readers.content import Content
-from zdd._readers.grid import SEPARATORS, Grid
+from zdd._readers.grid import Grid
 from zdd._readers.options import Options, is_name
 from zdd._readers.roles import Roles
+from zdd._readers.separator import SEPARATORS
 from zdd._readers.survey import Survey
 from zdd._readers.table import Table, listing
 

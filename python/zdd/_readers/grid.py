@@ -15,14 +15,11 @@ from zdd import _core
 from zdd._arguments import optional_module
 from zdd._errors import InputError
 from zdd._limits import Call, current_limits
+from zdd._readers.separator import find_separator
 from zdd._readers.source import pieces
 from zdd._readers.table import Codes, Column, Table, cleaned
 
 BLANK = 0
-SEPARATORS = ",;\t|"
-SNIFFED_LINES, SNIFFED_CHARACTERS = 100, 20_000
-# Lines with a semicolon or tab, per line with a comma, that make the commas text.
-RIVAL_SHARE = 0.5
 MOST_TITLE_LINES = 10
 # A zip archive that is a workbook lists one of these.
 BOOK_PARTS = (b"xl/workbook", b"content.xml", b"[Content_Types].xml")
@@ -178,39 +175,13 @@ class Grid:
         return Table(self.source, names, len(self), load, self.lines)
 
 
-def _separator(text: str, source: str) -> str:
-    lines = text[:SNIFFED_CHARACTERS].splitlines()[:SNIFFED_LINES]
-    present = [separator for separator in SEPARATORS if separator in text]
-    # Beside semicolons or tabs, a comma that always has a space after it is part of a name.
-    if "," in present and not any(re.search(r",(?! )", piece) for piece in pieces(text)):
-        rivals = sum(";" in line or "\t" in line.strip() for line in lines)
-        if rivals and rivals >= RIVAL_SHARE * sum("," in line for line in lines):
-            present.remove(",")
-        elif tabbed := [
-            n for n, line in enumerate(lines, 1) if re.search(r"[^\s,]\t+[^\s,]", line)
-        ]:
-            raise InputError(
-                f"{source}, line {tabbed[0]}: tabs or commas may part the cells; pass sep='\\t' or sep=','"
-            )
-    if len(present) < 2:
-        return (*present, ",")[0]
-    import clevercsv
-
-    sample = "\n".join(lines)
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=present)
-    if dialect is None or not dialect.delimiter:
-        options = " or ".join(f"sep={separator!r}" for separator in present)
-        raise InputError(f"{source}: the separator is not clear; pass {options}")
-    return str(dialect.delimiter)
-
-
 def from_csv(text: str, source: str, sep: str | None) -> Grid:
     if sep is not None and len(sep) != 1:
         raise ValueError(f"sep must be one character, not {sep!r}")
     skipped = ""
     if text[:4].lower() == "sep=" and text[5:6] in ("\r", "\n"):  # Excel's hint
         sep, skipped = sep or text[4], text[:5]
-    delimiter = sep or _separator(text, source)
+    delimiter = sep or find_separator(text, source)
     lines = chain.from_iterable(
         io.StringIO(piece, newline="") for piece in pieces(text.removeprefix(skipped))
     )

@@ -1,0 +1,76 @@
+"""Which character parts the cells of a text file."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from zdd._errors import InputError
+from zdd._readers.source import pieces
+
+SEPARATORS = ",;\t|"
+SNIFFED_LINES, SNIFFED_CHARACTERS = 100, 20_000
+# Lines with a semicolon or tab, per line with a comma, that make the commas text.
+RIVAL_SHARE = 0.5
+# A rival makes more than this many cuts for each of the chosen separator.
+RIVAL_CUTS = 1 / 3
+# Fewer lines than this are even by chance. Lines are even if this share has one width.
+FEWEST_EVEN, EVEN_SHARE = 8, 0.9
+QUOTED = re.compile(r'(?<![^,;\t| \n])"(?:[^"]|"")*+"')
+
+
+class Split(NamedTuple):
+    """What a separator makes of some lines."""
+
+    cuts: int
+    distinct_cells: int
+    n_lines: int
+    is_even: bool
+
+    @classmethod
+    def of(cls, lines: list[str], separator: str) -> "Split":
+        rows = [line.strip().split(separator) for line in lines if line.strip()]
+        cells = [cell.strip() for row in rows for cell in row]
+        [(width, uses)] = Counter(map(len, rows)).most_common(1)
+        is_even = width > 1 and uses >= EVEN_SHARE * len(rows)
+        return cls(len(cells) - len(rows), len(set(cells)), len(rows), is_even)
+
+    def rivals(self, chosen: "Split") -> bool:
+        """A wrong separator glues items together, in more ways than there are items."""
+        if chosen.is_even and chosen.n_lines >= FEWEST_EVEN and not self.is_even:
+            return False
+        return self.cuts > RIVAL_CUTS * chosen.cuts and self.distinct_cells <= chosen.distinct_cells
+
+
+def _is_doubtful(sample: str, chosen: str, present: list[str]) -> bool:
+    """The sniffer looks for even rows, which baskets lack, and then leans to the comma."""
+    lines = QUOTED.sub(lambda quoted: quoted[0].encode(errors="replace").hex(), sample).splitlines()
+    split = Split.of(lines, chosen)
+    if chosen != "," and split.is_even:  # any commas are decimal marks, or in names
+        return False
+    return any(Split.of(lines, other).rivals(split) for other in present if other != chosen)
+
+
+def find_separator(text: str, source: str) -> str:
+    lines = text[:SNIFFED_CHARACTERS].splitlines()[:SNIFFED_LINES]
+    present = [separator for separator in SEPARATORS if separator in text]
+    # Beside semicolons or tabs, a comma that always has a space after it is part of a name.
+    if "," in present and not any(re.search(r",(?! )", piece) for piece in pieces(text)):
+        rivals = sum(";" in line or "\t" in line.strip() for line in lines)
+        if rivals and rivals >= RIVAL_SHARE * sum("," in line for line in lines):
+            present.remove(",")
+        elif tabbed := [
+            n for n, line in enumerate(lines, 1) if re.search(r"[^\s,]\t+[^\s,]", line)
+        ]:
+            raise InputError(
+                f"{source}, line {tabbed[0]}: tabs or commas may part the cells; pass sep='\\t' or sep=','"
+            )
+    if len(present) < 2 or not any(map(str.strip, lines)):
+        return (*present, ",")[0]
+    import clevercsv
+
+    sample = "\n".join(lines)
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=present)
+    if dialect is None or not dialect.delimiter or _is_doubtful(sample, dialect.delimiter, present):
+        options = " or ".join(f"sep={separator!r}" for separator in present)
+        raise InputError(f"{source}: the separator is not clear; pass {options}")
+    return str(dialect.delimiter)
