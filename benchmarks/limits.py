@@ -65,7 +65,7 @@ def measurements() -> bytes:
     ).encode()
 
 
-def saved(sets: zdd.Patterns) -> bytes:
+def saved(sets: zdd.Patterns | zdd.Dataset) -> bytes:
     sets.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -78,9 +78,21 @@ def miner(target: str, method: str) -> Callable[[], object]:
     return partial(zdd.mine, hard(), target, min_count=2, method=method)
 
 
+def long_baskets() -> zdd.Dataset:
+    return zdd.generate(rows=1_500_000, items=100, row_length=30, pattern_length=4, seed=0)
+
+
+def miner_of_many_rows(method: str) -> Callable[[], object]:
+    return partial(zdd.mine, long_baskets(), "closed", min_support=0.01, method=method)
+
+
 # Each prepares a call that would take long.
 CALLS: dict[str, Callable[[], Callable[[], object]]] = {
     **{f"mine {name}": partial(miner, *name.split()) for name in MINERS},
+    **{
+        f"mine many rows {method}": partial(miner_of_many_rows, method)
+        for method in ("auto", "zbdd", "wzdd", "rowwise")
+    },
     "mine top_k": lambda: partial(zdd.mine, hard(), top_k=10**7),
     "contrast": lambda: partial(zdd.contrast, hard(), table(400, 300, 0.5, 1), min_count=2),
     "algebra": lambda: partial(many_sets().__sub__, many_sets(1)),
@@ -102,6 +114,7 @@ CALLS: dict[str, Callable[[], Callable[[], object]]] = {
     "load": lambda: partial(
         lambda file: zdd.load(io.BytesIO(file)), saved(zdd.mine(table(42, 48, 0.8), min_count=6))
     ),
+    "load rows": lambda: partial(lambda file: zdd.load(io.BytesIO(file)), saved(long_baskets())),
     "rules": lambda: many_sets().rules(min_confidence=0.9).non_redundant,
     "rules to_pandas": lambda: many_sets().rules(min_confidence=0.9).to_pandas,
     "Dataset": lambda: partial(zdd.Dataset, [list("abcdefghij")] * 10**7),
@@ -128,6 +141,11 @@ CALLS: dict[str, Callable[[], Callable[[], object]]] = {
     "read ARFF": lambda: read(arff()),
     "discretize": lambda: partial(
         zdd.Discretizer().fit, np.random.default_rng(0).random((2000, 10_000)), np.arange(2000) % 2
+    ),
+    "discretize many rows": lambda: partial(
+        zdd.Discretizer().fit,
+        np.random.default_rng(0).random((2 * 10**6, 5)),
+        np.arange(2 * 10**6) % 2,
     ),
     "discretize quantile": lambda: partial(
         zdd.Discretizer("quantile").fit, np.random.default_rng(0).random((500, 20_000))

@@ -222,8 +222,9 @@ def test_fork_while_another_thread_builds(cudd):
     program = """
 import os, threading, time, zdd
 data = zdd.generate(rows=500, items=1000, row_length=10, pattern_length=4, seed=0)
-threading.Thread(target=zdd.load_add(data).reorder, daemon=True).start()
+(sifting := threading.Thread(target=zdd.load_add(data).reorder, daemon=True)).start()
 time.sleep(1)
+assert sifting.is_alive()
 if (child := os.fork()) == 0:
     with zdd.limits(timeout=30):
         os._exit(zdd.load_add([[1], [1]]).count([1]))

@@ -106,6 +106,7 @@ def test_a_consumer(way, tmp_path):
         "a handle outlives its manager: 2",
         "total weight 8, ADD nodes 3",
         "cancelled",
+        "my own loop timed out",
         "loaded 3, label 30",
     ]
     assert dict(zdd.load(tmp_path / "cpp.zdd").tuples()) == {(4,): 4, (4, 7): 2, (4, 9): 2}

@@ -150,3 +150,10 @@ def test_labels_that_look_alike_to_the_coder_stay_apart():
     rows = [[Word("a")], *(["".join(label)] for label in alike * 3)]
     data = zdd.Dataset(rows)
     assert {item: data.count([item]) for item in data.items} == Counter(row[0] for row in rows)
+
+
+def test_the_classes_of_a_split():
+    data, days = zdd.Dataset([[1], [2]]), np.array(["2020-01-01", "2020-01-02"], "datetime64[ns]")
+    assert list(data.split(days)) == list(days)
+    with pytest.raises(TypeError, match="one column"):
+        data.split(pd.DataFrame(np.eye(2)))

@@ -1,3 +1,4 @@
+import collections
 import gc
 import gzip
 import io
@@ -173,3 +174,30 @@ def test_a_large_input_is_read_like_a_small_one():
         zdd.read(io.StringIO(text + "1,2,3"), basket="order", item="item")
     spmf = "@ITEM=1=tea\n" + "1 2\n# a, b\n" * 200_000 + "@ITEM=2=jam\n"
     assert zdd.read(io.StringIO(spmf)).count(["tea", "jam"]) == 200_000
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        lambda sets: sets.rules(min_confidence=1),
+        lambda sets: sets.batches(1000),
+        lambda sets: zdd.contrast(sets.data, [[]], min_count=1, minimal=False),
+    ],
+)
+def test_an_interrupted_iterator_does_not_look_finished(listing, alarm_as_ctrl_c):
+    iterator = iter(listing(zdd.mine([range(40)], min_count=1)))
+    next(iterator)
+    with pytest.raises(KeyboardInterrupt):
+        signal.setitimer(signal.ITIMER_REAL, 0.01)
+        collections.deque(iterator, 0)
+    for _ in range(2):
+        with pytest.raises(zdd.ZddError, match="interrupted"):
+            collections.deque(iterator, 0)
+
+
+def test_large_work_runs_where_no_thread_can_start(monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert zdd.Dataset.from_onehot(np.ones((1100, 1000), bool)).count([999]) == 1100

@@ -4,6 +4,7 @@ import bz2
 import csv
 import gzip
 import io
+import itertools
 import json
 import lzma
 import random
@@ -437,16 +438,26 @@ def test_shuffled_fimi_is_fimi(data_dir, name, tmp_path):
 
 @pytest.mark.parametrize("sep", "\t;|")
 def test_items_with_commas_are_not_split_on_them(sep):
-    items, outcomes = ["milk", "nuts,salted", "1,5l cola", "jam", "tea, green", "egg"], set()
+    items, outcomes = ["milk", "nuts,salted", "1,5l cola", "jam", "tea, green", "egg"], []
     for rng in map(random.Random, range(40)):
         pool = rng.sample(items, 4)
         rows = [rng.sample(pool, rng.randint(1, 4)) for _ in range(12)]
         text = "".join(sep.join(row) + "\n" for row in rows)
         try:
-            outcomes.add(
+            outcomes.append(
                 list(zdd.read(io.StringIO(text), layout="baskets", header=False))
                 == list(map(frozenset, rows))
             )
         except zdd.InputError as error:
             assert f"sep={sep!r}" in str(error)
-    assert outcomes == {True}
+    assert all(outcomes) and len(outcomes) >= 5
+
+
+@pytest.mark.parametrize(("first", "second"), list(itertools.permutations(",;\t|", 2)))
+def test_a_separator_that_changes_is_named(first, second):
+    baskets = [["a", "b"], ["b", "c", "a"]] * 100
+    with pytest.raises(zdd.InputError, match="line 201: this line is parted by"):
+        zdd.read(io.StringIO(as_csv(baskets, first) + as_csv(baskets, second)))
+    lines = as_csv([["order", "item"]] + [[1, "milk"], [2, "egg"]] * 100, first)
+    with pytest.raises(zdd.InputError, match="line 202: this line is parted by"):
+        zdd.read(io.StringIO(lines + as_csv([[3, "egg"]], second)), basket="order", item="item")

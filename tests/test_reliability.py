@@ -128,6 +128,21 @@ time.sleep(0.2)
     assert run(HARD + program) == ""
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "zdd.Dataset(time.sleep(0.001) or ['a'] for _ in iter(int, 1))",
+        "zdd.mine([range(50)], min_count=1).write(type('Slow', (), {'write': lambda *_: time.sleep(0.001)})())",
+    ],
+)
+def test_the_interpreter_exits_while_the_engine_has_called_python(call):
+    program = f"""
+threading.Thread(target=lambda: {call}, daemon=True).start()
+time.sleep(0.5)
+"""
+    assert run(HARD + program) == ""
+
+
 def test_a_closed_pipe_is_a_quiet_exit():
     command = [sys.executable, "-m", "zdd", "mine", "-", "--min-count", "1", "-o", "-"]
     with subprocess.Popen(

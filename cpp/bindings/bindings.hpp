@@ -50,18 +50,25 @@ void bind_saved(py::module_& module);
 void bind_cursor(py::module_& module);
 void bind_discretize(py::module_& module);
 
-/// Lets other Python threads run. If the interpreter exits meanwhile, it ends a daemon thread that
-/// asks for the GIL back by unwinding it, which would abort in a destructor. Such a thread sleeps.
+/// Returns `call()`, a call of the C API that may wait for the GIL. If the interpreter exits
+/// meanwhile, it ends a daemon thread by unwinding it, and our destructors would crash. Such a
+/// thread sleeps.
+template <class Call>
+auto unless_exiting(Call call) {
+  try {
+    return call();
+  } catch (...) {
+    for (;;) pause();
+  }
+}
+
+/// Lets other Python threads run.
 class Released {
  public:
   Released() : state_(PyEval_SaveThread()) {}
   Released(const Released&) = delete;
   ~Released() {
-    try {
-      PyEval_RestoreThread(state_);
-    } catch (...) {
-      for (;;) pause();
-    }
+    unless_exiting([&] { PyEval_RestoreThread(state_); });
   }
 
  private:
@@ -74,6 +81,21 @@ using WithoutGil = py::call_guard<Released>;
 inline py::object owned(PyObject* object) {
   if (!object) throw py::error_already_set();
   return py::reinterpret_steal<py::object>(object);
+}
+
+template <class... Arguments>
+void call_python(py::handle function, Arguments&&... arguments) {
+  const py::tuple packed = py::make_tuple(std::forward<Arguments>(arguments)...);
+  owned(unless_exiting([&] { return PyObject_CallObject(function.ptr(), packed.ptr()); }));
+}
+
+template <class Visit>
+void for_each_in(py::handle iterable, Visit visit) {
+  const py::object iterator =
+      owned(unless_exiting([&] { return PyObject_GetIter(iterable.ptr()); }));
+  while (PyObject* const next = unless_exiting([&] { return PyIter_Next(iterator.ptr()); }))
+    visit(py::reinterpret_steal<py::object>(next));
+  if (PyErr_Occurred()) throw py::error_already_set();
 }
 
 template <class T>
@@ -108,10 +130,10 @@ Sets sets_at(const Sets& sets, const py::sequence& range, const Limits& limits) 
   Watch watch(limits);
   std::vector<Natural> positions;
   watch.make_room(positions, range.size());
-  for (const py::handle position : py::iter(range)) {
+  for_each_in(range, [&](py::handle position) {
     positions.push_back(position.cast<Natural>());
     watch.tick();
-  }
+  });
   const Released released;
   return sets.at(positions, limits);
 }

@@ -86,7 +86,8 @@ class Coder {
 
   Item look_up(PyObject* label, const SetList& sets) {
     const auto held = py::reinterpret_borrow<py::object>(label);  // hashing can run any code
-    if (PyObject* const known = PyDict_GetItemWithError(codes_.ptr(), label))
+    if (PyObject* const known =
+            unless_exiting([&] { return PyDict_GetItemWithError(codes_.ptr(), label); }))
       return static_cast<Item>(PyLong_AsSize_t(known));
     if (PyErr_Occurred()) {
       if (PyErr_ExceptionMatches(PyExc_TypeError))

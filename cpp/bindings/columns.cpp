@@ -7,13 +7,6 @@
 namespace zdd::bindings {
 namespace {
 
-template <class T>
-void fill_with_zeros(std::vector<T>& values, std::size_t size, Watch& watch) {
-  watch.make_room(values, size - values.size());
-  for (; values.size() < size; watch.check())
-    values.resize(std::min(size, values.size() + (1 << 20)));
-}
-
 /// Codes in order of first sight, and the distinct values.
 std::pair<std::vector<Item>, std::vector<std::int64_t>> factorize(
     std::span<const std::int64_t> cells, const Limits& limits) {
@@ -21,7 +14,7 @@ std::pair<std::vector<Item>, std::vector<std::int64_t>> factorize(
   constexpr Item kFree = UINT32_MAX;
   if (cells.size() >= kFree) throw InputError("a table cannot have more than 4,000,000,000 rows");
   std::vector<Item> codes, slots(16, kFree);
-  fill_with_zeros(codes, cells.size(), watch);
+  watch.pad_with_zeros(codes, cells.size());
   std::vector<std::int64_t> values;
   unsigned shift = 60;
   const auto slot_of = [&](std::int64_t value) -> Item& {
@@ -69,11 +62,11 @@ SetList group(const std::vector<Entries>& parts, std::size_t n_rows, const Limit
     }
   };
   SetList sets;
-  fill_with_zeros(sets.offsets, n_rows + 2, watch);
+  watch.pad_with_zeros(sets.offsets, n_rows + 2);
   const std::span<std::uint64_t> next = std::span(sets.offsets).subspan(1);
   for_each_entry([&](Item row, Item) { ++sets.offsets.at(row + std::size_t{2}); });
   std::partial_sum(next.begin(), next.end(), next.begin());
-  fill_with_zeros(sets.items, next.back(), watch);
+  watch.pad_with_zeros(sets.items, next.back());
   for_each_entry([&](Item row, Item item) { sets.items[next[row]++] = item; });
   sets.offsets.pop_back();
   return sets;

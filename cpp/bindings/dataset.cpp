@@ -27,21 +27,21 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
     tick();
   };
   const bool is_in_memory = PyList_CheckExact(baskets.ptr());  // else each basket may take long
-  for (const py::handle basket : baskets) {
+  for_each_in(baskets, [&](py::handle basket) {
     PyObject* const raw = basket.ptr();
     if (PyList_CheckExact(raw) || PyTuple_CheckExact(raw)) {
       // Hashing a label can run code that changes the list, so its size is read each time.
       for (py::ssize_t i = 0; i < PySequence_Fast_GET_SIZE(raw); ++i)
         add(PySequence_Fast_GET_ITEM(raw, i));
     } else {
-      if (!PyAnySet_CheckExact(raw)) check_basket(basket, sets.size());
-      for (const py::handle label : basket) add(label);
+      if (!PyAnySet_CheckExact(raw)) call_python(check_basket, basket, sets.size());
+      for_each_in(basket, add);
     }
     watch.make_room(sets.offsets, 1);
     sets.offsets.push_back(sets.items.size());
     tick();
     if (!is_in_memory) watch.check();
-  }
+  });
   return {std::move(sets), coder.labels()};
 }
 

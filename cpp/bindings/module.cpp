@@ -44,7 +44,7 @@ Limits make_limits(std::optional<double> timeout, std::optional<std::size_t> max
             if (!Py_IsInitialized()) return;
             const py::gil_scoped_acquire gil;
             if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-            if (report) (*report)(share);
+            if (report) call_python(*report, share);
           },
           started};
 }

@@ -51,7 +51,7 @@ void bind_patterns(py::module_& module) {
         const Released released;
         const auto sink = [&](std::string_view block) {
           const py::gil_scoped_acquire gil;
-          write(py::bytes(block));
+          call_python(write, py::bytes(block));
         };
         write_lines(patterns, sink, format, limits);
       });

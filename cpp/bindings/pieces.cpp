@@ -42,7 +42,7 @@ void bind_pieces(py::module_& module) {
                const Released released;
                const auto run_in_python = [&](const Spread& spread) {
                  const py::gil_scoped_acquire gil;
-                 run(py::cast(&spread, py::return_value_policy::reference));
+                 call_python(run, py::cast(&spread, py::return_value_policy::reference));
                };
                return mine_in_pieces(data, options, pieces, run_in_python, limits);
              });

@@ -24,7 +24,6 @@ add_library(zdd STATIC
   mining/long_rows.cpp
   mining/mine.cpp
   mining/problem.cpp
-  mining/query.cpp
   query/counted.cpp
   query/covers.cpp
   query/cursor.cpp
@@ -49,6 +48,7 @@ add_library(zdd STATIC
   saved/save.cpp
   search/forks.cpp
   search/generators.cpp
+  search/query.cpp
 )
 add_library(zdd::zdd ALIAS zdd)
 zdd_configure(zdd)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from zdd import _core
 from zdd._arguments import real
 from zdd._dataset import Dataset, as_dataset
+from zdd._iteration import joined, records
 from zdd._labels import Baskets, Items
 from zdd._limits import Call, current_limits
 from zdd._mine import least_count
@@ -53,10 +54,12 @@ class Contrasts(Patterns):
     def __iter__(self) -> Iterator[Contrast]:  # type: ignore[override]
         from zdd._export import frames
 
-        for batch in frames.native_batches(self, Call(), whole_timeout=False):
+        def contrasts_of(batch: _core.Batch) -> Iterator[Contrast]:
             columns = frames.columns_of(self, batch, self._labels.labeller.frozensets)
             fields = ["itemsets", *Contrast._fields[1:]]
-            yield from map(Contrast, *(columns[field].tolist() for field in fields))
+            return records(Contrast, (columns[field].tolist() for field in fields))
+
+        return joined(map(contrasts_of, frames.native_batches(self, Call(), whole_timeout=False)))
 
     def __eq__(self, other: object) -> bool:
         """With other contrasts, the counts in the controls must agree too."""

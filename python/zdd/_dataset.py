@@ -20,11 +20,19 @@ if TYPE_CHECKING:
     from zdd._describe import Description
 
 
+def as_list(values: Any) -> list[Any]:
+    """Of Python's own values, where an array has them. NumPy's would turn some times into numbers."""
+    is_time = str(getattr(values, "dtype", "")) in ("datetime64[ns]", "timedelta64[ns]")
+    listing = getattr(values, "tolist", None) or getattr(values, "to_pylist", None)
+    return list(values) if is_time or not listing else listing()
+
+
 def one_for_each_row(name: str, values: Iterable[Any], n_rows: int) -> list[Any]:
     if isinstance(values, str | Mapping | set | frozenset) or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be a sequence with a value for each row, not {values!r:.60}")
-    listing = getattr(values, "tolist", None) or getattr(values, "to_pylist", None)
-    listed: list[Any] = listing() if listing else list(values)
+    if hasattr(values, "columns"):
+        raise TypeError(f"{name} must be one column, not a table")
+    listed = as_list(values)
     if len(listed) != n_rows:
         raise ValueError(f"{name} has {counted(len(listed), 'value')} for {counted(n_rows, 'row')}")
     return listed

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Self
 
 from zdd import _core
 from zdd._arguments import choice, integer
-from zdd._dataset import Dataset
+from zdd._dataset import Dataset, as_list
 from zdd._interruptible import interruptibly
-from zdd._labels import Labels, is_missing
+from zdd._labels import Labels
 from zdd._limits import Call, current_limits
 from zdd._matrix import Matrix, as_matrix
 
@@ -27,7 +27,9 @@ class Interval(NamedTuple):
     high: float
 
 
-def _class_codes(y: Iterable[Hashable], n_samples: int) -> list[int]:
+def _class_codes(y: Iterable[Hashable], n_samples: int) -> Any:
+    from zdd._readers.table import Column
+
     shape: tuple[int, ...] = getattr(y, "shape", ())
     if len(shape) == 2:
         if shape[1] != 1:
@@ -35,14 +37,13 @@ def _class_codes(y: Iterable[Hashable], n_samples: int) -> list[int]:
         table: Any = y
         names = getattr(table, "column_names", getattr(table, "columns", None))
         y = table[:, 0] if names is None else table[names[0]]
-    labels = y.to_pylist() if hasattr(y, "to_pylist") else list(y)
+    labels = as_list(y)
     if len(labels) != n_samples:
         raise ValueError(f"y has {len(labels):,} classes for {n_samples:,} samples")
-    for sample, label in enumerate(labels):
-        if is_missing(label):
-            raise ValueError(f"y has no class for sample {sample}")
-    code_of: dict[Hashable, int] = {}
-    return [code_of.setdefault(label, len(code_of)) for label in labels]
+    column = Column.of_classes("y", labels)
+    if (missing := column.missing_code()) is not None:
+        raise ValueError(f"y has no class for sample {column.first_row(missing)}")
+    return column.codes
 
 
 def _bounds_text(bounds: list[float]) -> list[str]:
@@ -101,34 +102,41 @@ class Discretizer:
             else []
         )
 
+    def _cuts_and_gains(self, columns: Any, classes: Any) -> list[tuple[list[float], float]]:
+        if self.method == "mdl":
+            return _core.mdl_cuts(columns, classes, current_limits())
+        call, found = Call(), []
+        for column in columns:
+            call.check()
+            cuts = self._bin_cuts(column)
+            found.append(
+                (cuts, 0 if classes is None else _core.information_gain(column, classes, cuts))
+            )
+        return found
+
     def fit(self, X: Any, y: Iterable[Hashable] | None = None) -> Self:
         """Learn the cuts. `X` is an array, a data frame or a `Matrix`; `y` has each row's class."""
-        matrix, self._by_name = as_matrix(X)
+        with Call():
+            return self._fit(X, y)
+
+    def _fit(self, X: Any, y: Iterable[Hashable] | None) -> Self:
+        matrix, by_name = as_matrix(X)
         y = matrix.classes if y is None else y
         if y is None and (self.method == "mdl" or self.top):
             needs = "method 'mdl'" if self.method == "mdl" else "top"
             raise ValueError(f"{needs} needs the class of each sample")
         if not len(matrix.values):
             raise ValueError("X has no samples")
-        classes = [] if y is None else _class_codes(y, len(matrix.values))
-        if self.method == "mdl":
-            found = interruptibly(
-                lambda: _core.mdl_cuts(matrix.values.T, classes, current_limits()),
-                matrix.values.size,
-            )
-        else:
-            call, found = Call(), []
-            for column in matrix.values.T:
-                call.check()
-                cuts = self._bin_cuts(column)
-                gain = _core.information_gain(column.tolist(), classes, cuts) if classes else 0
-                found.append((cuts, gain))
+        classes = None if y is None else _class_codes(y, len(matrix.values))
+        found = interruptibly(
+            lambda: self._cuts_and_gains(matrix.values.T, classes), matrix.values.size
+        )
         kept = sorted(
             (at for at, (cuts, _) in enumerate(found) if cuts), key=lambda at: -found[at][1]
         )[: self.top]
-        self._columns = matrix.columns
+        self._columns, self._by_name = matrix.columns, by_name
         self.cuts_ = {matrix.columns[at]: found[at][0] for at in kept}
-        self.gains_ = {matrix.columns[at]: found[at][1] for at in kept if classes}
+        self.gains_ = {matrix.columns[at]: found[at][1] for at in kept if y is not None}
         self.intervals_ = {}
         for column, cuts in self.cuts_.items():
             bounds = [-math.inf, *cuts, math.inf]

@@ -45,8 +45,12 @@ def interruptibly(work: Callable[[], T], size: int) -> T:
                     errors.append(error)
             finished.set()
 
+        thread = threading.Thread(target=copy_context().run, args=(run,), name=THREAD_NAME)
         try:
-            threading.Thread(target=copy_context().run, args=(run,), name=THREAD_NAME).start()
+            try:
+                thread.start()
+            except RuntimeError:  # the system has no thread to give
+                return work()
             while not finished.wait(POLL_SECONDS):
                 call.check()
         except BaseException:

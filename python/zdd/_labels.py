@@ -179,6 +179,11 @@ def encode(baskets: Baskets) -> tuple[_core.SetList, Labels]:
     return sets, Labels.adopt(sets, seen)
 
 
+def encode_cells(rows: Iterable[Sequence[Any]], copies: int = 1) -> tuple[_core.SetList, list[Any]]:
+    """Codes in order of first sight, and the values. Memory must hold `copies` times the codes."""
+    return _core.encode(rows, lambda *_: None, current_limits(), copies)
+
+
 def _is_one_hot(array: Any) -> bool:
     """Whether it is a numeric matrix of 0 and 1, or with some value twice in a row."""
     if getattr(array, "ndim", 0) != 2 or array.dtype.kind not in "biuf" or array.size == 0:

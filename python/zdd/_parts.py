@@ -9,7 +9,7 @@ import numpy as np
 from zdd import _core
 from zdd._dataset import Dataset, one_for_each_row
 from zdd._interruptible import interruptibly
-from zdd._labels import Items, Labels, as_itemset, is_missing
+from zdd._labels import Items, Labels, as_itemset
 from zdd._limits import Call
 from zdd._readers.table import Column
 
@@ -55,14 +55,7 @@ def subset(data: Dataset, mask: Iterable[bool]) -> Dataset:
 
 def split(data: Dataset, classes: Iterable[Hashable]) -> dict[Any, Dataset]:
     with Call() as call:
-        listed = one_for_each_row("classes", classes, data.n_rows)
-        try:
-            coded, seen = _core.encode([listed], lambda *_: None, call.limits, 1)
-        except TypeError:
-            raise TypeError("classes must have a hashable value for each row") from None
-        column = Column.merged(
-            "classes", coded.take_items(), [None if is_missing(label) else label for label in seen]
-        )
+        column = Column.of_classes("classes", one_for_each_row("classes", classes, data.n_rows))
         positions = np.arange(data.n_rows, dtype=np.uint32)
         ends, rows = _core.group(
             [(column.codes, positions)], len(column.values), call.limits

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import chain
 from typing import Any, NamedTuple, Self
 
 from zdd import _core
 from zdd._arguments import LARGEST, choice, integer, real
 from zdd._dataset import Dataset
 from zdd._files import Destination
+from zdd._iteration import joined, records
 from zdd._labels import Items, Labels, as_itemset
 from zdd._limits import Call, current_limits
 from zdd._wording import counted
@@ -100,9 +100,10 @@ class Rules:
                 for side in (batch.antecedents, batch.consequents)
             )
             measures = (batch.measure(MEASURES[name], total, limits) for name in Rule._fields[3:])
-            return map(Rule, *(column.tolist() for column in (*sides, batch.counts(), *measures)))
+            columns = (column.tolist() for column in (*sides, batch.counts(), *measures))
+            return records(Rule, columns)
 
-        return chain.from_iterable(map(rules_of, self._batches(call)))
+        return joined(map(rules_of, self._batches(call)))
 
     def filter(
         self,

@@ -29,6 +29,7 @@ class Cursor {
   std::optional<Pattern> next();
   /// Up to `max_sets` more sets; fewer once they have `max_items` items; none after the last. Each
   /// batch has the whole timeout, and after an exception the next call goes on with no set lost.
+  /// That call must be to this method too.
   Batch next_batch(std::size_t max_sets, std::size_t max_items = SIZE_MAX);
 
  private:

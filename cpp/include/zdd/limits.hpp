@@ -31,19 +31,20 @@ namespace detail {
 
 class Budget;
 
-/// Calls `copy(first, last)` on the parts of `size` values, which fill the start of a new `block`,
-/// and checks the budget between them.
-void fill_in_parts(void* block, std::size_t bytes, std::size_t size, Budget& budget,
-                   const std::function<void(std::size_t, std::size_t)>& copy);
+/// Asks for huge pages under a large block, which saves most of its page faults.
+void prefer_huge_pages(void* block, std::size_t bytes);
+/// Calls `fill(first, last)` on the parts of `size` values, and checks the budget between them.
+void fill_in_parts(std::size_t size, Budget& budget,
+                   const std::function<void(std::size_t, std::size_t)>& fill);
 
 template <class T>
 [[gnu::noinline]] void grow(std::vector<T>& values, std::size_t more, Budget& budget) {
   std::vector<T> larger;
   larger.reserve(values.size() + std::max(values.size(), more));
-  fill_in_parts(larger.data(), larger.capacity() * sizeof(T), values.size(), budget,
-                [&](std::size_t first, std::size_t last) {
-                  larger.insert(larger.end(), values.data() + first, values.data() + last);
-                });
+  prefer_huge_pages(larger.data(), larger.capacity() * sizeof(T));
+  fill_in_parts(values.size(), budget, [&](std::size_t first, std::size_t last) {
+    larger.insert(larger.end(), values.data() + first, values.data() + last);
+  });
   values.swap(larger);
 }
 
@@ -51,6 +52,14 @@ template <class T>
 void make_room(std::vector<T>& values, std::size_t more, Budget& budget) {
   if (values.capacity() - values.size() < more) [[unlikely]]
     grow(values, more, budget);
+}
+
+template <class T>
+void pad_with_zeros(std::vector<T>& values, std::size_t size, Budget& budget) {
+  make_room(values, size - values.size(), budget);
+  const std::size_t before = values.size();
+  fill_in_parts(size - before, budget,
+                [&](std::size_t, std::size_t last) { values.resize(before + last); });
 }
 
 }  // namespace detail
@@ -72,6 +81,10 @@ class Watch {
   template <class T>
   void make_room(std::vector<T>& values, std::size_t more) {
     detail::make_room(values, more, *budget_);
+  }
+  template <class T>
+  void pad_with_zeros(std::vector<T>& values, std::size_t size) {
+    detail::pad_with_zeros(values, size, *budget_);
   }
 
  private:

@@ -37,7 +37,7 @@ CuddManager::~CuddManager() {
 
 CuddManager::Shared CuddManager::edit(Shared add, Budget& budget, Work work) {
   constexpr auto kGrace = 50ms;  // most steps end within it, and then no thread is left behind
-  const auto own = std::make_shared<Budget>(Limits{.max_memory = budget.limits().max_memory});
+  const auto own = std::make_shared<Budget>(Limits{.max_memory = budget.allowance()});
   std::promise<Shared> promise;
   std::future<Shared> edited = promise.get_future();
   std::thread editor;

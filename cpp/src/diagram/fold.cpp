@@ -58,14 +58,6 @@ std::size_t heap_bytes(const Lengths<Number>& lengths) {
   return bytes;
 }
 
-template <class Value>
-std::vector<Value> zeros(std::size_t size, Budget& budget) {
-  std::vector<Value> values;
-  make_room(values, size, budget);
-  Ticker(budget).in_parts(size, [&](std::size_t, std::size_t last) { values.resize(last); });
-  return values;
-}
-
 /// value(kEmpty) = Value{}, value(leaf) = of_leaf(weight), and
 /// value(node) = extend(value(hi)) + value(lo).
 /// Values can be large, so nodes go level by level, and each value is dropped after its last
@@ -85,7 +77,8 @@ auto fold(const Diagram& diagram, Budget& budget, OfLeaf of_leaf, Extend extend)
 
   std::size_t bytes = diagram.size() * sizeof(Value) + heap_bytes(unit);
   Charge charge(budget, bytes);
-  std::vector<Value> values = zeros<Value>(diagram.size(), budget);
+  std::vector<Value> values;
+  pad_with_zeros(values, diagram.size(), budget);
   values[kUnit] = std::move(unit);
   for (const NodeId id : ids) {
     const Node node = diagram[id];
@@ -216,8 +209,8 @@ std::map<Item, Natural> sizes_by_item(const Diagram& diagram, Budget& budget) {
   return with_sizes(diagram, budget, [&]<class Number>(const std::vector<Number>& sizes) {
     const Charge charge(budget,
                         diagram.size() * (sizeof(Number) + heap_bytes(sizes[diagram.root])));
-    std::vector<Number> paths = zeros<Number>(diagram.size(), budget),
-                        by_level(diagram.order->height() + 1);
+    std::vector<Number> paths, by_level(diagram.order->height() + 1);
+    pad_with_zeros(paths, diagram.size(), budget);
     paths[diagram.root] = 1;
     Ticker ticker(budget);
     for (NodeId id = diagram.root; id > kUnit;

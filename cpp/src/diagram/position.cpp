@@ -81,8 +81,7 @@ std::vector<Natural> draw_positions(const Natural& size, std::uint64_t n, std::u
   std::vector<Natural> positions;
   make_room(positions, n, budget);
   std::vector<const Natural*> table;  // open addressing
-  make_room(table, std::bit_ceil(2 * n), budget);
-  for (; table.size() < std::bit_ceil(2 * n); ticker.tick()) table.push_back(nullptr);
+  pad_with_zeros(table, std::bit_ceil(2 * n), budget);
   const auto add_if_new = [&](const Natural& position) {
     std::uint64_t at = 0;
     for (const std::uint64_t limb : position.limbs()) at = std::rotl(mix(limb, at), 32);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mining/query.hpp"
+#include "search/query.hpp"
 #include "zdd/mine.hpp"
 
 namespace zdd::detail {

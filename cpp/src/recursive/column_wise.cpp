@@ -86,10 +86,13 @@ class PatternGrowth {
   Forest& forest_;
 };
 
-SetList frequent_part(const Query& query) {
+SetList frequent_part(const Query& query, Budget& budget) {
   const Dataset& data = query.data;
   SetList rows;
-  for (std::size_t row = 0; row < data.n_rows(); ++row) {
+  make_room(rows.items, data.rows().items.size(), budget);
+  make_room(rows.offsets, data.n_rows(), budget);
+  Ticker ticker(budget);
+  for (std::size_t row = 0; row < data.n_rows(); ticker.tick(1 + data.rows()[row++].size())) {
     for (const Item item : data.rows()[row])
       if (data.item_counts()[item] >= query.min_count) rows.items.push_back(item);
     rows.offsets.push_back(rows.items.size());
@@ -117,7 +120,7 @@ NodeId mine_with(const Query& query, bool pruned, Forest& forest, Stats& stats) 
   const auto run = [&](Forest& shared) {
     const Charge charge(shared.budget(), query.data.rows().capacity_bytes());
     PatternGrowth<Counting> miner(query, pruned, shared);
-    const NodeId sets = miner.mine(miner.counting.load(frequent_part(query)));
+    const NodeId sets = miner.mine(miner.counting.load(frequent_part(query, shared.budget())));
     stats.cache_hits += miner.counting.cache_hits();
     return sets;
   };

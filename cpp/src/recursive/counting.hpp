@@ -18,7 +18,7 @@
 #include "diagram/algebra.hpp"
 #include "diagram/extremal.hpp"
 #include "diagram/filter.hpp"
-#include "mining/query.hpp"
+#include "search/query.hpp"
 
 namespace zdd::detail {
 
@@ -87,10 +87,11 @@ class BitmapCounting {
 
   NodeId load(const SetList& rows) {
     std::size_t used = 0;
-    for (const Level level : forest_.order()->path(rows.items))
-      bitmap_of_[level] = std::exchange(used, used + words_);
+    for (Item item = 0; item < query_.data.n_items(); ++item)
+      if (query_.data.item_counts()[item] >= query_.min_count)
+        bitmap_of_[forest_.order()->level(item)] = std::exchange(used, used + words_);
     bitmaps_ = {forest_.budget(), used, 0};
-    for (std::size_t row = 0; row < rows.size(); ++row)
+    for (std::size_t row = 0; row < rows.size(); ticker_.tick(1 + 2 * rows[row++].size()))
       for (const Item item : rows[row])
         bitmaps_[bitmap_of_[forest_.order()->level(item)] + row / 64] |= std::uint64_t{1}
                                                                          << row % 64;

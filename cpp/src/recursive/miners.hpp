@@ -2,7 +2,7 @@
 // Frequent Patterns in High Dimensional Datasets?" (AusDM 2007).
 #pragma once
 
-#include "mining/query.hpp"
+#include "search/query.hpp"
 #include "zdd/mine.hpp"
 
 namespace zdd::detail {

@@ -28,10 +28,10 @@ class RowEnumeration {
         items_(frequent_items(data_, item_order.from_root(), min_count_)),
         words_(items_.size() / 64 + 1),
         items_of_row_(forest_.budget(), data_.n_rows() * words_, 0),
-        weight_below_(data_.n_rows()),
-        reachable_(data_.n_rows()),
+        weight_below_(forest_.budget()),
         tables_(forest_.budget()),
         stack_(forest_.budget()),
+        tables_charge_(forest_.budget()),
         charge_(forest_.budget()),
         ticker_(forest_.budget()) {
     std::ranges::reverse(items_);
@@ -61,21 +61,41 @@ class RowEnumeration {
 
   /// Fills the tables by row, and returns each item's rows.
   SetList transpose() {
-    std::vector<std::size_t> index_of(data_.n_items(), SIZE_MAX);
-    for (std::size_t i = 0; i < items_.size(); ++i) index_of[items_[i]] = i;
-    std::vector<std::vector<Item>> rows_of(items_.size());
+    constexpr std::size_t kBytesPerRow = sizeof(reachable_[0]) + 2 * sizeof(Count);
+    Budget& budget = forest_.budget();
+    std::vector<std::uint32_t> index_of(data_.n_items(), UINT32_MAX);
+    for (std::uint32_t i = 0; i < items_.size(); ++i) index_of[items_[i]] = i;
+    const auto for_each_entry = [&](auto visit) {
+      for (Item row = 0; row < data_.n_rows(); ticker_.tick(4 + 4 * data_.rows()[row++].size()))
+        for (const Item item : data_.rows()[row])
+          if (index_of[item] != UINT32_MAX) visit(row, index_of[item]);
+    };
+    SetList rows_of = {std::vector<std::uint64_t>(items_.size() + 1)};
+    for_each_entry([&](Item, std::uint32_t i) { ++rows_of.offsets[i + 1]; });
+    std::partial_sum(rows_of.offsets.begin(), rows_of.offsets.end(), rows_of.offsets.begin());
+    const std::size_t entries = rows_of.offsets.back();
+    tables_charge_.set(data_.n_rows() * kBytesPerRow + entries * sizeof(Item));
+    weight_below_.grow_to(entries);
+    pad_with_zeros(rows_of.items, entries, budget);
+    pad_with_zeros(row_starts_, data_.n_rows() + 1, budget);
+    pad_with_zeros(total_below_, data_.n_rows() + 1, budget);
+    reachable_.reserve(data_.n_rows());
+
+    std::vector<std::uint64_t> next = rows_of.offsets;
     std::vector<Count> weight(items_.size());
-    for (Item row = 0; row < data_.n_rows(); ++row, ticker_.tick(items_.size())) {
-      for (const Item item : data_.rows()[row]) {
-        const std::size_t i = index_of[item];
-        if (i == SIZE_MAX) continue;
-        items_of_row_[row * words_ + i / 64] |= Word{1} << i % 64;
-        rows_of[i].push_back(row);
-        weight_below_[row].emplace_back(i, weight[i] += data_.weight(row));
-      }
-      total_below_.push_back(total_below_.back() + data_.weight(row));
+    std::size_t entry = 0;
+    for_each_entry([&](Item row, std::uint32_t i) {
+      items_of_row_[row * words_ + i / 64] |= Word{1} << i % 64;
+      rows_of.items[next[i]++] = row;
+      weight_below_[entry++] = {i, weight[i] += data_.weight(row)};
+      ++row_starts_[row + 1];
+    });
+    for (std::size_t row = 0; row < data_.n_rows(); ++row, ticker_.tick(8)) {
+      row_starts_[row + 1] += row_starts_[row];
+      total_below_[row + 1] = total_below_[row] + data_.weight(row);
+      reachable_.emplace_back();
     }
-    return SetList::from(rows_of);
+    return rows_of;
   }
 
   /// The items of `row` that it and the rows below can still give `needed` more weight.
@@ -86,7 +106,8 @@ class RowEnumeration {
       return known->second;
     Word* const bits =
         tables_.allocate_zeroed<Word>(words_);  // charged, with slack enough for the map's entry
-    for (const auto& [i, weight] : weight_below_[row])
+    for (const auto& [i, weight] : std::span(weight_below_.data() + row_starts_[row],
+                                             weight_below_.data() + row_starts_[row + 1]))
       bits[i / 64] |= Word{weight >= needed} << i % 64;
     return reachable_[row][needed] = bits;
   }
@@ -138,6 +159,8 @@ class RowEnumeration {
   }
 
   void record(Bitmap items) {
+    make_room(found_.items, 64 * items.size(), forest_.budget());
+    make_room(found_.offsets, 1, forest_.budget());
     for (const Part part : items)
       for (Word left = part.bits; left; left &= left - 1)
         found_.items.push_back(
@@ -153,13 +176,18 @@ class RowEnumeration {
   std::size_t words_;
   Buffer<Word> items_of_row_;
   // By row, for each of its items: the weight of the item's rows up to this one.
-  std::vector<std::vector<std::pair<std::size_t, Count>>> weight_below_;
-  std::vector<Count> total_below_ = {0};  // by level
+  struct ItemWeight {
+    std::size_t item;
+    Count weight;
+  };
+  Buffer<ItemWeight> weight_below_;
+  std::vector<std::size_t> row_starts_;  // in `weight_below_`
+  std::vector<Count> total_below_;       // by level
   std::vector<std::unordered_map<Count, const Word*>> reachable_;
   Arena tables_, stack_;
   std::vector<std::size_t> skipped_;
   SetList found_;
-  Charge charge_;
+  Charge tables_charge_, charge_;
   Ticker ticker_;
 };
 
@@ -167,6 +195,7 @@ class RowEnumeration {
 
 NodeId mine_row_wise(const Query& query, Forest& forest, Stats& stats) {
   Budget& budget = forest.budget();
+  const Charge for_order(budget, 3 * query.data.n_rows() * sizeof(Item));
   std::vector<Item> rows(query.data.n_rows());
   std::iota(rows.rbegin(), rows.rend(), 0);
   const SetList closed = with_stack(budget, 2 * recursion_bytes(rows.size()), [&] {

@@ -32,13 +32,12 @@ constexpr std::size_t kAlwaysAllowed = std::size_t{32} << 20;
 
 }  // namespace
 
-void fill_in_parts(void* block, std::size_t bytes, std::size_t size, Budget& budget,
-                   const std::function<void(std::size_t, std::size_t)>& copy) {
+void fill_in_parts(std::size_t size, Budget& budget,
+                   const std::function<void(std::size_t, std::size_t)>& fill) {
   constexpr std::size_t kPart = kStress ? 64 : 1 << 19;
-  prefer_huge_pages(block, bytes);
   for (std::size_t first = 0; first < size; first += kPart) {
     if (first > 0) budget.check();
-    copy(first, std::min(size, first + kPart));
+    fill(first, std::min(size, first + kPart));
   }
 }
 
@@ -96,7 +95,7 @@ void Budget::check() {
 std::size_t Budget::allowance(std::size_t wanted) {
   if (limits_.max_memory) return *limits_.max_memory;
   if (wanted <= kAlwaysAllowed) return kAlwaysAllowed;
-  if (default_allowance_ == 0) default_allowance_ = kAlwaysAllowed + memory_budget();
+  if (default_allowance_ == 0) default_allowance_ = std::max(kAlwaysAllowed, memory_budget());
   return default_allowance_;
 }
 

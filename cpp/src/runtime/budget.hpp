@@ -43,6 +43,9 @@ class Budget {
   /// Whether `bytes` more would leave half of the budget free: the test for optional memory.
   bool can_spare(std::size_t bytes);
 
+  /// All that the call may allocate. The default is fixed when it is first needed.
+  std::size_t allowance() { return allowance(SIZE_MAX); }
+
   /// Steps that run under these share this budget's timeout.
   const Limits& limits() const { return limits_; }
   unsigned threads() const;

@@ -33,7 +33,4 @@ std::size_t free_stack();
 /// Hands the system what the allocator has kept of freed memory.
 void release_freed_memory();
 
-/// Asks for huge pages under a large block, which saves most of its page faults.
-void prefer_huge_pages(void* block, std::size_t bytes);
-
 }  // namespace zdd::detail

@@ -36,7 +36,7 @@ std::vector<std::uint64_t> whole_numbers(std::string_view json) {
 class Reader {
  public:
   Reader(std::string_view body, const std::string& name, Budget& budget)
-      : rest_(body), name_(name), budget_(budget), ticker_(budget) {}
+      : rest_(body), name_(name), budget_(budget), ticker_(budget), charge_(budget) {}
 
   Saved read() {
     const Kind kind = header();
@@ -87,6 +87,15 @@ class Reader {
     }
   }
 
+  void skip_numbers(std::size_t count) {
+    ticker_.tick(count);
+    std::size_t at = 0;
+    for (; count > 0 && at < rest_.size(); ++at)
+      count -= static_cast<unsigned char>(rest_[at]) < 128;
+    require(count == 0);
+    rest_.remove_prefix(at);
+  }
+
   std::uint64_t at_most(std::uint64_t most) {
     const std::uint64_t value = number();
     require(value <= most);
@@ -117,20 +126,40 @@ class Reader {
     return static_cast<Item>(value);
   }
 
+  /// What is read stays charged until the reader is done.
+  template <class T>
+  void reserve(std::vector<T>& values, std::size_t size) {
+    charge_.set(kept_bytes_ += size * sizeof(T));
+    make_room(values, size, budget_);
+  }
+
   SetList sets() {
     SetList list;
-    for (std::size_t left = length(); left > 0; --left) {
+    const std::size_t n_sets = length();
+    // A first pass finds the size, so that the list is made once.
+    const std::string_view start = rest_;
+    std::size_t n_items = 0;
+    for (std::size_t left = n_sets; left > 0; --left) {
+      const std::size_t items = length();
+      n_items += items;
+      skip_numbers(items);
+    }
+    rest_ = start;
+    reserve(list.offsets, n_sets);
+    reserve(list.items, n_items);
+    for (std::size_t left = n_sets; left > 0; --left) {
       for (std::uint64_t items = length(), next = 0; items > 0; --items)
         next = list.items.emplace_back(code(next, n_codes_)) + std::uint64_t{1};
       list.offsets.push_back(list.items.size());
     }
-    budget_.require_room(list.capacity_bytes());
     return list;
   }
 
   std::vector<Count> counts() {
-    std::vector<Count> values(length());
-    for (Count& value : values) value = positive();
+    std::vector<Count> values;
+    const std::size_t size = length();
+    reserve(values, size);
+    while (values.size() < size) values.push_back(positive());
     return values;
   }
 
@@ -218,6 +247,8 @@ class Reader {
   const std::string& name_;
   Budget& budget_;
   Ticker ticker_;
+  Charge charge_;
+  std::size_t kept_bytes_ = 0;
   std::size_t n_codes_ = 0;
   std::string labels_, row_ids_;
 };

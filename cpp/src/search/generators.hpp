@@ -1,7 +1,7 @@
 // Generators, the sets whose every proper subset has a higher count, and their border.
 #pragma once
 
-#include "mining/query.hpp"
+#include "search/query.hpp"
 
 namespace zdd::detail {
 

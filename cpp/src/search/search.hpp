@@ -1,8 +1,8 @@
 // The default miner.
 #pragma once
 
-#include "mining/query.hpp"
 #include "runtime/dispatch.hpp"
+#include "search/query.hpp"
 #include "zdd/pieces.hpp"
 
 namespace zdd::detail {

@@ -42,6 +42,12 @@ int main(int, char** argv) {
     std::cout << "cancelled\n";
   }
 
+  try {
+    for (zdd::Watch watch({.timeout = 0.01});;) watch.tick();
+  } catch (const zdd::TimeLimitError&) {
+    std::cout << "my own loop timed out\n";
+  }
+
   const zdd::Patterns loaded = std::get<zdd::Patterns>(zdd::load(argv[1]).object);
   std::cout << "loaded " << loaded.size() << ", label " << loaded.data().label(0) << '\n';
   zdd::save({sets}, argv[2]);

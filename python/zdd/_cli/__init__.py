@@ -41,7 +41,9 @@ def build_parser() -> Parser:
 
 
 def _fail(error: BaseException, status: int) -> int:
-    message = str(error) or type(error).__name__
+    message = str(error) or (
+        "the system is out of memory" if isinstance(error, MemoryError) else type(error).__name__
+    )
     if isinstance(error, OSError) and error.strerror:
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     message = wording.with_flags(message)

@@ -34,6 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     reading.add_argument("--row-ids", metavar="COLUMN", help="the column that names the rows")
     reading.add_argument("--ignore", nargs="+", default=[], metavar="COLUMN")
     options.add_text_options(reading)
+    options.add_limits(parser)
 
 
 def print_summary(matrix: zdd.Matrix, fitted: zdd.Discretizer) -> None:
@@ -64,6 +65,11 @@ def _read_new_samples(path: str, classes: str | None, reading: dict[str, Any]) -
 
 
 def run(arguments: Namespace) -> None:
+    with options.limits(arguments):
+        _discretize(arguments)
+
+
+def _discretize(arguments: Namespace) -> None:
     from zdd._export.rows import write_rows
 
     if arguments.apply and not arguments.output:

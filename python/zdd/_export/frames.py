@@ -11,6 +11,7 @@ from zdd._arguments import LARGEST, optional_module
 from zdd._dataset import Dataset
 from zdd._export.names import tokens
 from zdd._interruptible import interruptibly
+from zdd._iteration import joined
 from zdd._limits import Call
 from zdd._patterns import Patterns
 
@@ -125,7 +126,8 @@ def to_arrays(sets: Patterns) -> Arrays:
 def batches(sets: Patterns, size: int) -> Iterator[Arrays]:
     call = Call()
     call.require_room(min(size, sets.size), min(size, sets.size) * SET_BYTES)
-    return map(_arrays, native_batches(sets, call, size, LARGEST, whole_timeout=False))
+    listed = native_batches(sets, call, size, LARGEST, whole_timeout=False)
+    return joined([_arrays(batch)] for batch in listed)
 
 
 def arrow_lists(

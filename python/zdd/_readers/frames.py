@@ -8,7 +8,7 @@ import numpy as np
 
 from zdd import _core
 from zdd._arguments import optional_module
-from zdd._labels import is_missing
+from zdd._labels import encode_cells, is_missing
 from zdd._limits import Call, current_limits
 from zdd._readers.table import Codes, Column, Table, cleaned
 
@@ -61,7 +61,7 @@ def _encoded(name: Hashable, series: nw.Series[Any]) -> tuple[Codes, list[Any]]:
         return _dictionary_encoded(text)
     chunks = (series[start : start + CHUNK].to_list() for start in range(0, len(series), CHUNK))
     try:
-        sets, seen = _core.encode(chunks, lambda *_: None, current_limits(), 1)
+        sets, seen = encode_cells(chunks)
     except TypeError:
         raise TypeError(
             f"column {name!r} holds lists or other unhashable cells. "

@@ -6,16 +6,16 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice, tee
+from itertools import chain, compress, islice, tee
 from typing import Any, Self
 
 import numpy as np
 
-from zdd import _core
 from zdd._arguments import optional_module
 from zdd._errors import InputError
+from zdd._labels import encode_cells
 from zdd._limits import Call, current_limits
-from zdd._readers.separator import find_separator
+from zdd._readers.separator import SEPARATORS, find_separator
 from zdd._readers.source import pieces
 from zdd._readers.table import Codes, Column, Table, cleaned
 
@@ -45,7 +45,7 @@ class Grid:
     @classmethod
     def of(cls, rows: Iterable[Sequence[str]], source: str, lines: Sequence[int] = ()) -> Self:
         """`lines` has the line that each row starts on, once `rows` is read. Else they count."""
-        cells, seen = _core.encode(rows, lambda *_: None, current_limits(), WORKING_COPIES)
+        cells, seen = encode_cells(rows, WORKING_COPIES)
         code_of: dict[Any, int] = {None: BLANK}
         cells.recode(
             [code_of.setdefault(cleaned(text), len(code_of)) for text in seen], current_limits()
@@ -202,11 +202,46 @@ def from_csv(text: str, source: str, sep: str | None) -> Grid:
             yield row
 
     try:
-        return Grid.of(rows() if has_quotes else reader, source, first_lines)
+        grid = Grid.of(rows() if has_quotes else reader, source, first_lines)
     except csv.Error as error:
         raise InputError(
             f"{source}, line {reader.line_num}: {error}; is a quote left open?"
         ) from None
+    if sep is None:
+        _refuse_other_separators(
+            grid, [other for other in SEPARATORS if other != delimiter and other in text], delimiter
+        )
+    return grid
+
+
+def _refuse_other_separators(grid: Grid, others: list[str], delimiter: str) -> None:
+    """As where two exports were joined: a row is one cell, made of cells that other rows have."""
+    if not others or not len(grid):
+        return
+    is_alone = grid.filled() == 1
+    lone_codes = grid.cells(0)[is_alone]
+    in_company = np.bincount(grid.codes, minlength=len(grid.texts)) > np.bincount(
+        lone_codes, minlength=len(grid.texts)
+    )
+    suspects = np.flatnonzero(~in_company[lone_codes])
+    if not suspects.size:
+        return
+    known = set(compress(grid.texts, in_company))
+    widths = grid.lengths[~is_alone]
+    table_width = int(widths[0]) if widths.size and np.ptp(widths) == 0 else None
+    for at in suspects[np.sort(np.unique(lone_codes[suspects], return_index=True)[1])].tolist():
+        text = grid.texts[lone_codes[at]] or ""
+        for other in others:
+            parts = [part.strip() for part in text.split(other) if part.strip()]
+            familiar = sum(part in known for part in parts)
+            if len(parts) > 1 and (
+                familiar > len(parts) / 2 or (familiar and len(parts) == table_width)
+            ):
+                raise grid.error(
+                    f"this line is parted by {other!r}, and others by {delimiter!r}. Give them one "
+                    f"separator or, if it is one cell, pass sep={delimiter!r}",
+                    int(np.flatnonzero(is_alone)[at]),
+                )
 
 
 def _check_quotes(lines: list[str], delimiter: str, place: str) -> None:

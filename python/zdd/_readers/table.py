@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from zdd import _core
 from zdd._errors import InputError
+from zdd._labels import encode_cells, is_missing
 from zdd._limits import current_limits
 
 Codes = NDArray[np.integer[Any]]
@@ -52,6 +53,14 @@ class Column:
         code_of: dict[Any, int] = {}
         recoded = np.array([code_of.setdefault(value, len(code_of)) for value in values], np.uint32)
         return cls(name, codes if len(code_of) == len(values) else recoded[codes], list(code_of))
+
+    @classmethod
+    def of_classes(cls, name: str, cells: list[Any]) -> Self:
+        try:
+            coded, seen = encode_cells([cells])
+        except TypeError:
+            raise TypeError(f"{name} must have a hashable value for each row") from None
+        return cls.merged(name, coded.take_items(), [None if is_missing(v) else v for v in seen])
 
     @classmethod
     def sharing(cls, name: Hashable, codes: Codes, values: Sequence[Any]) -> Self:

@@ -1,4 +1,4 @@
-#include "mining/query.hpp"
+#include "search/query.hpp"
 
 #include "data/item_order.hpp"
 #include "diagram/filter.hpp"
