@@ -139,6 +139,7 @@ class Discretizer:
         self.gains_ = {matrix.columns[at]: found[at][1] for at in kept if y is not None}
         self.intervals_ = {}
         for column, cuts in self.cuts_.items():
+            Call().check()
             bounds = [-math.inf, *cuts, math.inf]
             for (low, high), texts in zip(
                 pairwise(bounds), pairwise(_bounds_text(bounds)), strict=True

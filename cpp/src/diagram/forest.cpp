@@ -93,7 +93,7 @@ void Forest::extend_totals() {
   totals_.ensure(size());
   totals_[kEmpty] = 0;
   totals_[kUnit] = 1;
-  for (std::size_t id = std::max<std::size_t>(n_totals_, 2); id < size(); ++id) {
+  for (std::size_t id = std::max<std::size_t>(n_totals_, 2); id < size(); ++id, tick()) {
     const Node node = store_[static_cast<NodeId>(id)];
     if (__builtin_add_overflow(totals_[node.hi], totals_[node.lo], &totals_[id]))
       totals_[id] = kSaturated;

@@ -36,7 +36,12 @@ std::vector<std::uint64_t> whole_numbers(std::string_view json) {
 class Reader {
  public:
   Reader(std::string_view body, const std::string& name, Budget& budget)
-      : rest_(body), name_(name), budget_(budget), ticker_(budget), charge_(budget) {}
+      : rest_(body),
+        name_(name),
+        budget_(budget),
+        ticker_(budget),
+        charge_(budget),
+        kept_bytes_(body.size()) {}
 
   Saved read() {
     const Kind kind = header();
@@ -248,7 +253,7 @@ class Reader {
   Budget& budget_;
   Ticker ticker_;
   Charge charge_;
-  std::size_t kept_bytes_ = 0;
+  std::size_t kept_bytes_;  // with the file's own
   std::size_t n_codes_ = 0;
   std::string labels_, row_ids_;
 };

@@ -14,7 +14,7 @@ from zdd._readers.grid import BLANK, MOST_TITLE_LINES, Grid
 from zdd._readers.options import Options
 from zdd._readers.roles import Roles, counts_rows
 from zdd._readers.survey import Survey, keeps_to_columns
-from zdd._readers.table import MISSING_MARKS, listing
+from zdd._readers.table import MISSING_MARKS, distinct, listing
 
 
 def unpadded(grid: Grid) -> Grid:
@@ -23,7 +23,7 @@ def unpadded(grid: Grid) -> Grid:
     if not marks:
         return grid
     below_titles = grid.lengths[min(grid.title_rows(), MOST_TITLE_LINES) + 1 :]
-    if len(np.unique(below_titles)) > 1:
+    if len(distinct(below_titles)) > 1:
         return grid
     return replace(grid, codes=np.where(np.isin(grid.codes, marks), BLANK, grid.codes))
 

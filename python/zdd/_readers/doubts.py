@@ -16,7 +16,7 @@ from zdd._readers.survey import (
     names_its_columns,
     wandering,
 )
-from zdd._readers.table import Codes, listing
+from zdd._readers.table import Codes, distinct, listing
 
 # What `ignore` calls the last cell of each row.
 LAST = "last"
@@ -53,7 +53,7 @@ def ends_of_rows(rows: Codes) -> Codes:
 def _matching(grid: Grid, codes: Codes, pattern: re.Pattern[str], whole: bool = False) -> Codes:
     """The positions in `codes` whose text matches."""
     test = pattern.fullmatch if whole else pattern.search
-    found = [code for code in np.unique(codes).tolist() if test(grid.texts[code] or "")]
+    found = [code for code in distinct(codes).tolist() if test(grid.texts[code] or "")]
     return np.flatnonzero(np.isin(codes, found))
 
 
@@ -73,7 +73,7 @@ def mind_lists(grid: Grid, options: Options) -> None:
         return None
     ends = ends_of_rows(rows)
     ids = np.delete(codes, ends)[1:]
-    if ids.size and (len(np.unique(ids)) < len(ids) or _share_with_digits(grid, ids) < NEARLY_ALL):
+    if ids.size and (len(distinct(ids)) < len(ids) or _share_with_digits(grid, ids) < NEARLY_ALL):
         return None
     joined = ends[_matching(grid, codes[ends], JOINED)]
     if joined.size and len(joined) >= LISTED * len(sample):
@@ -98,12 +98,12 @@ def _stands_apart(grid: Grid, edge: Codes, columns: Codes, others: Codes, leads:
     """Whether the values of `edge` are in no other column, while the others' values wander."""
     if len(edge) < FEWEST_NUMBERED or np.isin(edge, others).mean() >= NEARLY_NONE:
         return False
-    distinct = len(np.unique(edge))
+    n_values = len(distinct(edge))
     next_recurs = (np.bincount(others)[others[columns == columns.min()]] > 1).any()
-    if leads and distinct == len(edge) and next_recurs:
+    if leads and n_values == len(edge) and next_recurs:
         return True
     looks_different = _share_with_digits(grid, edge) > NEARLY_ALL > _share_with_digits(grid, others)
-    is_evident = looks_different or (distinct > 1 and len(edge) >= FEWEST_APART)
+    is_evident = looks_different or (n_values > 1 and len(edge) >= FEWEST_APART)
     return is_evident and wandering(columns, others) > WANDERING
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from zdd._readers.grid import MOST_TITLE_LINES, Grid
 from zdd._readers.roles import FEWEST_NUMBERED, counts_rows
-from zdd._readers.table import Codes
+from zdd._readers.table import Codes, distinct
 
 SAMPLE_ROWS = 2000
 NEARLY_ALL, NEARLY_NONE = 0.9, 0.05
@@ -26,13 +26,13 @@ TITLE_WORDS = re.compile(
 
 def wandering(columns: Codes, codes: Codes) -> float:
     """The share of cells whose value is also in another column."""
-    places = np.unique(codes.astype(np.int64) << 32 | columns) >> 32
+    places = distinct(codes.astype(np.int64) << 32 | columns) >> 32
     return float((np.bincount(places)[codes] > 1).mean())
 
 
 def names_its_columns(grid: Grid, codes: Codes) -> bool:
     """Whether the cells are items such as `cap=flat`, which keep to columns and are baskets."""
-    return all("=" in (grid.texts[code] or "") for code in np.unique(codes).tolist())
+    return all("=" in (grid.texts[code] or "") for code in distinct(codes).tolist())
 
 
 def keeps_to_columns(body: Grid) -> bool:
@@ -43,8 +43,8 @@ def keeps_to_columns(body: Grid) -> bool:
         return False
     filled = sample.filled()
     moving = wandering(columns, codes)
-    repeats = 1 - len(np.unique(rows.astype(np.int64) << 32 | codes)) / len(codes)
-    gapped = len(np.unique(rows[columns - columns.min() >= filled[rows]])) / len(sample)
+    repeats = 1 - len(distinct(rows.astype(np.int64) << 32 | codes)) / len(codes)
+    gapped = len(distinct(rows[columns - columns.min() >= filled[rows]])) / len(sample)
     if gapped > GAPPED and (moving < NEARLY_NONE or repeats > REPEATS_IF_ALIGNED):
         return True
     if (filled < 2).mean() > NEARLY_NONE:

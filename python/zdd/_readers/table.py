@@ -28,6 +28,11 @@ def listing(names: Iterable[Hashable]) -> str:
     return ", ".join(shown[:SHOWN_NAMES]) + more
 
 
+def distinct(codes: Codes) -> Codes:
+    """Ascending. Asked for the values alone, NumPy aborts an exit that meets a daemon thread there."""
+    return np.unique(codes, return_counts=True)[0]
+
+
 def _folded(name: Hashable) -> str:
     return str(name).strip().casefold()
 
