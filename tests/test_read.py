@@ -461,3 +461,10 @@ def test_a_separator_that_changes_is_named(first, second):
     lines = as_csv([["order", "item"]] + [[1, "milk"], [2, "egg"]] * 100, first)
     with pytest.raises(zdd.InputError, match="line 202: this line is parted by"):
         zdd.read(io.StringIO(lines + as_csv([[3, "egg"]], second)), basket="order", item="item")
+
+
+@pytest.mark.parametrize("other", ["CAFÉ AU LAIT", "cafe\u0301 au lait", "café\xa0au lait"])
+def test_items_spelled_nearly_alike_get_a_warning(other):
+    with pytest.warns(UserWarning, match="letter case or Unicode form"):
+        data = zdd.read(io.StringIO(f"tea,café au lait\n{other},tea\n"))
+    assert set(data.items) == {"tea", "café au lait", other}

@@ -1,7 +1,10 @@
 """Cells that would be mined as items of baskets, and may be something else."""
 
 import re
+import unicodedata
 import warnings
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -155,3 +158,18 @@ def mind_items(
             f"if so, pass ignore={[*(options.ignore or ()), *names]!r}{as_ids}",
             options,
         )
+
+
+def mind_spellings(items: Iterable[Any], source: str) -> None:
+    """They may be meant as one item, or not: `Aa` and `AA` are two genotypes."""
+    first_spelling: dict[str, str] = {}
+    for item in items:
+        if isinstance(item, str):
+            other = first_spelling.setdefault(unicodedata.normalize("NFKC", item).casefold(), item)
+            if other != item:
+                return warnings.warn(
+                    f"{source}: {other!a:.60} and {item!a:.60} differ only in letter case or Unicode "
+                    "form, and are two items. If they are one, spell them alike",
+                    stacklevel=2,
+                )
+    return None

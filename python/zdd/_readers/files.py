@@ -186,7 +186,7 @@ def _from_grid(content: Content, options: Options) -> Dataset:
     raise _unclear(table if table and has_header else grid.table(False), True, has_header)
 
 
-def read(content: Content, options: Options) -> Dataset:
+def _from_content(content: Content, options: Options) -> Dataset:
     if content.raw.startswith(_core.SAVED_SIGNATURE):
         raise InputError(f"{content.name} was saved by zdd; open it with zdd.load or zdd show")
     if content.is_parquet:
@@ -211,3 +211,9 @@ def read(content: Content, options: Options) -> Dataset:
         if not any(mark in content.text for mark in SEPARATORS) and fimi.number_lines(content.text):
             content.sep = " "
     return _from_grid(content, options)
+
+
+def read(content: Content, options: Options) -> Dataset:
+    data = _from_content(content, options)
+    doubts.mind_spellings(data.items, content.name)
+    return data
