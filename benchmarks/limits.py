@@ -133,7 +133,11 @@ CALLS: dict[str, Callable[[], Callable[[], object]]] = {
     "read FIMI": lambda: read(b"1 22 333 4444 5 66 777 8888\n" * 2 * 10**7),
     "read baskets": lambda: read(b"milk,egg\ntea,jam,bread\n" * 3 * 10**6, layout="baskets"),
     "read SPMF": lambda: read(b"@CONVERTED_FROM_TEXT\n" + b"1 22 333 4444 5 66 777\n" * 10**7),
-    "read CSV": lambda: read(stored(order_lines(10**7), "csv"), basket="order", item="item"),
+    "read CSV": lambda: read(
+        b"order,item\n" + "1001,crème fraîche\n1002,thé\n".encode() * 2 * 10**7,
+        basket="order",
+        item="item",
+    ),
     "read Parquet": lambda: read(
         stored(order_lines(3 * 10**7), "parquet"), basket="order", item="item"
     ),

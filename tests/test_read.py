@@ -468,3 +468,21 @@ def test_items_spelled_nearly_alike_get_a_warning(other):
     with pytest.warns(UserWarning, match="letter case or Unicode form"):
         data = zdd.read(io.StringIO(f"tea,café au lait\n{other},tea\n"))
     assert set(data.items) == {"tea", "café au lait", other}
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "windows-1252"])
+@pytest.mark.parametrize("piece", [1, 7])
+def test_the_pieces_of_a_text_do_not_show(piece, encoding, end, monkeypatch):
+    monkeypatch.setattr("zdd._readers.text.PIECE", piece)
+    rows = [["tea", "jam"], ["jam", "thé"], ["thé", "tea", "jam"], ["tea"]] * 3
+    data = zdd.read(io.BytesIO(as_csv(rows, end=end).encode(encoding)))
+    assert list(data) == list(map(frozenset, rows))
+
+
+def test_a_bad_byte_far_down_is_found():
+    content = "thé,jam\n".encode() * 200_000 + "thé\n".encode("windows-1252")
+    with pytest.raises(zdd.InputError, match="only partly UTF-8"):
+        zdd.read(io.BytesIO(content))
+    with pytest.raises(zdd.InputError, match="line 200001: not valid utf-8"):
+        zdd.read(io.BytesIO(content), encoding="utf-8")

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from zdd._errors import InputError
-from zdd._readers.source import pieces
 from zdd._readers.table import Codes, Column, Table, cleaned
+from zdd._readers.text import Text
 
 
 def is_arff(text: str) -> bool:
@@ -77,19 +77,19 @@ class Arff:
         return Table(self.source, self.names, len(self.rows), load)
 
 
-def _tidy(text: str) -> Iterator[str]:
+def _tidy(text: Text) -> Iterator[str]:
     """Weka allows tabs and trailing comments in the header, which the decoder does not."""
-    for line in chain.from_iterable(map(str.splitlines, pieces(text))):
+    for line in chain.from_iterable(map(str.splitlines, text)):
         if line.lstrip().startswith("@"):
             line = re.sub(r"""('[^']*'|"[^"]*")|\s*%.*""", r"\1", line).replace("\t", " ")
         yield line
 
 
-def parse(text: str, source: str) -> Arff:
+def parse(text: Text, source: str) -> Arff:
     import arff
 
     is_sparse, lines_above = False, 0
-    for piece in pieces(text):
+    for piece in text:
         if weight := re.search(r"^[^%@\n]*,[ \t]*(\{[\d. ]+\})\s*$", piece, re.MULTILINE):
             line = lines_above + piece.count("\n", 0, weight.start(1)) + 1
             raise InputError(

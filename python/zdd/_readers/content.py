@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from zdd._limits import Call
 from zdd._readers import arff, grid
-from zdd._readers.source import Source, decode, name_of, read_bytes
+from zdd._readers.source import Source, name_of, read_bytes
 from zdd._readers.table import Table
+from zdd._readers.text import Text, decode
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PACKING = 16
@@ -42,13 +42,11 @@ class Content:
 
     @property
     def is_arff(self) -> bool:
-        return not self.is_workbook and arff.is_arff(self.text)
+        return not self.is_workbook and arff.is_arff(self.text.start)
 
     @cached_property
-    def text(self) -> str:
-        text = decode(self.raw, self.name, self.encoding)
-        Call().check()
-        return text
+    def text(self) -> Text:
+        return decode(self.raw, self.name, self.encoding)
 
     def grid(self) -> grid.Grid:
         if self.is_workbook:

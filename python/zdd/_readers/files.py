@@ -208,7 +208,9 @@ def _from_content(content: Content, options: Options) -> Dataset:
             and fimi.is_fimi(content.text, content.name)
         ):
             return fimi.parse(content.text, content.name, options)
-        if not any(mark in content.text for mark in SEPARATORS) and fimi.number_lines(content.text):
+        if not any(mark in content.text for mark in SEPARATORS) and fimi.number_lines(
+            content.text.start
+        ):
             content.sep = " "
     return _from_grid(content, options)
 

@@ -14,11 +14,9 @@ from zdd._errors import InputError
 from zdd._labels import Labels
 from zdd._limits import current_limits
 from zdd._readers.options import Options
-from zdd._readers.source import pieces
+from zdd._readers.text import Text
 
 SAMPLE_BYTES = 1 << 15
-# How far comments may push the first rows down.
-MOST_COMMENT_BYTES = 1 << 20
 COMMENT = r"(?:^|(?<=\r))[ \t]*[@#%][^\r\n]*"
 # Fewer rows than this show a pattern by chance.
 FEWEST_ROWS = 4
@@ -94,7 +92,7 @@ def read_if_plain(
     if start.translate(None, b"0123456789 \t\r\n"):
         return None
     try:
-        if options.layout is None and not is_fimi(start.decode(), name):
+        if options.layout is None and not is_fimi(Text([start.decode()]), name):
             return None
         return _finished(parse(current_limits()), options)
     except InputError:
@@ -114,7 +112,7 @@ def read_from_disk_if_plain(path: Any, options: Options) -> Dataset | None:
 
 def number_lines(text: str) -> list[str]:
     """The first lines that are only numbers and spaces, if that is most of them. Else none."""
-    sample = _without_comments(text[:MOST_COMMENT_BYTES]).lstrip()
+    sample = _without_comments(text).lstrip()
     lines = list(filter(str.strip, sample[:SAMPLE_BYTES].splitlines()))
     if len(text) > SAMPLE_BYTES and len(lines) > 1:
         lines.pop()  # it may be cut short
@@ -122,9 +120,9 @@ def number_lines(text: str) -> list[str]:
     return numeric if 2 * len(numeric) >= len(lines) else []
 
 
-def _has_separators_below_the_first_line(text: str) -> bool:
+def _has_separators_below_the_first_line(text: Text) -> bool:
     is_below = False
-    for piece in map(_without_comments, pieces(text)):
+    for piece in map(_without_comments, text):
         rest = piece if is_below else piece.lstrip().partition("\n")[2]
         if any(mark in rest for mark in ",;|"):
             return True
@@ -132,16 +130,18 @@ def _has_separators_below_the_first_line(text: str) -> bool:
     return False
 
 
-def is_fimi(text: str, name: str) -> bool:
+def is_fimi(text: Text, name: str) -> bool:
     """Raises where it is numbers that could be read in two ways."""
-    if re.match(r"\s*@(CONVERTED_FROM_TEXT|ITEM=)", text, re.IGNORECASE) or not re.search(
-        r"\S", text
+    if re.match(r"\s*@(CONVERTED_FROM_TEXT|ITEM=)", text.start, re.IGNORECASE) or not any(
+        map(str.strip, text)
     ):
         return True
-    lines = number_lines(text)
+    lines = number_lines(text.start)
     if not lines or re.search(r"0(?<!\S0)\d", " ".join(lines)):  # ids such as 007 are text
         return False
-    if re.match(r"\s*[^\r\n]*[^-0-9\s][^\r\n]*", text) and all("\t" in line for line in lines):
+    if re.match(r"\s*[^\r\n]*[^-0-9\s][^\r\n]*", text.start) and all(
+        "\t" in line for line in lines
+    ):
         return False  # a table with a header
     if _has_separators_below_the_first_line(text):
         return False
@@ -152,10 +152,10 @@ def is_fimi(text: str, name: str) -> bool:
     return True
 
 
-def parse(text: str, name: str, options: Options) -> Dataset:
+def parse(text: Text, name: str, options: Options) -> Dataset:
     names: dict[int, str] = {}
     bare, above = io.BytesIO(), int(options.header or 0)
-    for piece in pieces(text):
+    for piece in text:
         named = re.findall(r"@ITEM=(\d+)=([^\r\n]*)", piece, re.IGNORECASE) if "@" in piece else []
         names |= {int(number): label.strip() for number, label in named}
         rows = _without_comments(piece)

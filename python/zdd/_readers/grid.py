@@ -16,8 +16,8 @@ from zdd._errors import InputError
 from zdd._labels import encode_cells
 from zdd._limits import Call, current_limits
 from zdd._readers.separator import SEPARATORS, find_separator
-from zdd._readers.source import pieces
 from zdd._readers.table import Codes, Column, Table, cleaned
+from zdd._readers.text import Text
 
 BLANK = 0
 MOST_TITLE_LINES = 10
@@ -175,16 +175,13 @@ class Grid:
         return Table(self.source, names, len(self), load, self.lines)
 
 
-def from_csv(text: str, source: str, sep: str | None) -> Grid:
+def from_csv(text: Text, source: str, sep: str | None) -> Grid:
     if sep is not None and len(sep) != 1:
         raise ValueError(f"sep must be one character, not {sep!r}")
-    skipped = ""
-    if text[:4].lower() == "sep=" and text[5:6] in ("\r", "\n"):  # Excel's hint
-        sep, skipped = sep or text[4], text[:5]
+    if text.start[:4].lower() == "sep=" and text.start[5:6] in ("\r", "\n"):  # Excel's hint
+        sep, text = sep or text.start[4], Text([text.start[5:], *text.pieces[1:]])
     delimiter = sep or find_separator(text, source)
-    lines = chain.from_iterable(
-        io.StringIO(piece, newline="") for piece in pieces(text.removeprefix(skipped))
-    )
+    lines = chain.from_iterable(io.StringIO(piece, newline="") for piece in text)
     has_quotes = '"' in text
     parsed, checked = tee(lines) if has_quotes else (lines, lines)
     reader = csv.reader(parsed, delimiter=delimiter, skipinitialspace=True)

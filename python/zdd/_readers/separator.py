@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from zdd._errors import InputError
-from zdd._readers.source import pieces
+from zdd._readers.text import Text
 
 SEPARATORS = ",;\t|"
 SNIFFED_LINES, SNIFFED_CHARACTERS = 100, 20_000
@@ -50,11 +50,11 @@ def _is_doubtful(sample: str, chosen: str, present: list[str]) -> bool:
     return any(Split.of(lines, other).rivals(split) for other in present if other != chosen)
 
 
-def find_separator(text: str, source: str) -> str:
-    lines = text[:SNIFFED_CHARACTERS].splitlines()[:SNIFFED_LINES]
+def find_separator(text: Text, source: str) -> str:
+    lines = text.start[:SNIFFED_CHARACTERS].splitlines()[:SNIFFED_LINES]
     present = [separator for separator in SEPARATORS if separator in text]
     # Beside semicolons or tabs, a comma that always has a space after it is part of a name.
-    if "," in present and not any(re.search(r",(?! )", piece) for piece in pieces(text)):
+    if "," in present and not any(re.search(r",(?! )", piece) for piece in text):
         rivals = sum(";" in line or "\t" in line.strip() for line in lines)
         if rivals and rivals >= RIVAL_SHARE * sum("," in line for line in lines):
             present.remove(",")

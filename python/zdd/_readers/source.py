@@ -1,9 +1,7 @@
-"""A file's bytes and text."""
+"""A file's bytes."""
 
 import io
 import os
-import re
-from collections.abc import Iterator
 from typing import IO, Any
 
 from zdd._errors import InputError, ZddError
@@ -11,7 +9,7 @@ from zdd._limits import Call
 
 Source = str | os.PathLike[str] | IO[Any]
 
-PIECE, TEXT_PIECE = 1 << 22, 1 << 18
+PIECE = 1 << 22
 # The bytes, their text, the bytes again for a parser, and its codes.
 COPIES = 4
 
@@ -58,42 +56,3 @@ def read_bytes(source: Source) -> bytes:
         raise
     except Exception as error:  # each decompressor has exceptions of its own
         raise InputError(f"{name} is a truncated or damaged archive: {error}") from None
-
-
-def pieces(text: str) -> Iterator[str]:
-    """Runs of whole lines, so that no pass over one takes long. The limits are checked for each."""
-    line_end, call, start = re.compile(r"\r\n?|\n|\Z"), Call(), 0
-    while start < len(text):
-        call.check()
-        end = next(line_end.finditer(text, start + TEXT_PIECE)).end()
-        yield text[start:end]
-        start = end
-
-
-def decode(content: bytes, name: str, encoding: str | None) -> str:
-    """By `encoding`, or else a byte-order mark, or else as UTF-8, or else as Windows-1252."""
-    from bs4.dammit import UnicodeDammit
-
-    if encoding is None and content:
-        decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-        text = decoded.unicode_markup or ""
-        if (
-            decoded.original_encoding == "windows-1252"
-            and not content.decode(errors="ignore").isascii()
-        ):
-            raise InputError(
-                f"{name} is only partly UTF-8. Pass encoding='utf-8' to find the bad line, or encoding='windows-1252'"
-            )
-    else:
-        try:
-            text = content.decode(encoding or "utf-8").removeprefix("\ufeff")
-        except LookupError:
-            raise ValueError(f"encoding {encoding!r} is unknown") from None
-        except UnicodeDecodeError as error:
-            line = content.count(b"\n", 0, error.start) + 1
-            raise InputError(f"{name}, line {line}: not valid {encoding}") from None
-    if "\0" in text:
-        raise InputError(
-            f"{name} is a binary file, not text. For UTF-16 with no byte-order mark, pass encoding='utf-16-le'"
-        )
-    return text
