@@ -116,6 +116,8 @@ def test_batches_asked_for_long_ago_have_their_own_timeout(pass_an_hour):
             pd.DataFrame({"a": np.arange(10**6), "b": 1}), basket="a", item="b"
         ),
         lambda: zdd.read(io.BytesIO(gzip.compress(b"1 2 3\n" * 10**6))),
+        lambda: zdd.Dataset.from_table(pd.DataFrame(np.ones((100_000, 20), int))),
+        lambda: zdd.read(io.StringIO("@relation r\n@attribute a {x}\n@data\n" + "x\n" * 10**5)),
         lambda: zdd.read(io.StringIO("a,b,c\nb,d\n" * 10**5)),
     ],
 )

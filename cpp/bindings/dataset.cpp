@@ -53,6 +53,26 @@ py::array_t<T> view_of(const std::vector<T>& values, py::handle owner) {
   return view;
 }
 
+SetList rows_at(const Dataset& data, const Array<std::uint32_t>& array, const Limits& limits) {
+  const std::span<const std::uint32_t> positions = to_span(array);
+  Watch watch(limits);
+  std::size_t entries = 0;
+  for (const std::uint32_t row : positions) {
+    if (row >= data.n_rows()) throw std::out_of_range("there is no such row");
+    entries += data.rows()[row].size();
+    watch.tick();
+  }
+  watch.check(entries * sizeof(Item) + positions.size() * sizeof(std::uint64_t));
+  SetList rows;
+  watch.make_room(rows.items, entries);
+  watch.make_room(rows.offsets, positions.size());
+  for (const std::uint32_t row : positions) {
+    rows.push_back(data.rows()[row]);
+    watch.tick();
+  }
+  return rows;
+}
+
 /// Those below `n_codes`, ascending.
 std::vector<Item> used_codes(const SetList& sets, std::size_t n_codes, const Limits& limits) {
   Watch watch(limits);
@@ -147,6 +167,7 @@ void bind_dataset(py::module_& module) {
           "count",
           [](const Dataset& data, const std::vector<Item>& items) { return data.count(items); },
           WithoutGil())
+      .def("rows_at", &rows_at, WithoutGil())
       .def("equals", &Dataset::operator==, WithoutGil())
       .def("count_for_support", &Dataset::count_for_support);
   module.def("read_fimi", &read_fimi, WithoutGil());

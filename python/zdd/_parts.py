@@ -8,13 +8,12 @@ import numpy as np
 
 from zdd import _core
 from zdd._dataset import Dataset, one_for_each_row
-from zdd._interruptible import interruptibly
 from zdd._labels import Items, Labels, as_itemset
-from zdd._limits import Call
+from zdd._limits import Call, current_limits
 from zdd._readers.table import Column
 
-# A guess, which only chooses where the work runs.
-ROW_CELLS = 16
+# A class, a position and an offset in several forms; and a code.
+ROW_BYTES, ENTRY_BYTES = 32, 4
 
 
 def drop(data: Dataset, items: Items) -> Dataset:
@@ -24,33 +23,25 @@ def drop(data: Dataset, items: Items) -> Dataset:
     return Dataset._assemble(rows, labels, data._native.weights() or None, data._row_ids)
 
 
-def _take(data: Dataset, groups: Iterable[Any]) -> list[Dataset]:
+def _take(data: Dataset, groups: Iterable[Any]) -> Iterator[Dataset]:
     """A dataset for each array of row positions. Rows keep their ids, or get those positions."""
-
-    def parts() -> Iterator[Dataset]:
-        offsets, codes = data._native.arrays()
-        starts, lengths = offsets[:-1].astype(np.int64), np.diff(offsets).astype(np.int64)
-        weights = np.array(data._native.weights(), np.uint64)
-        for positions in groups:
-            ends = np.cumsum(lengths[positions])
-            entries = np.repeat(starts[positions] - ends + lengths[positions], lengths[positions])
-            rows = _core.SetList(np.append(0, ends), codes[entries + np.arange(len(entries))])
-            labels = Labels.adopt(rows, data.items)
-            yield Dataset._assemble(
-                rows,
-                labels,
-                weights[positions] if weights.size else None,
-                positions if data._row_ids is None else data._ids_at(positions.tolist()),
-            )
-
-    return interruptibly(lambda: list(parts()), ROW_CELLS * data.n_rows)
+    weights = np.array(data._native.weights(), np.uint64)
+    for positions in groups:
+        rows = data._native.rows_at(positions, current_limits())
+        yield Dataset._assemble(
+            rows,
+            Labels.adopt(rows, data.items),
+            weights[positions] if weights.size else None,
+            positions if data._row_ids is None else data._ids_at(positions.tolist()),
+        )
 
 
 def subset(data: Dataset, mask: Iterable[bool]) -> Dataset:
     chosen = np.array(one_for_each_row("mask", mask, data.n_rows))
     if chosen.size and chosen.dtype != bool:
         raise TypeError("mask must have True or False for each row")
-    return _take(data, [np.flatnonzero(chosen)])[0]
+    with Call():
+        return next(_take(data, [np.flatnonzero(chosen)]))
 
 
 def split(data: Dataset, classes: Iterable[Hashable]) -> dict[Any, Dataset]:
@@ -60,5 +51,6 @@ def split(data: Dataset, classes: Iterable[Hashable]) -> dict[Any, Dataset]:
         ends, rows = _core.group(
             [(column.codes, positions)], len(column.values), call.limits
         ).take_arrays()
+        call.require_bytes(ROW_BYTES * data.n_rows + ENTRY_BYTES * len(data._native.arrays()[1]))
         parts = _take(data, (rows[first:last] for first, last in pairwise(ends.tolist())))
         return dict(zip(column.values, parts, strict=True))

@@ -93,6 +93,8 @@ Result mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k, 
   const double all = static_cast<double>(data.total_weight()) + 1;
   double last_log_odds = -std::log(all), last_size = 1;
   while (true) {
+    // What the allocator keeps of the last round would count against this one's memory.
+    if (!budget.can_spare(2 * budget.peak_bytes())) release_freed_memory();
     Result result = mine_all(data, options, find, budget);
     const Natural size = family_size(*result.family.diagram(), budget);
     if (size >= Natural(k) || options.min_count == floor) return result;

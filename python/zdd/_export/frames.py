@@ -91,14 +91,18 @@ def to_pandas(sets: Patterns) -> Any:
     with Call("listing") as call:
         _require_room(sets, call, frozenset_bytes)
         batches = native_batches(sets, call) if sets else [sets._native.to_batch(call.limits)]
-        parts = [columns_of(sets, batch, sets._labels.labeller.frozensets) for batch in batches]
-    return data_frame(pd, parts)
+        columns: dict[str, Any] = {}
+        done = 0
+        for batch in batches:
+            part = columns_of(sets, batch, sets._labels.labeller.frozensets)
+            columns = columns or {name: np.empty(sets.size, part[name].dtype) for name in part}
+            first, done = done, done + len(part["count"])
+            for name, cells in part.items():
+                columns[name][first:done] = cells
+    return data_frame(pd, columns)
 
 
-def data_frame(pd: Any, parts: list[dict[str, Any]]) -> Any:
-    columns = parts[0]
-    if len(parts) > 1:
-        columns = {name: np.concatenate([part[name] for part in parts]) for name in columns}
+def data_frame(pd: Any, columns: dict[str, Any]) -> Any:
     # Told the type, pandas does not look through the frozensets for dates or text. Told the index,
     # it does not align the columns.
     index = pd.RangeIndex(len(columns["count"]))

@@ -63,7 +63,11 @@ def to_pandas(rules: Rules) -> Any:
                     columns[side], call.limits
                 )
             parts.append(columns)
-    return data_frame(pd, parts)
+        whole = parts[0]
+        for name in whole if len(parts) > 1 else ():
+            whole[name] = np.concatenate([part[name] for part in parts])
+            call.check()
+    return data_frame(pd, whole)
 
 
 def write(rules: Rules, path: Destination, format: str | None) -> None:

@@ -10,8 +10,12 @@ from typing import Any
 import numpy as np
 
 from zdd._errors import InputError
+from zdd._limits import Call
 from zdd._readers.table import Codes, Column, Table, cleaned
 from zdd._readers.text import Text
+
+# The decoder makes an object of each cell, which is then kept by row and by attribute.
+CELL_BYTES = 120
 
 
 def is_arff(text: str) -> bool:
@@ -88,7 +92,7 @@ def _tidy(text: Text) -> Iterator[str]:
 def parse(text: Text, source: str) -> Arff:
     import arff
 
-    is_sparse, lines_above = False, 0
+    is_sparse, lines_above, commas = False, 0, 0
     for piece in text:
         if weight := re.search(r"^[^%@\n]*,[ \t]*(\{[\d. ]+\})\s*$", piece, re.MULTILINE):
             line = lines_above + piece.count("\n", 0, weight.start(1)) + 1
@@ -98,6 +102,8 @@ def parse(text: Text, source: str) -> Arff:
             )
         is_sparse = is_sparse or re.search(r"^\s*\{", piece, re.MULTILINE) is not None
         lines_above += piece.count("\n")
+        commas += piece.count(",")
+    Call().require_bytes(CELL_BYTES * (commas + lines_above))
     try:
         found = arff.load(_tidy(text), return_type=arff.LOD if is_sparse else arff.DENSE)
     except arff.ArffException as error:

@@ -7,10 +7,11 @@ import numpy as np
 
 from zdd._dataset import Dataset
 from zdd._discretize import Discretizer
+from zdd._limits import Call
 from zdd._matrix import Matrix
 from zdd._readers.numbers import decimal_mark, to_number
 from zdd._readers.options import Options
-from zdd._readers.roles import Roles
+from zdd._readers.roles import ENTRY_BYTES, Roles
 from zdd._readers.table import Codes, Column, Table, listing
 
 # A column with fractions and more values than this is a measurement, not a category.
@@ -57,7 +58,9 @@ def read(
     entries: list[tuple[Codes, Codes]] = []
     items: list[Any] = []
     refused = []
+    call, n_entries = Call(), 0
     for at in roles.items:
+        call.require_bytes(ENTRY_BYTES * n_entries)
         if flags and (present := flags.get(table.names[at])) is not None:
             entries.append((present, np.full(len(present), len(items), np.uint32)))
             items.append(table.names[at])
@@ -84,6 +87,7 @@ def read(
         rows = np.flatnonzero(np.array([label is not None for label in labels], bool)[codes])
         entries.append((rows.astype(np.uint32), (codes[rows] + len(items)).astype(np.uint32)))
         items += labels
+        n_entries += len(rows)
     if refused:
         raise table.error(
             f"the columns {listing(refused)} are numeric. Pass bins=3 to cut them into intervals, "

@@ -52,7 +52,8 @@ def _dictionary_encoded(text: Any) -> tuple[Codes, list[Any]]:
     dictionary = parts[-1].dictionary
     del parts
     arrow.default_memory_pool().release_unused()  # or the hash table adds to the peak
-    return codes, dictionary.to_pylist()
+    starts = range(0, len(dictionary), CHUNK)
+    return codes, [value for at in starts for value in dictionary[at : at + CHUNK].to_pylist()]
 
 
 def _encoded(name: Hashable, series: nw.Series[Any]) -> tuple[Codes, list[Any]]:
