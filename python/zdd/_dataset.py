@@ -250,4 +250,10 @@ class Dataset(Savable):
 
 
 def as_dataset(data: Dataset | Baskets) -> Dataset:
-    return data if isinstance(data, Dataset) else Dataset(data)
+    if isinstance(data, Dataset):
+        return data
+    if type(data) is not list:
+        return Dataset(data)
+    # A list has no weights or ids to look for, and on ten rows looking shows in the time.
+    rows, labels = encode(data)
+    return Dataset._wrap(_core.Dataset(rows, (), current_limits()), labels)

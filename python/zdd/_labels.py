@@ -84,12 +84,14 @@ class Labels:
         return _core.Labeller(self.items)
 
     @classmethod
-    def adopt(cls, sets: _core.SetList, seen: Sequence[Hashable]) -> Self:
+    def adopt(
+        cls, sets: _core.SetList, seen: Sequence[Hashable], limits: _core.Limits | None = None
+    ) -> Self:
         """Recodes `sets`, whose codes are positions in `seen`, and drops missing values.
 
         Values that no set has get no code.
         """
-        limits = current_limits()
+        limits = limits or current_limits()
         used = map(seen.__getitem__, sets.used_codes(len(seen), limits))
         labels = cls(in_item_order(list(dict.fromkeys(used))))
         code_of = labels.code_of
@@ -173,10 +175,11 @@ def encode(baskets: Baskets) -> tuple[_core.SetList, Labels]:
         lists: Any = baskets
         parts = (lists[at : at + ARROW_ROWS].to_pylist() for at in range(0, len(lists), ARROW_ROWS))
         baskets = (basket or () for part in parts for basket in part)
-    sets, seen = _core.encode(baskets, _check_basket, current_limits(), 1)
+    limits = current_limits()
+    sets, seen = _core.encode(baskets, _check_basket, limits, 1)
     if len(seen) == 2 and all(type(item).__name__ == "bool" for item in seen):
         raise TypeError(ONE_HOT)
-    return sets, Labels.adopt(sets, seen)
+    return sets, Labels.adopt(sets, seen, limits)
 
 
 def encode_cells(rows: Iterable[Sequence[Any]], copies: int = 1) -> tuple[_core.SetList, list[Any]]:

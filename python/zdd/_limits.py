@@ -141,7 +141,7 @@ class Call:
         self.limits = self.renewed_limits(now - self._start)
 
     def renewed_limits(self, seconds_spent: float = 0) -> _core.Limits:
-        timeout, max_memory, threads, *_ = self.settings
+        timeout, max_memory, threads, _, _ = self.settings
         return _core.Limits(timeout, max_memory, threads, self._report, seconds_spent)
 
     def __enter__(self) -> Self:
