@@ -36,6 +36,7 @@ class SortedPaths {
       members_[i] = {path, i, 0};
       Level* const last =
           std::ranges::transform(sets[i], path, [&](Item item) { return order.level(item); }).out;
+      if (std::is_sorted(path, last)) std::reverse(path, last);
       if (!std::is_sorted(path, last, std::greater{})) std::sort(path, last, std::greater{});
       if (last != path && last[-1] == 0)
         throw std::invalid_argument("a set has an item that the order lacks");
