@@ -134,21 +134,21 @@ class Discretizer:
         kept = sorted(
             (at for at, (cuts, _) in enumerate(found) if cuts), key=lambda at: -found[at][1]
         )[: self.top]
-        self._columns, self._by_name = matrix.columns, by_name
-        self.cuts_ = {matrix.columns[at]: found[at][0] for at in kept}
-        self.gains_ = {matrix.columns[at]: found[at][1] for at in kept if y is not None}
-        self.intervals_ = {}
-        for column, cuts in self.cuts_.items():
-            Call().check()
+        cuts_of = {matrix.columns[at]: found[at][0] for at in kept}
+        call, intervals = Call(), {}
+        for column, cuts in cuts_of.items():
+            call.check()
             bounds = [-math.inf, *cuts, math.inf]
             for (low, high), texts in zip(
                 pairwise(bounds), pairwise(_bounds_text(bounds)), strict=True
             ):
-                self.intervals_[f"{column}=({texts[0]}, {texts[1]}]"] = Interval(column, low, high)
-        if len(self.intervals_) < sum(len(found[at][0]) + 1 for at in kept) or len(
-            self.cuts_
-        ) < len(kept):
+                intervals[f"{column}=({texts[0]}, {texts[1]}]"] = Interval(column, low, high)
+        if len(intervals) < sum(len(found[at][0]) + 1 for at in kept) or len(cuts_of) < len(kept):
             raise ValueError("X has two columns of one name")
+        # Last, so that an interrupted fit leaves the earlier one whole.
+        self.gains_ = {matrix.columns[at]: found[at][1] for at in kept if y is not None}
+        self._columns, self._by_name = matrix.columns, by_name
+        self.cuts_, self.intervals_ = cuts_of, intervals
         return self
 
     def _kept_columns(self, matrix: Matrix, has_names: bool) -> list[int]:
@@ -175,9 +175,9 @@ class Discretizer:
 
         values = matrix.values[:, columns]
         codes = np.empty(values.shape, np.uint32)
-        first = 0
+        call, first = Call(), 0
         for at, cuts in enumerate(self.cuts_.values()):
-            Call().check()
+            call.check()
             codes[:, at] = first + np.searchsorted(cuts, values[:, at])
             first += len(cuts) + 1
         known = ~np.isnan(values)

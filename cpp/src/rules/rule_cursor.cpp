@@ -62,18 +62,14 @@ RuleBatch RuleSource::split_members() {
     tried.antecedents.items.reserve(3 * likely);
     tried.consequents.items.reserve(likely);
   }
-  const auto fits = [&](Item item) { return fits_antecedent_[item] || fits_consequent_[item]; };
-  const bool all_fit = !options_.antecedent || !options_.consequent;
   for (std::size_t work = 0; work < items_at_once_;) {
     const auto pattern = lister_.next();
     if ((is_listed_ = !pattern)) break;
     const std::span<const Item> items = pattern->items;
     const KnownCounts::Key key = known_.key_of(items);
     known_.prepare_to_add(key);
-    if (all_fit || std::ranges::all_of(items, fits)) {
-      work += items.size() * items.size();
-      extend(items, key, {}, pattern->count, tried);
-    }
+    work += items.size() * items.size();
+    extend(items, key, {}, pattern->count, tried);
     known_.add(key, pattern->count);
   }
   return tried;

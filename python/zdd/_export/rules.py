@@ -64,9 +64,10 @@ def to_pandas(rules: Rules) -> Any:
                 )
             parts.append(columns)
         whole = parts[0]
-        for name in whole if len(parts) > 1 else ():
-            whole[name] = np.concatenate([part[name] for part in parts])
-            call.check()
+        if len(parts) > 1:
+            for name in whole:
+                whole[name] = np.concatenate([part[name] for part in parts])
+                call.check()
     return data_frame(pd, whole)
 
 

@@ -23,9 +23,9 @@ def decimal_mark(table: Table, columns: Iterable[Column], given: str | None) -> 
         raise ValueError(f"decimal must be '.' or ',', not {given!r}")
     if given:
         return given
-    unclear = None
+    call, unclear = Call(), None
     for column in columns:
-        Call().check()
+        call.check()
         for code, value in enumerate(column.values):
             if isinstance(value, str) and "," in value and WITH_COMMA.fullmatch(value):
                 if not LIKE_THOUSANDS.fullmatch(value):
