@@ -189,7 +189,7 @@ def test_parquet():
         ('a,b\nb,"a\na\nb\n', {}, "line 2: a quote is never closed"),
         ("a,b\n1,0\n-1,1\n", {"layout": "onehot"}, "line 3: '-1' in column 'a' is negative"),
         ("a,a\n1,0\n0,1\n", {}, "two columns are named 'a'"),
-        (gzip.compress(b"1 2 3\n" * 1000)[:-12], {}, "truncated"),
+        (gzip.compress(b"1 2 3\n" * 1000, mtime=0)[:-12], {}, "truncated"),
         (lzma.compress(b"1 2 3\n" * 1000)[:-12], {}, "truncated"),
         (bytes(range(256)), {}, "binary file"),
         ("1 2\n1 -1 3 -1 -2\n", {}, "line 2: -1 marks a sequence file"),
