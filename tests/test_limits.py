@@ -126,6 +126,13 @@ def test_loading_keeps_to_the_memory_budget(load):
         load()
 
 
+def test_a_small_parquet_file_of_many_cells_is_refused_before_it_is_decoded(monkeypatch):
+    content = pd.DataFrame({"a": np.zeros(10**6, int), "b": 1}).to_parquet()
+    monkeypatch.delattr("pyarrow.parquet.read_table")
+    with zdd.limits(max_memory=5e6), pytest.raises(zdd.MemoryLimitError, match="5 MB"):
+        zdd.read(io.BytesIO(content), basket="a", item="b")
+
+
 def test_a_slow_source_is_stopped():
     def endless_baskets():
         while True:

@@ -7,7 +7,8 @@ from functools import partial
 from zdd import _core
 from zdd._arguments import optional_module
 from zdd._dataset import Dataset
-from zdd._errors import InputError
+from zdd._errors import InputError, ZddError
+from zdd._limits import Call
 from zdd._readers import arff, baskets, categorical, doubts, fimi, long, onehot
 from zdd._readers.content import Content
 from zdd._readers.grid import Grid
@@ -17,6 +18,8 @@ from zdd._readers.separator import SEPARATORS
 from zdd._readers.survey import Survey
 from zdd._readers.table import Table, listing
 
+# A decoded cell, and a share of the decoder's buffers. In the file it may take a few bits.
+PARQUET_CELL_BYTES = 10
 BASKET_NAME = r"invoice|order|basket|transaction|receipt|session|member|customer|user|tid|id$"
 ITEM_NAME = r"item|product|description|article|sku|name|code"
 
@@ -89,7 +92,19 @@ def _from_parquet(content: Content, options: Options) -> Dataset:
         optional_module("pyarrow", "arrow"),
     )
     try:
+        about = parquet.read_metadata(io.BytesIO(content.raw))
+        groups = map(about.row_group, range(about.num_row_groups))
+        Call().require_bytes(
+            sum(
+                group.column(at).total_uncompressed_size
+                + PARQUET_CELL_BYTES * group.column(at).num_values
+                for group in groups
+                for at in range(group.num_columns)
+            )
+        )
         stored = parquet.read_table(io.BytesIO(content.raw))
+    except ZddError:  # a timeout is an OSError too
+        raise
     except (arrow.ArrowException, OSError) as error:
         raise InputError(
             f"{content.name} is a truncated or damaged Parquet file: {error}"

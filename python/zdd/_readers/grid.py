@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, compress, islice, tee
 from typing import Any, Self
@@ -266,6 +267,12 @@ def from_workbook(content: bytes, source: str, sheet: str | int | None) -> Grid:
         raise InputError(
             f"{source} is a zip archive. Unpack it; gzip, bzip2 and xz are read as they are"
         )
+    # The parser takes about twice the unpacked XML. It names the faults of a damaged archive.
+    with (
+        suppress(zipfile.BadZipFile, NotImplementedError, UnicodeError),
+        zipfile.ZipFile(io.BytesIO(content)) as archive,
+    ):
+        Call().require_bytes(2 * sum(part.file_size for part in archive.infolist()))
     calamine = optional_module("python_calamine", "excel")
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
