@@ -10,6 +10,8 @@ py::class_<Sets> bind_diagram(py::module_& module, const char* name) {
   py::class_<Sets> type(module, name);
   type.def_property_readonly("node_count", &Sets::node_count)
       .def("nodes", [](const Sets& sets) { return to_tuples(sets.nodes()); })
+      .def("order", [](const Sets& sets) { return to_vector(sets.order()); })
+      .def("trimmed", &Sets::trimmed, WithoutGil())
       .def(
           "renamed",
           [](const Sets& sets, const std::vector<Item>& codes) { return sets.renamed(codes); },
@@ -41,7 +43,6 @@ void bind_family(py::module_& module) {
       .def_property_readonly("empty", &Family::empty)
       .def("prefix_tree_nodes", &Family::prefix_tree_nodes, WithoutGil())
       .def("size", &Family::size, WithoutGil())
-      .def("order", [](const Family& family) { return to_vector(family.order()); })
       .def("contains", [](const Family& family,
                           const std::vector<Item>& items) { return family.contains(items); })
       .def("by_length", &Family::by_length, WithoutGil())

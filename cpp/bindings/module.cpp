@@ -21,6 +21,9 @@ void translate(std::exception_ptr thrown) {
     raise("TimeLimitError", error);
   } catch (const Error& error) {
     raise("ZddError", error);
+  } catch (const std::filesystem::filesystem_error& error) {
+    errno = error.code().value();
+    PyErr_SetFromErrnoWithFilename(PyExc_OSError, error.path1().c_str());
   } catch (const std::bad_alloc&) {
     raise("MemoryLimitError", Error("the system is out of memory"));
   }

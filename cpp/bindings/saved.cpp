@@ -1,3 +1,5 @@
+#include <pybind11/stl/filesystem.h>
+
 #include "bindings.hpp"
 
 namespace zdd::bindings {
@@ -15,6 +17,14 @@ py::bytes bytes_of(const Object& object, std::string labels, std::string row_ids
 }  // namespace
 
 void bind_saved(py::module_& module) {
+  py::class_<OutputFile>(module, "OutputFile")
+      .def(py::init([](const std::filesystem::path& path) {
+        const Released released;  // opening a pipe waits for its reader
+        return std::make_unique<OutputFile>(path);
+      }))
+      .def_property_readonly("descriptor", &OutputFile::descriptor)
+      .def("commit", &OutputFile::commit, WithoutGil())
+      .def("discard", &OutputFile::discard, WithoutGil());
   module.attr("SAVED_SIGNATURE") = py::bytes(kSavedSignature);
   module.def("to_bytes", &bytes_of<Dataset>)
       .def("to_bytes", &bytes_of<Family>)

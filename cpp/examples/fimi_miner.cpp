@@ -5,7 +5,6 @@
 // SUPPORT is a number of rows. It prints the number of sets, and then the number of each length
 // from 0 up, one a line. The empty set is included. OUTPUT gets the sets, as in `4 7 9 (31)`.
 #include <charconv>
-#include <fstream>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -24,13 +23,9 @@ Number positive(const std::string& text, const std::string& name) {
 }
 
 void write(const zdd::Patterns& sets, const std::string& path, const zdd::Limits& limits) {
-  std::ofstream file(path, std::ios::binary);
-  const auto check = [&] {
-    if (!file) throw std::runtime_error("cannot write " + path);
-  };
-  zdd::write_lines(sets, [&](std::string_view lines) { file << lines, check(); }, {}, limits);
-  file.close();
-  check();
+  zdd::OutputFile file(path);
+  zdd::write_lines(sets, [&](std::string_view lines) { file.write(lines); }, {}, limits);
+  file.commit();
 }
 
 }  // namespace
@@ -62,6 +57,7 @@ int main(int argc, char** argv) try {
     for (; next++ < length;) std::cout << "0\n";
     std::cout << size << '\n';
   }
+  if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 2;

@@ -35,12 +35,14 @@ add_library(zdd STATIC
   query/top.cpp
   recursive/column_wise.cpp
   recursive/row_wise.cpp
+  rules/fisher.cpp
   rules/measures.cpp
   rules/rule_cursor.cpp
   rules/rules.cpp
   runtime/budget.cpp
   runtime/machine.cpp
   runtime/natural.cpp
+  runtime/output.cpp
   runtime/quotas.cpp
   runtime/team.cpp
   saved/checksum.cpp

@@ -4,6 +4,8 @@
 //
 // Every method runs on every target that it has. The order, the instruction set
 // and the thread count turn with each run, so all their combinations come up.
+// A third of the runs have constraints, some have `top_k`, and each dataset is
+// split in two for contrasts.
 #include <array>
 #include <bit>
 #include <bitset>
@@ -117,17 +119,50 @@ Counts counts_of(const Batch& batch) {
   return counts;
 }
 
-/// Filters by length and item, and puts the two sides of that together again.
-bool filters_agree(const Patterns& sets, Counts expected, std::mt19937_64& random) {
-  const std::size_t least = random() % 4, most = least + random() % 4;
-  const auto some_items = [&] { return Set(random() % 2, static_cast<Item>(random() % 8)); };
-  const Constraints wanted = {
-      .min_length = least, .max_length = most, .include = some_items(), .exclude = some_items()};
-  std::erase_if(expected, [&](const auto& entry) {
+Constraints some_constraints(std::size_t n_items, std::mt19937_64& random) {
+  const auto some_items = [&](std::size_t most) {
+    Set items(random() % (most + 1));
+    for (Item& item : items) item = static_cast<Item>(random() % (n_items + 1));
+    return items;
+  };
+  Constraints wanted = {.min_length = random() % 4};
+  if (random() % 3 > 0) wanted.max_length = wanted.min_length + random() % 5;
+  wanted.include = some_items(random() % 3);
+  wanted.exclude = some_items(2);
+  if (random() % 6 == 0) wanted.within = some_items(2 * n_items);
+  return wanted;
+}
+
+Counts meeting(Counts sets, const Constraints& wanted) {
+  std::erase_if(sets, [&](const auto& entry) {
     const Set& set = entry.first;
-    return set.size() < least || set.size() > most || !std::ranges::includes(set, wanted.include) ||
-           (!wanted.exclude.empty() && std::ranges::includes(set, wanted.exclude));
+    const auto is_held = [&](Item item) { return std::ranges::count(set, item) > 0; };
+    const auto is_within = [&](Item item) {
+      return !wanted.within || std::ranges::count(*wanted.within, item) > 0;
+    };
+    return set.size() < wanted.min_length || set.size() > wanted.max_length.value_or(SIZE_MAX) ||
+           !std::ranges::all_of(wanted.include, is_held) ||
+           std::ranges::any_of(wanted.exclude, is_held) || !std::ranges::all_of(set, is_within);
   });
+  return sets;
+}
+
+/// The first `k` by count, then length, then item order.
+Batch best_of(const Counts& sets, std::size_t k) {
+  std::vector<std::tuple<Count, std::size_t, Set>> ranked;
+  for (const auto& [set, count] : sets) ranked.emplace_back(~count, set.size(), set);
+  std::ranges::sort(ranked);
+  ranked.resize(std::min(k, ranked.size()));
+  Batch best;
+  for (const auto& [inverse, length, set] : ranked)
+    best.sets.push_back(set), best.counts.push_back(~inverse);
+  return best;
+}
+
+/// Filters by length and item, and puts the two sides of that together again.
+bool filters_agree(const Patterns& sets, const Counts& members, std::mt19937_64& random) {
+  const Constraints wanted = some_constraints(sets.data().n_items(), random);
+  const Counts expected = meeting(members, wanted);
   const Patterns kept = sets.filter(wanted);
   const Family &all = sets.family(), &part = kept.family();
   return counts_of(kept.to_batch()) == expected && ((all - part) | part).size() == all.size() &&
@@ -186,6 +221,46 @@ Patterns mine_by_pieces(const Dataset& data, const MineOptions& options) {
   });
 }
 
+/// Takes some of the rows as controls. `frequent` are the sets of all of them.
+bool contrasts_agree(const Case& all, Count min_count, const Counts& frequent,
+                     std::mt19937_64& random) {
+  Case sides[2];
+  for (std::size_t row = 0; row < all.rows.size(); ++row) {
+    Case& side = sides[random() % 3 == 0];
+    side.rows.push_back(all.rows[row]);
+    if (!all.weights.empty()) side.weights.push_back(all.weights[row]);
+  }
+  const auto count_in = [](const Case& side, const Set& set) {
+    Count count = 0;
+    for (std::size_t row = 0; row < side.rows.size(); ++row)
+      if (std::ranges::includes(side.rows[row], set))
+        count += side.weights.empty() ? 1 : side.weights[row];
+    return count;
+  };
+  const Dataset cases(sides[0].rows, sides[0].weights), controls(sides[1].rows, sides[1].weights);
+  ContrastOptions options = {min_count, random() % 3 * (1 + controls.total_weight() / 8)};
+  if (random() % 2) options.constraints = some_constraints(all.n_items, random);
+  Counts contrasts;
+  for (const auto& [set, count] : frequent)
+    if (const Count in_controls = count_in(sides[1], set);
+        count - in_controls >= min_count && in_controls <= options.max_count)
+      contrasts[set] = count - in_controls;
+  Counts minimal = contrasts;
+  std::erase_if(minimal, [&](const auto& entry) {
+    return std::ranges::any_of(entry.first, [&](Item item) {
+      Set smaller = entry.first;
+      std::erase(smaller, item);
+      return contrasts.contains(smaller);
+    });
+  });
+  return std::ranges::all_of(std::array{true, false}, [&](bool is_minimal) {
+    options.minimal = is_minimal;
+    const Limits limits = {.threads = static_cast<unsigned>(1 + random() % 4)};
+    return counts_of(contrast(cases, controls, options, limits).to_batch()) ==
+           meeting(is_minimal ? minimal : contrasts, options.constraints);
+  });
+}
+
 bool check(std::uint64_t seed, std::uint64_t& runs) {
   std::mt19937_64 random(seed);
   const Case made = make_case(random);
@@ -202,9 +277,7 @@ bool check(std::uint64_t seed, std::uint64_t& runs) {
 
   for (const Target target :
        {Target::frequent, Target::closed, Target::maximal, Target::generators}) {
-    Counts expected = brute.select(target);
-    const Constraints constraints = {.min_length = random() % 2};
-    if (constraints.min_length > 0) expected.erase(Set());
+    const Counts unconstrained = brute.select(target);
     std::vector<std::pair<Method, const char*>> ways;
     for (const char* level : levels) ways.emplace_back(Method::automatic, level);
     for (const Method method :
@@ -216,12 +289,21 @@ bool check(std::uint64_t seed, std::uint64_t& runs) {
       setenv("ZDD_SIMD", level, 1);
       const std::size_t order = random() % std::size(orders);
       const Limits limits = {.threads = static_cast<unsigned>(1 + random() % 4)};
-      const MineOptions options = {target, min_count, constraints, method, orders[order]};
+      MineOptions options = {
+          target, min_count, {.min_length = random() % 2}, method, orders[order]};
+      if (random() % 3 == 0) options.constraints = some_constraints(made.n_items, random);
+      Counts expected = meeting(unconstrained, options.constraints);
+      std::optional<Batch> best;
+      if (random() % 6 == 0) {
+        options.top_k = random() % 2 ? random() % 5 : random() % (expected.size() + 3);
+        expected = counts_of(*(best = best_of(expected, *options.top_k)));
+      }
       const Patterns sets = method == Method::automatic && random() % 16 == 0
                                 ? mine_by_pieces(data, options)
                                 : mine(data, options, limits);
       ++runs;
-      if (counts_of(sets.to_batch(limits)) == expected &&
+      const Batch found = sets.to_batch(limits);
+      if (counts_of(found) == expected && (!best || found.sets == best->sets) &&
           (random() % 16 != 0 ||
            (queries_agree(sets, expected, limits) && filters_agree(sets, expected, random) &&
             rules_agree(sets, expected, brute.select(Target::frequent)))))
@@ -232,7 +314,10 @@ bool check(std::uint64_t seed, std::uint64_t& runs) {
       return false;
     }
   }
-  return true;
+  ++runs;
+  if (contrasts_agree(made, min_count, brute.select(Target::frequent), random)) return true;
+  std::cerr << "seed " << seed << " differs: contrasts\n";
+  return false;
 }
 
 }  // namespace

@@ -83,6 +83,8 @@ class Family {
   /// The sets with no proper superset, or subset, in this family.
   Family maximal(const Limits& limits = {}) const;
   Family minimal(const Limits& limits = {}) const;
+  /// The same sets, whose `order()` has no item that is in none of them.
+  Family trimmed() const;
   /// The same sets with each item `i` as `codes[i]`. It takes no diagram operation.
   Family renamed(std::span<const Item> codes) const;
 

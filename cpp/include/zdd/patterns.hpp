@@ -73,7 +73,8 @@ class Patterns {
                   const Limits& limits = {}) const;
   /// The members that are closed, maximal or generators in the dataset at `min_count()`.
   Patterns only(Target target, const Limits& limits = {}) const;
-  /// Union, intersection or a difference with patterns of an equal dataset.
+  /// Union, intersection or a difference with patterns of an equal dataset. An intersection has the
+  /// higher `min_count()`, a subtraction its own, and the others the lower.
   Patterns combine(SetOperation operation, const Patterns& other, const Limits& limits = {}) const;
 
   /// The best `k` sets, listed by count, then shorter first, then in item order.

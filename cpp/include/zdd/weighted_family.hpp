@@ -24,12 +24,16 @@ class WeightedFamily {
   std::size_t node_count() const;
   /// Children first, up to the root.
   std::vector<NodeView> nodes() const;
+  /// The diagram's items from the root down. Some may be in no set.
+  std::span<const Item> order() const;
   /// The same sets without weights.
   Family family(const Limits& limits = {}) const;
 
   /// The union, in which the weights of a shared set add up.
   WeightedFamily add(const WeightedFamily& other, const Limits& limits = {}) const;
   bool equals(const WeightedFamily& other, const Limits& limits = {}) const;
+  /// The same sets, whose `order()` has no item that is in none of them.
+  WeightedFamily trimmed() const;
   /// The same sets with each item `i` as `codes[i]`.
   WeightedFamily renamed(std::span<const Item> codes) const;
 

@@ -12,6 +12,7 @@
 #include "zdd/manager.hpp"
 #include "zdd/mine.hpp"
 #include "zdd/natural.hpp"
+#include "zdd/output.hpp"
 #include "zdd/patterns.hpp"
 #include "zdd/pieces.hpp"
 #include "zdd/rules.hpp"

@@ -61,7 +61,7 @@ CuddManager::Shared CuddManager::edit(Shared add, Budget& budget, Work work) {
     do budget.check();
     while (edited.wait_for(10ms) != std::future_status::ready);
   } catch (...) {
-    own->stop();
+    own->fail(std::make_exception_ptr(Error("the call was interrupted")));
     edited.wait_for(kGrace) == std::future_status::ready ? editor.join() : editor.detach();
     throw;
   }

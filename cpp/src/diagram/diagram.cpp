@@ -31,6 +31,14 @@ SharedDiagram rename_items(const Diagram& diagram, std::span<const Item> codes) 
   return renamed;
 }
 
+SharedDiagram without_unused_items(const Diagram& diagram) {
+  const auto trimmed = std::make_shared<Diagram>(diagram);
+  trimmed->order = std::make_shared<const Order>(diagram.items());
+  for (Node& node : trimmed->nodes)
+    if (node.level > 0) node.level = trimmed->order->level(diagram.order->item(node.level));
+  return trimmed;
+}
+
 std::vector<NodeView> view_nodes(const Diagram& diagram) {
   std::vector<NodeView> views;
   for (NodeId id = 0; id <= diagram.root; ++id) {

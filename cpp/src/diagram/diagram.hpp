@@ -36,6 +36,9 @@ using SharedDiagram = std::shared_ptr<const Diagram>;
 /// The same nodes, with each item `i` as `codes[i]`.
 SharedDiagram rename_items(const Diagram& diagram, std::span<const Item> codes);
 
+/// The same nodes, in an order of only the items that some set has.
+SharedDiagram without_unused_items(const Diagram& diagram);
+
 std::vector<NodeView> view_nodes(const Diagram& diagram);
 
 /// The sink or leaf that the set of `levels`, highest first, leads to.

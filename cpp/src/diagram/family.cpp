@@ -80,6 +80,8 @@ Family Family::minimal(const Limits& limits) const {
   return Family(derive(*diagram_, limits, detail::minimal));
 }
 
+Family Family::trimmed() const { return Family(without_unused_items(*diagram_)); }
+
 Family Family::renamed(std::span<const Item> codes) const {
   return Family(rename_items(*diagram_, codes));
 }

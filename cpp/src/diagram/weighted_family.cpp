@@ -59,6 +59,12 @@ bool WeightedFamily::equals(const WeightedFamily& other, const Limits& limits) c
   return total_ == other.total_ && derive(*diagram_, *other.diagram_, limits, same)->root == kUnit;
 }
 
+std::span<const Item> WeightedFamily::order() const { return diagram_->order->from_root(); }
+
+WeightedFamily WeightedFamily::trimmed() const {
+  return WeightedFamily(without_unused_items(*diagram_));
+}
+
 WeightedFamily WeightedFamily::renamed(std::span<const Item> codes) const {
   return WeightedFamily(rename_items(*diagram_, codes));
 }

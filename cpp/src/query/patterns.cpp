@@ -170,8 +170,13 @@ Patterns Patterns::combine(SetOperation operation, const Patterns& other,
     throw std::invalid_argument("meet and join are operations on families");
   if (result_->row_form) return over_items(*this, limits).combine(operation, other, limits);
   const Family sets = family(limits).combine(operation, other.family(limits), limits);
-  if (operation == SetOperation::intersect || operation == SetOperation::subtract)
-    return keep(*result_, sets, limits);
+  if (operation == SetOperation::subtract) return keep(*result_, sets, limits);
+  if (operation == SetOperation::intersect) {
+    Result common = keep(*result_, sets, limits).result();
+    common.min_count = std::max(min_count(), other.min_count());
+    common.least_count = std::max(result_->least_count, other.result_->least_count);
+    return share(common);
+  }
   Result both = result_->part(sets);
   both.min_count = std::min(min_count(), other.min_count());
   both.least_count = std::min(result_->least_count, other.result_->least_count);

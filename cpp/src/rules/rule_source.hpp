@@ -90,4 +90,7 @@ void keep_if(RuleBatch& rules, Budget& budget, Test test) {
 
 double lift_of(const Rule& rule, Count total_weight);
 
+/// Numbers that rank the rules by a measure: the higher, the better.
+std::vector<double> merits(const RuleBatch& rules, Measure by, Count total_weight, Budget& budget);
+
 }  // namespace zdd::detail

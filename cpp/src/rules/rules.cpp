@@ -174,10 +174,7 @@ Rules Rules::top(std::uint64_t k, Measure by, const Limits& asked) const {
   Ticker ticker(budget);
   Charge charge(budget);
   const auto scores_of = [&](const RuleBatch& rules) {
-    std::vector<double> scores = measure(rules, by, patterns_.data().total_weight(), limits);
-    if (by == Measure::p_value)
-      for (double& score : scores) score = -score;
-    return scores;
+    return merits(rules, by, patterns_.data().total_weight(), budget);
   };
   RuleBatch best;
   double to_reach = -INFINITY;

@@ -68,7 +68,14 @@ void Budget::restart() {
   limits_.started = start_ = std::chrono::steady_clock::now();
   caller_ = std::this_thread::get_id();
   next_poll_ = kPollSeconds;
-  stopped_ = false;
+  has_failed_ = false;
+}
+
+void Budget::fail(std::exception_ptr failure) {
+  const std::lock_guard lock(failing_);
+  if (has_failed_) return;
+  failure_ = std::move(failure);
+  has_failed_ = true;
 }
 
 double Budget::seconds() const {
@@ -78,7 +85,7 @@ double Budget::seconds() const {
 unsigned Budget::threads() const { return limits_.threads ? limits_.threads : usable_cores(); }
 
 void Budget::check() {
-  if (stopped_.load(std::memory_order_relaxed)) throw Stopped{};
+  rethrow_failure();
   const double now = seconds();
   const std::chrono::duration<double> spent_before = start_ - *limits_.started;
   if (limits_.timeout && spent_before.count() + now > *limits_.timeout) {

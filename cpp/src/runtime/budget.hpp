@@ -5,14 +5,13 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
+#include <mutex>
 #include <thread>
 
 #include "zdd/limits.hpp"
 
 namespace zdd::detail {
-
-/// Unwinds a thread after another thread of the same call has failed.
-struct Stopped {};
 
 /// For a call that takes several steps, each under a Budget of its own.
 Limits with_one_timeout(Limits limits);
@@ -29,7 +28,12 @@ class Budget {
   void restart();
   /// Throws if the call must end. On the calling thread it also runs `Limits::poll` when due.
   void check();
-  void stop() { stopped_.store(true, std::memory_order_relaxed); }
+  /// Ends the call: `check` then throws the first such `failure`, on every thread. A thread thus
+  /// has no other reason to unwind with, and it does not matter whose exception reaches the caller.
+  void fail(std::exception_ptr failure);
+  void rethrow_failure() const {
+    if (has_failed_.load(std::memory_order_acquire)) std::rethrow_exception(failure_);
+  }
   void report_progress(double share) { progress_.store(share, std::memory_order_relaxed); }
 
   /// Throws MemoryLimitError, and charges nothing, if `bytes` more do not fit.
@@ -59,7 +63,9 @@ class Budget {
   std::chrono::steady_clock::time_point start_;
   std::thread::id caller_;
   double next_poll_ = 0;
-  std::atomic<bool> stopped_ = false;
+  std::mutex failing_;
+  std::exception_ptr failure_;  // constant while `has_failed_`
+  std::atomic<bool> has_failed_ = false;
   std::atomic<double> progress_ = 0;
   std::atomic<std::size_t> used_ = 0, peak_ = 0, default_allowance_ = 0;
 };

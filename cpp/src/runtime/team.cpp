@@ -3,8 +3,6 @@
 #include <cxxabi.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <atomic>
 #include <new>
 
 #include "zdd/errors.hpp"
@@ -20,24 +18,18 @@ constexpr std::size_t kStackReserve = std::size_t{256} << 10;
 void Team::guard(const std::function<void()>& work) noexcept {
   // A thread's first exception allocates, and the C library aborts if it cannot. So do that now.
   [[maybe_unused]] const volatile int primed = std::uncaught_exceptions();
-  std::exception_ptr failure;
   try {
-    return work();
+    work();
 #ifdef __GLIBCXX__
   } catch (const abi::__forced_unwind&) {  // the thread is being ended, and must not go on
-    budget_.stop();
+    budget_.fail(std::make_exception_ptr(Error("a thread of the call was ended")));
     for (;;) pause();
 #endif
   } catch (const std::bad_alloc&) {
-    failure = std::make_exception_ptr(MemoryLimitError("the system is out of memory"));
+    budget_.fail(std::make_exception_ptr(MemoryLimitError("the system is out of memory")));
   } catch (...) {
-    failure = std::current_exception();
+    budget_.fail(std::current_exception());
   }
-  {
-    const std::lock_guard lock(mutex_);
-    if (!failure_) failure_ = failure;
-  }
-  budget_.stop();
 }
 
 bool Team::spawn(std::function<void()> work) {
@@ -82,21 +74,7 @@ void Team::run(const std::function<void()>& lead) {
   lock.unlock();
   for (Member& member : members_) pthread_join(member.thread, nullptr);
   members_.clear();
-  if (failure_) std::rethrow_exception(failure_);
-}
-
-void parallel_for(Budget& budget, std::size_t tasks, const std::function<void(std::size_t)>& work,
-                  std::size_t stack_bytes) {
-  std::atomic<std::size_t> next = 0;
-  const auto take_tasks = [&] {
-    for (std::size_t task; (task = next++) < tasks;) work(task);
-  };
-  const std::size_t threads = tasks > 1 ? std::min<std::size_t>(tasks, budget.threads()) : 1;
-  Team team(budget, stack_bytes);
-  team.run([&] {
-    for (std::size_t started = 1; started < threads && team.spawn(take_tasks);) ++started;
-    take_tasks();
-  });
+  budget_.rethrow_failure();
 }
 
 }  // namespace zdd::detail

@@ -4,7 +4,6 @@
 #include <pthread.h>
 
 #include <condition_variable>
-#include <exception>
 #include <functional>
 #include <list>
 #include <mutex>
@@ -41,12 +40,7 @@ class Team {
   std::condition_variable all_done_;
   std::list<Member> members_;
   std::size_t running_ = 0;
-  std::exception_ptr failure_;
 };
-
-/// Calls `work(0)` to `work(tasks - 1)`, each once, on as many threads as the budget allows.
-void parallel_for(Budget& budget, std::size_t tasks, const std::function<void(std::size_t)>& work,
-                  std::size_t stack_bytes = 0);
 
 /// Returns `work()`, run where `stack_bytes` of stack are free. A path can be as long as there are
 /// items, so this is what lets the recurrences be plain recursive functions.

@@ -1,14 +1,11 @@
 #include <algorithm>
 #include <bit>
-#include <cerrno>
-#include <fstream>
-#include <random>
-#include <system_error>
 #include <utility>
 
 #include "diagram/diagram.hpp"
 #include "query/row_form.hpp"
 #include "saved/format.hpp"
+#include "zdd/output.hpp"
 #include "zdd/saved.hpp"
 
 namespace zdd {
@@ -150,21 +147,9 @@ std::string to_bytes(const Saved& saved, const Limits& limits) {
 
 void save(const Saved& saved, const std::filesystem::path& path, const Limits& limits) {
   const std::string bytes = to_bytes(saved, limits);
-  const std::filesystem::path target = std::filesystem::weakly_canonical(path);
-  const bool replaces = !exists(target) || is_regular_file(target);  // a device is written to
-  std::filesystem::path written = target;
-  if (replaces) written.concat(".").concat(std::to_string(std::random_device()())).concat(".tmp");
-  std::ofstream file(written, std::ios::binary);
-  std::error_code failure;
-  if (file && replaces && exists(target))
-    permissions(written, status(target).permissions(), failure);
-  file.write(bytes.data(), std::ssize(bytes));
-  file.close();
-  if (!file) failure = {errno, std::generic_category()};
-  if (!failure && replaces) rename(written, target, failure);
-  if (!failure) return;
-  if (std::error_code ignored; replaces) remove(written, ignored);
-  throw std::system_error(failure, "cannot write " + path.string());
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
 }
 
 }  // namespace zdd

@@ -1,0 +1,31 @@
+// Fisher's exact test, to about ten digits at any weight and however far out in a tail.
+#pragma once
+
+#include "zdd/types.hpp"
+
+namespace zdd::detail {
+
+/// The weights of the rows with both of two properties, with one of them alone, and with neither.
+struct Table {
+  Count both, first_only, second_only, neither;
+
+  bool operator==(const Table&) const = default;
+  /// The total weight times how far `both` is above what independence would give. It is rounded
+  /// once, after the subtraction.
+  double excess() const;
+};
+
+/// A probability, held by the nearer end of its range so that neither end loses digits.
+struct Chance {
+  double log;  ///< of the probability, or of 1 minus it if `is_complement`
+  bool is_complement;
+
+  double value() const;
+  /// Ranks probabilities that round to 0, or to 1.
+  double log_odds() const;
+};
+
+/// The chance that `both` is at least this high, given the margins.
+Chance fisher_greater(Table table);
+
+}  // namespace zdd::detail
