@@ -32,6 +32,12 @@ EXPERIMENTS = [
     Experiment("lung-750", "maximal", [22, 19, 16, 15, 14, 13, 12]),
     Experiment("allaml-100", "frequent", [51, 47, 43, 40, 36, 32, 29, 25]),
 ]
+COMPRESSED = [
+    ("lung-750", "closed", 22, "zbdd"),
+    ("lung-750", "closed", 13, "wzdd"),
+    ("lung-750", "maximal", 13, "auto"),
+    ("allaml-100", "closed", 25, "wzdd"),
+]
 
 
 def run_peer(data: zdd.Dataset, target: str, count: int, limit: float) -> _sweep.Run:
@@ -90,6 +96,22 @@ def print_lowest(experiment: Experiment, runs: list[_sweep.Run]) -> None:
         )
 
 
+def print_compression(datasets: dict[str, zdd.Dataset]) -> None:
+    """An FP-tree is a prefix tree with the most frequent item first."""
+    harness.print_header("Output", "Count", "Diagram nodes", "FP-tree nodes", "Ratio")
+    for name, target, count, method in COMPRESSED:
+        mined = partial(zdd.mine, datasets[name], target, min_count=count)
+        nodes = mined(method=method).stats.output_nodes
+        tree = mined(order="frequent-first").prefix_tree_nodes
+        harness.print_row(
+            f'{name}, {target}, `"{method}"`',
+            count,
+            f"{nodes:,}",
+            f"{tree:,}",
+            f"{tree / nodes:,.1f}",
+        )
+
+
 def draw(experiment: Experiment, runs: list[_sweep.Run]) -> None:
     figure, [axes] = plot._figure(1, 3)
     trees = [
@@ -126,6 +148,8 @@ def main() -> None:
             f"{data.to_diagram(order='frequent-first').prefix_tree_nodes:,} in an FP-tree"
         )
     draw_lengths(datasets)
+    if harness.is_selected("compression", arguments.only):
+        print_compression(datasets)
     for experiment in EXPERIMENTS:
         if harness.is_selected(f"{experiment.dataset} {experiment.target}", arguments.only):
             runs = list(runs_of(experiment, datasets[experiment.dataset], arguments.limit))

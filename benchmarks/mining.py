@@ -30,6 +30,8 @@ class Workload(NamedTuple):
     goal: float
     first_peer: str
     """The peer to try first. The others are cut off once they are slower."""
+    is_size_ours: bool = False
+    """Then only a peer that finishes checks it."""
 
     @property
     def name(self) -> str:
@@ -58,7 +60,7 @@ def held_out_workloads(data: Path, folder: Path) -> Iterator[Workload]:
     for path, min_count in held_out.write_all(data, folder):
         for target in ("frequent", "closed", "maximal"):
             size = zdd.mine(zdd.read(path), target, min_count=min_count).size
-            yield Workload(path, min_count, target, size, 2, "fpgrowth")
+            yield Workload(path, min_count, target, size, 2, "fpgrowth", is_size_ours=True)
 
 
 def ours(workload: Workload, threads: int, simd: str | None = None) -> Callable[[], int]:
@@ -130,7 +132,7 @@ def draw(rows: list[tuple[Workload, float]], path: Path) -> None:
 
 
 def run(chosen: list[Workload], arguments: Namespace) -> bool:
-    """Prints the table. Returns whether every answer was right."""
+    """Prints the table. Returns whether no answer was wrong."""
     more_threads = [n for n in arguments.threads if n > 1]
     harness.print_header(
         *("Workload", "Peer", "Peer s", "zdd s", "Ratio", "Goal"),
@@ -138,7 +140,7 @@ def run(chosen: list[Workload], arguments: Namespace) -> bool:
         *("Peer MB", "zdd MB"),
         *(title for n in more_threads for title in (f"{n} threads", "Serial, longest task")),
     )
-    rows, right = [], True
+    rows, right, unchecked = [], True, 0
     for workload in chosen:
         name = (
             workload.first_peer if arguments.first_peer else fastest_peer(workload, arguments.limit)
@@ -156,9 +158,11 @@ def run(chosen: list[Workload], arguments: Namespace) -> bool:
             right = False
             continue
         rows.append((workload, ratio := theirs.seconds / mine.seconds))
+        unchecked += (is_unchecked := workload.is_size_ours and theirs.cut_off)
         forced, threaded = others[: len(arguments.simd)], others[len(arguments.simd) :]
         harness.print_row(
-            *(workload.name, name, harness.seconds_text(theirs), harness.seconds_text(mine)),
+            workload.name + " (unchecked)" * is_unchecked,
+            *(name, harness.seconds_text(theirs), harness.seconds_text(mine)),
             harness.ratio_text(theirs, mine),
             f"{workload.goal:g}{' (missed)' * (ratio < workload.goal)}",
             *(harness.ratio_text(theirs, timing) for timing in forced),
@@ -179,6 +183,8 @@ def run(chosen: list[Workload], arguments: Namespace) -> bool:
             f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x, lowest {min(ratios):.1f}x, "
             f"{sum(ratio < workload.goal for workload, ratio in rows)} of {len(rows)} below their goal."
         )
+        if unchecked:
+            print(f"{unchecked} answers are unchecked: no peer finished within the limit.")
         if arguments.chart:
             draw(rows, arguments.chart)
     return right

@@ -3,19 +3,23 @@
 import os
 import shutil
 import subprocess
+import sysconfig
 
 import pytest
 from pages import ROOT, blocks
 
 import zdd
+from zdd._add import _bundled_cudd
 
 BUILD, BAKERY = ROOT / "build/dev", ROOT / "examples/bakery.dat"
 
 pytestmark = pytest.mark.skipif(not BUILD.exists(), reason="needs the build that make test does")
 
 
-def run(*command):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
+def run(*command, **variables):
+    done = subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, env=os.environ | variables
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -44,6 +48,10 @@ def test_fimi_miner(tmp_path):
 
 def test_every_way_of_mining_equals_brute_force():
     assert run(BUILD / "cpp/tests/differential", 0, 3000).endswith(" 0 datasets differ\n")
+
+
+def test_a_failure_that_crosses_threads_stays_itself():
+    assert run(BUILD / "cpp/tests/teams") == "the first failure\n"
 
 
 V2 = {"memory.max": 900, "memory.stat": "anon 200\nfile 500\nshmem 100", "cpu.max": "250 100"}
@@ -94,17 +102,19 @@ def test_a_consumer(way, tmp_path):
     run("cmake", "-S", tmp_path / "source", "-B", tmp_path / "build", "-G", "Ninja", option)
     run("cmake", "--build", tmp_path / "build")
     zdd.mine([[30, 50]], min_count=1).save(tmp_path / "python.zdd")
-    printed = run(
-        tmp_path / "build/consumer", tmp_path / "python.zdd", tmp_path / "cpp.zdd"
-    ).splitlines()
-    assert printed.pop(8) in ("CUDD: none", "CUDD: 3")
-    assert printed == [
+    command = [tmp_path / "build/consumer", tmp_path / "python.zdd", tmp_path / "cpp.zdd"]
+    if way == "find_package" and _bundled_cudd() and sysconfig.get_config_var("Py_ENABLE_SHARED"):
+        # The CUDD at hand is inside a Python module, which loads only beside Python's library.
+        python = os.path.join(*sysconfig.get_config_vars("LIBDIR", "INSTSONAME"))
+        assert "\nCUDD: 3\n" in run(*command, ZDD_CUDD_LIBRARY=_bundled_cudd(), LD_PRELOAD=python)
+    assert run(*command, ZDD_CUDD_LIBRARY=str(tmp_path / "absent.so")).splitlines() == [
         "4 (4)",
         "4 7 (2)",
         *["same sets: 1"] * 3,
         "7 => 4",
         "a handle outlives its manager: 2",
         "total weight 8, ADD nodes 3",
+        "CUDD: none",
         "cancelled",
         "my own loop timed out",
         "loaded 3, label 30",

@@ -119,6 +119,30 @@ def test_a_worker_with_another_version(client):
         client.run(set_version, zdd.__version__)
 
 
+def test_a_paused_worker_does_not_hold_up_the_timeout(client):
+    paused = next(iter(client.run(os.getpid).values()))
+    os.kill(paused, signal.SIGSTOP)
+    try:
+        with pytest.raises(zdd.TimeLimitError):  # the worker would never answer
+            zdd.mine([[1]], min_count=1, client=client, timeout=0.3)
+    finally:
+        os.kill(paused, signal.SIGCONT)
+
+
+def test_a_worker_that_dies_while_its_version_is_asked(client):
+    victim = next(iter(client.run(os.getpid).values()))
+    os.kill(victim, signal.SIGSTOP)
+    threading.Timer(0.5, os.kill, (victim, signal.SIGKILL)).start()
+    assert zdd.mine([[1, 2]], min_count=1, client=client).size == 3
+    client.wait_for_workers(2)
+
+
+def test_a_worker_without_zdd(client, monkeypatch):
+    monkeypatch.setattr(_dask, "DISTRIBUTION", "not-installed")
+    with pytest.raises(zdd.ZddError, match="does not have zdd"):
+        zdd.mine([[1]], min_count=1, client=client)
+
+
 def test_a_workers_memory_limit(endless):
     with (
         cluster(1, memory_limit="400MB") as workers,

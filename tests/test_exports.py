@@ -102,7 +102,7 @@ def test_items_stay_text(item):
         assert (json.loads(token) if token[0] in '"7' else token) == item
     assert json.loads(written(sets, "jsonl"))["itemsets"] == [item]
     *header, line = written(sets, "spmf").decode().splitlines()
-    assert len(header) == len(TRICKY) + 1
+    assert len(header) == (0 if item == 7 else 2)
     assert line.removesuffix(" #SUP: 3").isdigit()
 
 

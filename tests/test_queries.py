@@ -1,5 +1,6 @@
 """Each query equals the same query on a Python dict of frozensets."""
 
+import operator
 import pickle
 import random
 from collections import Counter
@@ -209,3 +210,35 @@ def test_contrast_on_many_rows(shape):
         )
         == expected
     )
+
+
+@given(tables, st.integers(1, 4), st.integers(1, 4))
+def test_a_combination_has_one_threshold_either_way_round(rows, first, second):
+    a, b = zdd.mine(rows, min_count=first), zdd.mine(rows, min_count=second)
+    for combine, choose in ((operator.and_, max), (operator.or_, min), (operator.xor, min)):
+        count = choose(first, second)
+        maximal = zdd.mine(rows, "maximal", min_count=count)
+        for both in (combine(a, b), combine(b, a)):
+            assert (both.min_count, both.maximal().family) == (count, both.family & maximal.family)
+
+
+@pytest.mark.parametrize("combine", [operator.and_, operator.or_, operator.xor])
+def test_a_combination_of_contrasts_is_the_same_either_way_round(combine):
+    def against(controls, **options):
+        return zdd.contrast(
+            map(set, ["ab", "a"]),
+            map(set, controls),
+            min_count=1,
+            max_support=1,
+            minimal=False,
+            **options,
+        )
+
+    a = against(["a", "b"])
+    for b, kind in [
+        (against(["ab", "ab"], max_length=1), zdd.Patterns),
+        (against(["a", "b"], max_length=1), zdd.Contrasts),
+        (zdd.mine(a.data, min_count=2), zdd.Contrasts),
+    ]:
+        assert type(combine(a, b)) is type(combine(b, a)) is kind
+        assert list(combine(a, b)) == list(combine(b, a))

@@ -438,19 +438,17 @@ def test_shuffled_fimi_is_fimi(data_dir, name, tmp_path):
 
 @pytest.mark.parametrize("sep", "\t;|")
 def test_items_with_commas_are_not_split_on_them(sep):
-    items, outcomes = ["milk", "nuts,salted", "1,5l cola", "jam", "tea, green", "egg"], []
+    items = ["milk", "nuts,salted", "1,5l cola", "jam", "tea, green", "egg"]
     for rng in map(random.Random, range(40)):
         pool = rng.sample(items, 4)
         rows = [rng.sample(pool, rng.randint(1, 4)) for _ in range(12)]
         text = "".join(sep.join(row) + "\n" for row in rows)
-        try:
-            outcomes.append(
-                list(zdd.read(io.StringIO(text), layout="baskets", header=False))
-                == list(map(frozenset, rows))
-            )
-        except zdd.InputError as error:
-            assert f"sep={sep!r}" in str(error)
-    assert all(outcomes) and len(outcomes) >= 5
+        assert list(read(text, layout="baskets", header=False)) == list(map(frozenset, rows))
+
+
+def test_a_file_that_two_separators_fit_is_refused():
+    with pytest.raises(zdd.InputError, match="pass sep=',' or sep=';'"):
+        read("a,b;c\nd;e;f,g\nh,i,j;k\n")
 
 
 @pytest.mark.parametrize(("first", "second"), list(itertools.permutations(",;\t|", 2)))

@@ -1,5 +1,9 @@
 """Requests that could only be met with a misleading answer."""
 
+from functools import partial
+
+import numpy as np
+import pandas as pd
 import pytest
 
 import zdd
@@ -12,11 +16,67 @@ def sets():
     return zdd.mine([list(row) for row in ROWS], min_count=1)
 
 
-@pytest.mark.parametrize("name", ["sets.xlsx", "sets.json", "sets.csv.gz"])
-def test_an_ending_never_promises_another_format(sets, tmp_path, name):
-    with pytest.raises(ValueError, match="cannot write this as"):
-        sets.write(tmp_path / name)
-    assert not list(tmp_path.iterdir())
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[1, 0, 1], [0, 1, 1], [1, 1, 0]],
+        ((1.0, 0.0), (1.0, 1.0)),
+        [["1", "0", "0"]],
+        [[1, None, 0], [0, 1, float("nan")]],
+        [["yes", "no", "no"], ["no", "yes", "no"]],
+        list(np.eye(3, dtype=int)),
+        [[True, False]],
+    ],
+)
+def test_a_one_hot_matrix_is_not_baskets(rows):
+    for take in (zdd.Dataset, lambda rows: zdd.mine(iter(rows), min_count=1), zdd.sparseness):
+        with pytest.raises(TypeError, match="from_onehot"):
+            take(rows)
+
+
+@pytest.mark.parametrize("rows", [[[0, 1], [1, 0]], [[0, 1, 1], [1]], [{0, 1}, {1}], [[1, 1]]])
+def test_baskets_of_the_items_0_and_1(rows):
+    assert list(zdd.Dataset(rows)) == list(map(set, rows))
+
+
+@pytest.mark.parametrize(
+    ("given", "near"),
+    [
+        (10, "10"),
+        (10.0, "10"),
+        ("Postage", "POSTAGE"),
+        (" tea  pot", "tea pot"),
+        ("7", 7),
+        (b"10", "10"),
+    ],
+)
+def test_an_item_that_is_slightly_off_is_named(given, near):
+    data = zdd.Dataset([["10", "POSTAGE", "tea pot", 7]])
+    sets = zdd.mine(data, min_count=1)
+    rules, sides = sets.rules(min_confidence=0), ["antecedent", "consequent"]
+    calls = [
+        (partial(zdd.mine, data, min_count=1), ["include", "exclude"]),
+        (partial(zdd.contrast, data, [[]], min_count=1), ["include", "exclude"]),
+        (sets.filter, ["include", "exclude", "within"]),
+        (sets.family.filter, ["include", "exclude", "within"]),
+        (partial(sets.rules, min_confidence=0), sides),
+        (rules.filter, ["include", "exclude", *sides]),
+        (data.drop, ["items"]),
+    ]
+    for call, names in calls:
+        for name in names:
+            with pytest.raises(ValueError, match=f"{name}: .*did you mean {near!r}"):
+                call(**{name: [given]})
+            call(**{name: ["quite another"]})
+
+
+def test_many_baskets_are_not_one(sets):
+    rules, frame = sets.rules(min_confidence=0), pd.DataFrame({"a": [True]})
+    for many in (sets.data, sets, list(sets.data), [("a", "b")], frame, frame.iloc[0]):
+        for call in (rules.recommend, sets.data.count, sets.data.rows, sets.data.drop):
+            with pytest.raises(TypeError, match="collection of items"):
+                call(many)
+    assert zdd.Dataset([[("a", "b"), "a"]]).count([("a", "c")]) == 0
 
 
 def test_a_filter_cannot_lower_a_threshold_of_rules(sets):

@@ -1,16 +1,19 @@
 import csv
 import io
 import json
+import math
 import pickle
+from fractions import Fraction
 from itertools import islice
 
+import numpy as np
 import oracle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mlxtend.frequent_patterns import association_rules
 from oracle import spelled
-from scipy.stats import fisher_exact
+from scipy.stats import fisher_exact, hypergeom, norm
 from strategies import itemsets, searches
 
 import zdd
@@ -133,6 +136,66 @@ def test_p_values_are_fishers():
         assert p == pytest.approx(
             fisher_exact([[both, a - both], [c - both, 300 - a - c + both]], "greater").pvalue
         )
+
+
+def rule_of(table):
+    """a -> b, in rows with these weights."""
+    rows = [row for row, weight in zip(["ab", "a", "b", ""], table, strict=True) if weight]
+    data = zdd.Dataset(map(set, rows), weights=list(filter(None, table)))
+    return zdd.mine(data, min_count=1).rules(min_confidence=0, consequent=["b"]).to_pandas().iloc[0]
+
+
+def exact_p_value(both, first, second, neither):
+    ways = sum(
+        math.comb(both + first, both + step) * math.comb(second + neither, second - step)
+        for step in range(min(first, second) + 1)
+    )
+    return Fraction(ways, math.comb(both + first + second + neither, both + second))
+
+
+@given(st.tuples(st.integers(1, 300), *[st.integers(0, 300)] * 3))
+def test_p_values_are_exact_in_both_tails(table):
+    assert rule_of(table).p_value == pytest.approx(float(exact_p_value(*table)), rel=1e-10, abs=0)
+
+
+@pytest.mark.parametrize("weight", [10**5, 159_000, 161_000, 10**6, 10**7])
+@pytest.mark.parametrize("deviations", [-3, 0, 0.4, 2, 9, 30])
+def test_p_values_of_large_tables_are_scipys(weight, deviations):
+    shift = int(deviations * weight**0.5 / 2)
+    both, first, second, neither = weight + shift, weight - shift, weight - shift, weight + shift
+    # SciPy's terms, summed here because its own sum stops early.
+    steps = np.arange(int(20 * weight**0.5))
+    terms = hypergeom.pmf(both, 4 * weight, 2 * weight, 2 * weight) * np.append(
+        1,
+        np.cumprod(
+            (first - steps) * (second - steps) / ((both + steps + 1.0) * (neither + steps + 1))
+        ),
+    )
+    assert rule_of((both, first, second, neither)).p_value == pytest.approx(
+        terms.sum(), rel=1e-7, abs=0
+    )
+
+
+@pytest.mark.parametrize("weight", [10**14, 2 * 10**18])
+@pytest.mark.parametrize("deviations", [0, -1, 2, 20])
+def test_measures_at_any_weight(weight, deviations):
+    shift = deviations * math.isqrt(weight) // 2
+    rule = rule_of((weight + shift, weight - shift, weight - shift, weight + shift))
+    assert rule.p_value == pytest.approx(norm.sf(deviations), rel=1e-5, abs=0)
+    assert (rule.leverage, rule.certainty) == pytest.approx(
+        (shift / (4 * weight), shift / weight), rel=1e-12, abs=0
+    )
+
+
+def test_p_values_that_round_to_0_or_1_still_rank():
+    data = zdd.Dataset(
+        map(set, ["ab", "cd", "c", "d", ""]), weights=[20000, 30000, 20000, 20000, 30000]
+    )
+    ranked = zdd.mine(data, min_count=1).rules(min_confidence=0).top(4, by="p_value")
+    assert list(spell(ranked)) == ["a>b", "b>a", "c>d", "d>c"]
+    data = zdd.Dataset(map(set, ["ab", "cd", "ac", "bd"]), weights=[1, 50, 9000, 9000])
+    ranked = zdd.mine(data, min_count=1).rules(min_confidence=0).top(8, by="p_value")
+    assert list(spell(ranked))[4:] == ["c>d", "d>c", "a>b", "b>a"]
 
 
 def test_lift_is_rounded_once_at_any_weight():

@@ -91,7 +91,7 @@ class Add:
 
     def count(self, items: Items) -> int:
         """The total weight of the rows that hold `items`, summed on the diagram."""
-        return self._native.count(self._labels.codes("items", items), current_limits())
+        return self._native.count(self._labels.basket_codes("items", items), current_limits())
 
     def to_dataset(self) -> Dataset:
         """The distinct rows, with their multiplicities as weights."""

@@ -28,6 +28,8 @@ class Contrast(NamedTuple):
 class Contrasts(Patterns):
     """The result of `zdd.contrast`. Counts are those in the cases."""
 
+    _controls: Dataset
+
     def __init__(self, native: _core.Patterns, data: Dataset, controls: Dataset) -> None:
         """`controls` has the codes of `data`."""
         super().__init__(native, data)

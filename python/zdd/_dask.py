@@ -1,8 +1,11 @@
 """Runs the pieces of a search on a Dask cluster. Dask places, retries and carries them."""
 
+import asyncio
 import logging
 import warnings
-from concurrent.futures import CancelledError
+from collections.abc import Awaitable, Callable
+from concurrent.futures import CancelledError, wait
+from functools import partial
 from importlib import metadata
 from itertools import pairwise
 from queue import Empty, SimpleQueue
@@ -91,6 +94,35 @@ def run_task(
         ) from None
 
 
+def _started(client: Any, request: Callable[[], Awaitable[Any]]) -> Any:
+    """On the client's own event loop, its methods wait for nothing."""
+
+    async def run() -> Any:
+        return await request()
+
+    return asyncio.run_coroutine_threadsafe(run(), client.loop.asyncio_loop)
+
+
+def _answer(client: Any, request: Callable[[], Awaitable[Any]], call: Call) -> Any:
+    """A paused worker or scheduler answers nothing, and the limits must hold meanwhile."""
+    asked = _started(client, request)
+    try:
+        while not wait([asked], WAIT_SECONDS).done:
+            call.check()
+        return asked.result()
+    finally:
+        asked.cancel()
+
+
+def _check_workers(client: Any, call: Call) -> None:
+    """Asks through the standard library, which any worker can run. One that fails to answer has
+    said nothing of its version, and each task checks again."""
+    ask = partial(client.run, metadata.version, DISTRIBUTION, on_error="return")
+    for address, answer in _answer(client, ask, call).items():
+        if isinstance(answer, str | metadata.PackageNotFoundError):
+            _require_version(answer if isinstance(answer, str) else None, zdd.__version__, address)
+
+
 def _halves(pieces: list[Piece]) -> list[list[Piece]]:
     """Two tasks, with half of each piece. Later branches cost more, so the sides alternate."""
     tasks: list[list[Piece]] = [[], []]
@@ -122,7 +154,8 @@ def _spread(client: Any, rows: Any, request: Request, spread: _core.Spread, call
                 future = finished.get(timeout=WAIT_SECONDS)
             except Empty:
                 continue
-            outcome = future.result()  # if its worker has just gone, Dask runs it again
+            # If its worker has just gone, Dask runs it again.
+            outcome = _answer(client, future.result, call)
             pending.remove(future)
             submit(_halves(outcome.rest))
             spread.deliver(outcome.sets)
@@ -130,7 +163,7 @@ def _spread(client: Any, rows: Any, request: Request, spread: _core.Spread, call
             done += 1
     finally:
         if pending and client.status == "running":
-            client.cancel(list(pending))
+            wait([_started(client, partial(client.cancel, list(pending)))], WAIT_SECONDS)
 
 
 def mine(client: Any, data: _core.Dataset, request: Request, call: Call) -> _core.Patterns:
@@ -139,16 +172,13 @@ def mine(client: Any, data: _core.Dataset, request: Request, call: Call) -> _cor
         raise TypeError(f"client must be a Dask Client, not {type(client).__name__}")
     if client.status != "running":
         raise ZddError(f"the Dask client is {client.status}, and has no scheduler")
-    # Asked through the standard library, which any worker can run. Each task checks again.
-    installed = client.run(metadata.version, DISTRIBUTION, on_error="return")
-    for address, version in installed.items():
-        _require_version(version if isinstance(version, str) else None, zdd.__version__, address)
     with warnings.catch_warnings():
         # As a task's argument, unlike scattered data, it outlives the loss of every worker.
         warnings.filterwarnings("ignore", "Sending large graph")
         rows = client.submit(Rows, _core.to_bytes(data, "", "", call.limits), pure=False)
-    pieces = PIECES_PER_THREAD * max(1, sum(client.nthreads().values()))
     try:
+        _check_workers(client, call)
+        pieces = PIECES_PER_THREAD * max(1, sum(_answer(client, client.nthreads, call).values()))
         return _core.mine_in_pieces(
             data,
             request.options(),

@@ -12,6 +12,7 @@ from zdd._arguments import integer, real
 from zdd._interruptible import interruptibly
 from zdd._labels import Baskets, Items, Labels, as_itemset, encode
 from zdd._limits import Call, current_limits
+from zdd._per_row import as_list, is_series, one_for_each_row
 from zdd._savable import Savable
 from zdd._weighted import WeightedFamily
 from zdd._wording import counted
@@ -20,45 +21,36 @@ if TYPE_CHECKING:
     from zdd._describe import Description
 
 
-def as_list(values: Any) -> list[Any]:
-    """Of Python's own values, where an array has them. NumPy's would turn some times into numbers."""
-    is_time = str(getattr(values, "dtype", "")) in ("datetime64[ns]", "timedelta64[ns]")
-    listing = getattr(values, "tolist", None) or getattr(values, "to_pylist", None)
-    return list(values) if is_time or not listing else listing()
-
-
-def one_for_each_row(name: str, values: Iterable[Any], n_rows: int) -> list[Any]:
-    if isinstance(values, str | Mapping | set | frozenset) or not isinstance(values, Iterable):
-        raise TypeError(f"{name} must be a sequence with a value for each row, not {values!r:.60}")
-    if hasattr(values, "columns"):
-        raise TypeError(f"{name} must be one column, not a table")
-    listed = as_list(values)
-    if len(listed) != n_rows:
-        raise ValueError(f"{name} has {counted(len(listed), 'value')} for {counted(n_rows, 'row')}")
-    return listed
-
-
-def _kept_ids(row_ids: Any, n_rows: int) -> Any:
-    """An array of whole numbers stays one: as objects they would outweigh the rows."""
+def _kept_ids(row_ids: Any, n_rows: int, own_ids: Any) -> Any:
+    """A range or an array of whole numbers stays one: as objects they would outweigh the rows."""
+    if row_ids is None:
+        return None if own_ids is None else _kept_ids(own_ids, n_rows, None)
+    if type(row_ids).__name__ == "RangeIndex":
+        row_ids = range(row_ids.start, row_ids.stop, row_ids.step)
+    if isinstance(row_ids, range) and len(row_ids) == n_rows:
+        return row_ids
     if (
         type(row_ids).__name__ == "ndarray"
         and row_ids.dtype.kind in "iu"
         and row_ids.shape == (n_rows,)
     ):
         return row_ids.copy()
-    return None if row_ids is None else one_for_each_row("row_ids", row_ids, n_rows)
+    return one_for_each_row("row_ids", row_ids, n_rows, own_ids)
 
 
 class Dataset(Savable):
     """Immutable rows, each a set of items with a positive whole weight.
 
     `baskets` is an iterable of iterables and is read once, or a mapping from row id to basket. An
-    item is any hashable value. A repeated item counts once; None and NaN are no item.
+    item is any hashable value. A repeated item counts once; None and NaN are no item. Wherever a call
+    takes a value for each row, a mapping or a pandas Series is matched by row id.
     """
 
     _native: _core.Dataset
     _labels: Labels
     _row_ids: Any
+    _came_without_ids = False
+    """Whether its ids are only positions in the data that it is a part of."""
 
     def __init__(
         self,
@@ -67,13 +59,13 @@ class Dataset(Savable):
         weights: Iterable[int] | None = None,
         row_ids: Iterable[Hashable] | None = None,
     ) -> None:
+        own_ids: Any = None
         if isinstance(baskets, Mapping):
-            row_ids = list(baskets) if row_ids is None else row_ids
-            baskets = baskets.values()
-        elif row_ids is None and type(baskets).__name__ == "Series":
-            row_ids = getattr(baskets, "index", None)  # pandas has one
+            own_ids, baskets = list(baskets), baskets.values()
+        elif is_series(baskets):
+            own_ids = getattr(baskets, "index", None)
         with Call():
-            vars(self).update(vars(self._assemble(*encode(baskets), weights, row_ids)))
+            vars(self).update(vars(self._assemble(*encode(baskets), weights, row_ids, own_ids)))
 
     @staticmethod
     def from_long(
@@ -142,14 +134,20 @@ class Dataset(Savable):
         labels: Labels,
         weights: Iterable[Any] | None,
         row_ids: Iterable[Hashable] | None,
+        own_ids: Any = None,
     ) -> Self:
-        """Takes over `rows`, in which every label occurs."""
+        """Takes over `rows`, in which every label occurs. `row_ids` replace the source's `own_ids`."""
+        if hasattr(own_ids, "is_"):  # a column of the very frame is in order, whatever the ids are
+            weights, row_ids = (
+                as_list(values) if is_series(values) and own_ids.is_(values.index) else values  # type: ignore[union-attr]
+                for values in (weights, row_ids)
+            )
+        ids = _kept_ids(row_ids, len(rows), own_ids)
         checked = []
         if weights is not None:
-            checked = one_for_each_row("weights", weights, len(rows))
+            checked = one_for_each_row("weights", weights, len(rows), ids, own_ids)
             if set(map(type, checked)) != {int} or not 0 < min(checked) <= max(checked) < 2**63:
                 checked = [integer(f"weights[{row}]", w, 1) for row, w in enumerate(checked)]
-        ids = _kept_ids(row_ids, len(rows))
         return cls._wrap(_core.Dataset(rows, checked, current_limits()), labels, ids)
 
     @classmethod
@@ -195,7 +193,7 @@ class Dataset(Savable):
 
     def count(self, items: Items) -> int:
         """The total weight of the rows that hold all of `items`."""
-        return self._native.count(self._labels.codes("items", items))
+        return self._native.count(self._labels.basket_codes("items", items))
 
     def support(self, items: Items) -> float:
         """`count(items) / total_weight`, and 0 where there are no rows."""
@@ -203,7 +201,7 @@ class Dataset(Savable):
 
     def rows(self, items: Items) -> list[Any]:
         """The ids of the rows that hold all of `items`; their positions if they have no ids."""
-        return self._ids_at(self._native.rows_with(self._labels.codes("items", items)))
+        return self._ids_at(self._native.rows_with(self._labels.basket_codes("items", items)))
 
     def _ids_at(self, positions: list[int]) -> list[Any]:
         ids = self._row_ids
@@ -211,8 +209,13 @@ class Dataset(Savable):
             return positions
         return (
             [ids[row] for row in positions]
-            if isinstance(ids, list)
+            if isinstance(ids, list | range)
             else list(ids[positions].tolist())
+        )
+
+    def _for_each_row(self, name: str, values: Any) -> list[Any]:
+        return one_for_each_row(
+            name, values, self.n_rows, self._row_ids, by_position=self._came_without_ids
         )
 
     def drop(self, items: Items) -> Dataset:

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple, Self
 
 from zdd import _core
 from zdd._arguments import choice, integer
-from zdd._dataset import Dataset, as_list
+from zdd._dataset import Dataset
 from zdd._interruptible import interruptibly
 from zdd._labels import Labels
 from zdd._limits import Call, current_limits
 from zdd._matrix import Matrix, as_matrix
+from zdd._per_row import one_for_each_row
 
 METHODS = dict.fromkeys(["mdl", "quantile", "width"])
 DEFAULT_BINS, MOST_BINS = 3, 100_000
@@ -27,7 +28,7 @@ class Interval(NamedTuple):
     high: float
 
 
-def _class_codes(y: Iterable[Hashable], n_samples: int) -> Any:
+def _class_codes(y: Iterable[Hashable], matrix: Matrix) -> Any:
     from zdd._readers.table import Column
 
     shape: tuple[int, ...] = getattr(y, "shape", ())
@@ -37,9 +38,9 @@ def _class_codes(y: Iterable[Hashable], n_samples: int) -> Any:
         table: Any = y
         names = getattr(table, "column_names", getattr(table, "columns", None))
         y = table[:, 0] if names is None else table[names[0]]
-    labels = as_list(y)
-    if len(labels) != n_samples:
-        raise ValueError(f"y has {len(labels):,} classes for {n_samples:,} samples")
+    labels = one_for_each_row(
+        "y", list(y) if isinstance(y, str) else y, len(matrix.values), matrix.row_ids
+    )
     column = Column.of_classes("y", labels)
     if (missing := column.missing_code()) is not None:
         raise ValueError(f"y has no class for sample {column.first_row(missing)}")
@@ -127,7 +128,7 @@ class Discretizer:
             raise ValueError(f"{needs} needs the class of each sample")
         if not len(matrix.values):
             raise ValueError("X has no samples")
-        classes = None if y is None else _class_codes(y, len(matrix.values))
+        classes = None if y is None else _class_codes(y, matrix)
         found = interruptibly(
             lambda: self._cuts_and_gains(matrix.values.T, classes), matrix.values.size
         )
@@ -183,7 +184,7 @@ class Discretizer:
         known = ~np.isnan(values)
         rows = _core.SetList(np.append(0, known.sum(axis=1).cumsum()), codes[known])
         labels = Labels.adopt(rows, list(self.intervals_))
-        return Dataset._assemble(rows, labels, None, matrix.row_ids)
+        return Dataset._assemble(rows, labels, None, None, matrix.row_ids)
 
     def fit_transform(self, X: Any, y: Iterable[Hashable] | None = None) -> Dataset:
         return self.fit(X, y).transform(X)

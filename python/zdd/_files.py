@@ -1,14 +1,117 @@
-"""Output files that appear whole or not at all."""
+"""Output files that appear whole or not at all, in the format that their name promises."""
 
 import errno
+import io
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import IO
+import select
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import IO, Any, cast
 
+from zdd import _core
+from zdd._arguments import choice
+from zdd._limits import Call
 from zdd._wording import number
 
 Destination = str | os.PathLike[str] | IO[bytes]
+
+WAIT_SECONDS = 0.05
+OTHER_NAMES = {"ndjson": "jsonl", "pq": "parquet"}
+# These promise no format.
+PLAIN_ENDINGS = {"txt", "text", "bin"}
+# These do, beside those that have a media type.
+DATA_FORMATS = (
+    "7z arff arrow avro br bz2 db docx dot dta duckdb feather fimi gexf gml graphml gv gz hdf5 ipc "
+    "ipynb joblib jsonl lz4 mat md npy npz numbers ods odt orc parquet pickle pkl pmml pptx rar rda "
+    "rdata rds rtf sav spmf sql sqlite sqlite3 tab tex tgz toml webp xlsb xlsm xlsx xz yaml yml zdd zst"
+)
+
+
+def _names_a_format(ending: str) -> bool:
+    import mimetypes
+
+    has_media_type = any(f".{ending}" in known for known in mimetypes.MimeTypes().types_map)
+    return ending not in PLAIN_ENDINGS and (has_media_type or ending in DATA_FORMATS.split())
+
+
+def format_of(path: Destination, given: str | None, formats: Iterable[str], default: str) -> str:
+    """The format that is asked for, or that the file's ending names."""
+    options = {name: name for name in formats}
+    if given is not None:
+        return choice("format", given, options)
+    ending = os.path.splitext(path)[1][1:].lower() if isinstance(path, str | os.PathLike) else ""
+    named = OTHER_NAMES.get(ending, ending)
+    if named and named not in options and _names_a_format(named):
+        raise ValueError(
+            f"cannot write this as a .{ending} file; end the name in "
+            + " or ".join(f".{name}" for name in options)
+        )
+    return options.get(named, default)
+
+
+class Whole(io.RawIOBase):
+    """Writes all that it is given, to a file that may take only a part at a time."""
+
+    def __init__(self, file: Any) -> None:
+        self._file = file
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, content: Any) -> int:
+        rest: Any = content if type(content) is bytes else bytes(content)
+        size = len(rest)
+        while rest:
+            try:
+                taken = self._file.write(rest)
+            except BlockingIOError as error:
+                taken = getattr(error, "characters_written", 0)
+                self._wait()
+            else:
+                if taken == 0:
+                    raise OSError(errno.ENOSPC, "the file takes no more bytes")
+            if taken is None and isinstance(self._file, io.RawIOBase):
+                self._wait()
+            else:  # a file-like object that counts nothing has taken all
+                rest = b"" if taken is None else memoryview(rest)[taken:]
+        return size
+
+    def finish(self) -> None:
+        """A full disk may show only now."""
+        while hasattr(self._file, "flush"):
+            try:
+                return cast(None, self._file.flush())
+            except BlockingIOError:
+                self._wait()
+
+    def _wait(self) -> None:
+        """Until a file that does not block has room again."""
+        call = Call()
+        while not select.select([], [self._file], [], WAIT_SECONDS)[1]:
+            call.check()
+
+
+@contextmanager
+def _replacing(path: str, least_bytes: int) -> Iterator[IO[bytes]]:
+    output = _core.OutputFile(path)
+    try:
+        disk = os.fstatvfs(output.descriptor)
+        free = disk.f_bavail * disk.f_frsize
+        if least_bytes > free and stat.S_ISREG(os.fstat(output.descriptor).st_mode):
+            raise OSError(
+                errno.ENOSPC,
+                f"the output needs at least {number(least_bytes)} bytes, and the disk has {number(free)}",
+            )
+        with open(output.descriptor, "wb", buffering=0, closefd=False) as file:
+            yield file
+        output.commit()
+    except OSError as error:
+        if error.errno is None or error.filename is not None:
+            raise
+        raise OSError(error.errno, error.strerror, path) from None
+    finally:
+        output.discard()
 
 
 @contextmanager
@@ -18,45 +121,12 @@ def writing(destination: Destination, least_bytes: int = 0) -> Iterator[IO[bytes
     Open files, pipes and devices are written directly. If the disk lacks `least_bytes`, this
     refuses before it fills up.
     """
-    import shutil
-
-    if not isinstance(destination, str | os.PathLike):
-        if not hasattr(destination, "write") or hasattr(destination, "encoding"):
+    with ExitStack() as stack:
+        if isinstance(destination, str | os.PathLike):
+            destination = stack.enter_context(_replacing(os.fspath(destination), least_bytes))
+        elif not hasattr(destination, "write") or hasattr(destination, "encoding"):
             raise TypeError(
                 f"path must be a path or a file open in binary mode, not {destination!r}"
             )
-        yield destination
-        return
-    path = os.fspath(destination)
-    names_a_descriptor = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
-    if (
-        names_a_descriptor
-        or not os.path.basename(path)
-        or (os.path.exists(path) and not os.path.isfile(path))
-    ):
-        with open(path, "ab") as file:
-            yield file
-        return
-    target = os.path.realpath(path)
-    folder = os.path.dirname(target)
-    temporary = os.path.join(folder, f".zdd-{os.urandom(8).hex()}.tmp")
-    try:
-        if os.path.exists(target) and not os.access(target, os.W_OK):
-            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-        if least_bytes > (free := shutil.disk_usage(folder).free):
-            raise OSError(
-                errno.ENOSPC,
-                f"the output needs at least {number(least_bytes)} bytes, and the disk has {number(free)}",
-            )
-        with open(temporary, "xb") as file:
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, temporary)
-            yield file
-        os.replace(temporary, target)
-    except OSError as error:
-        if error.errno is None or error.filename not in (None, temporary, folder):
-            raise
-        raise OSError(error.errno, error.strerror, path) from None
-    finally:
-        with suppress(OSError):
-            os.unlink(temporary)
+        yield cast(IO[bytes], whole := Whole(destination))
+        whole.finish()

@@ -1,13 +1,17 @@
 """Between users' items and the engine's codes. Codes run in item order."""
 
+import re
+import unicodedata
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import islice, pairwise, repeat
 from numbers import Number, Real
 from typing import Any, Self
 
 from zdd import _core
 from zdd._arguments import choice, integer
 from zdd._limits import current_limits
+from zdd._per_row import as_list
 
 Items = Iterable[Hashable]
 Baskets = Iterable[Items]
@@ -15,6 +19,14 @@ Baskets = Iterable[Items]
 ORDER_RULES = {name.replace("_", "-"): rule for name, rule in _core.OrderRule.__members__.items()}
 # Rows of an Arrow column that are Python objects at one time.
 ARROW_ROWS = 1 << 12
+FLAGS = frozenset(
+    [0, 1, "0", "1"]
+    + [
+        spell(word)
+        for word in ("yes", "no", "true", "false")
+        for spell in (str, str.title, str.upper)
+    ]
+)
 ONE_HOT = (
     "this looks like a one-hot matrix, not like baskets. Use Dataset.from_onehot(matrix); "
     "if its cells are item ids, pass each row as a set"
@@ -28,8 +40,8 @@ def _rank(item: Any) -> tuple[Any, ...]:
     if isinstance(item, tuple):
         return (2, tuple(map(_rank, item)))
     # A Decimal is a Number but not a Real, and a complex number has no order.
-    is_ordered = isinstance(item, Real) or (
-        isinstance(item, Number) and not isinstance(item, complex)
+    is_ordered = type(item).__name__ != "timedelta64" and (
+        isinstance(item, Real) or (isinstance(item, Number) and not isinstance(item, complex))
     )
     return (
         (0, item.item() if hasattr(item, "dtype") else item)
@@ -56,10 +68,21 @@ def in_item_order(items: Sequence[Any]) -> list[Any]:
 
 
 def as_itemset(name: str, items: object) -> Items:
+    if hasattr(items, "_labels") or hasattr(items, "columns"):
+        raise TypeError(f"{name} must be one collection of items, not a {type(items).__name__}")
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         example = "" if items is None else f", such as [{items!r}]"
         raise TypeError(f"{name} must be a collection of items{example}, not {items!r}")
     return items
+
+
+def _look(item: Any) -> str:
+    """What is left of an item without its type, letter case and spaces."""
+    if isinstance(item, tuple):
+        return repr(list(map(_look, item)))
+    text = item.decode(errors="replace") if isinstance(item, bytes) else str(item)
+    text = "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return text.rstrip("0").rstrip(".") if re.fullmatch(r"-?\d+\.\d+", text) else text
 
 
 class Labels:
@@ -102,12 +125,42 @@ class Labels:
         """An unknown item gets a code that no row or set has."""
         if type(items) is tuple and not items:
             return []
-        unknown = len(self.items)
         listed = as_itemset(name, items)
         try:
-            return [self.code_of.get(item, unknown) for item in listed]
+            return list(map(self.code_of.get, listed, repeat(len(self.items))))
         except TypeError as error:
             raise TypeError(f"{name} must be a collection of items: {error}") from None
+
+    @cached_property
+    def _types(self) -> set[type]:
+        return set(map(type, self.items))
+
+    def basket_codes(self, name: str, items: Items) -> list[int]:
+        """Refuses several baskets, and a row of flags, which would pass for unknown items."""
+        listed = as_list(as_itemset(name, items))
+        codes = self.codes(name, listed)
+        if codes and min(codes) == len(self) and self._types.isdisjoint(map(type, listed)):
+            if all(isinstance(item, frozenset | tuple) for item in listed):
+                raise TypeError(f"{name} must be one collection of items, not several")
+            if all(type(item) is bool for item in listed):
+                raise TypeError(f"{name} must be a collection of items, not a row of flags")
+        return codes
+
+    @cached_property
+    def _by_look(self) -> dict[str, Hashable]:
+        return {_look(item): item for item in reversed(self.items)}
+
+    def exact_codes(self, name: str, items: Items) -> list[int]:
+        """For choosing by item, where one that is slightly off would silently choose nothing."""
+        if type(items) is tuple and not items:
+            return []
+        listed = as_list(as_itemset(name, items))
+        codes = self.basket_codes(name, listed)
+        for item, code in zip(listed, codes, strict=True):
+            if code == len(self) and not is_missing(item) and _look(item) in self._by_look:
+                near = self._by_look[_look(item)]
+                raise ValueError(f"{name}: there is no item {item!r}; did you mean {near!r}?")
+        return codes
 
     def decode(self, codes: Iterable[int]) -> tuple[Any, ...]:
         return tuple(map(self.items.__getitem__, codes))
@@ -138,8 +191,8 @@ class Labels:
         return (
             0 if min_length is None else integer("min_length", min_length),
             None if max_length is None else integer("max_length", max_length),
-            self.codes("include", include),
-            self.codes("exclude", exclude),
+            self.exact_codes("include", include),
+            self.exact_codes("exclude", exclude),
         )
 
     def constraints(
@@ -151,7 +204,9 @@ class Labels:
         within: Items | None = None,
     ) -> _core.Constraints:
         codes = self.constraint_codes(min_length, max_length, include, exclude)
-        return _core.Constraints(*codes, None if within is None else self.codes("within", within))
+        return _core.Constraints(
+            *codes, None if within is None else self.exact_codes("within", within)
+        )
 
 
 def _check_basket(basket: object, position: int) -> None:
@@ -167,6 +222,19 @@ def _check_basket(basket: object, position: int) -> None:
         )
 
 
+def _are_flags(sets: _core.SetList, seen: list[Any]) -> bool:
+    """Whether the only values are a yes and a no, in rows of one length that repeat them."""
+    values = list(islice((value for value in seen if not is_missing(value)), 3))
+    if len(values) != 2 or not FLAGS.issuperset(values):
+        return False
+    if all(type(value).__name__ == "bool" for value in values):
+        return True
+    offsets, codes = sets.arrays()
+    if len({end - start for start, end in pairwise(offsets.tolist())}) > 1:
+        return False
+    return bool(offsets[1] > 2 or (offsets[1] == 2 and (codes[::2] == codes[1::2]).any()))
+
+
 def encode(baskets: Baskets) -> tuple[_core.SetList, Labels]:
     """Reads `baskets` once."""
     if type(baskets) is not list:
@@ -177,7 +245,7 @@ def encode(baskets: Baskets) -> tuple[_core.SetList, Labels]:
         baskets = (basket or () for part in parts for basket in part)
     limits = current_limits()
     sets, seen = _core.encode(baskets, _check_basket, limits, 1)
-    if len(seen) == 2 and all(type(item).__name__ == "bool" for item in seen):
+    if not FLAGS.isdisjoint(seen) and _are_flags(sets, seen):
         raise TypeError(ONE_HOT)
     return sets, Labels.adopt(sets, seen, limits)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Hashable, Iterable
 from typing import IO, Any, NamedTuple
@@ -57,12 +58,23 @@ def read_matrix(
         return interruptibly(parse, content.size)
 
 
-def as_matrix(x: Any) -> tuple[Matrix, bool]:
-    """Any table of numbers, and whether its columns have names."""
+def _numbers(cells: Any) -> Any:
+    """A masked cell is missing, whatever lies under its mask."""
     import numpy as np
 
+    try:
+        values = np.asarray(np.ma.filled(np.ma.asanyarray(cells, np.float64), np.nan))
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"X must be a table of numbers: {error}") from None
+    if values.ndim != 2:
+        raise ValueError(f"X must have a row for each sample, but its shape is {values.shape}")
+    return values
+
+
+def as_matrix(x: Any) -> tuple[Matrix, bool]:
+    """Any table of numbers, and whether its columns have names."""
     if isinstance(x, Matrix):
-        return x, True
+        return x._replace(values=_numbers(x.values)), True
     names = row_ids = None
     if hasattr(x, "columns"):
         from zdd._readers import frames
@@ -73,13 +85,7 @@ def as_matrix(x: Any) -> tuple[Matrix, bool]:
             raise TypeError(
                 f"X must be numbers, but column {texts[0]!r} is {frame.schema[texts[0]]}"
             )
-        index = frames.index_of(frame)
-        row_ids = None if index is None else list(index)
-        x = x.to_numpy(float, na_value=np.nan) if hasattr(x, "iloc") else frame.to_numpy()
-    try:
-        values = np.asarray(x, np.float64)
-    except (TypeError, ValueError) as error:
-        raise TypeError(f"X must be a table of numbers: {error}") from None
-    if values.ndim != 2:
-        raise ValueError(f"X must have a row for each sample, but its shape is {values.shape}")
+        row_ids = x.index if hasattr(x, "iloc") else None
+        x = x.to_numpy(float, na_value=math.nan) if hasattr(x, "iloc") else frame.to_numpy()
+    values = _numbers(x)
     return Matrix(values, list(names or range(values.shape[1])), row_ids), names is not None

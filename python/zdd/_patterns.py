@@ -32,10 +32,12 @@ class Pattern(NamedTuple):
 class Patterns(Sets):
     """The result of `zdd.mine`: a diagram of sets. Counts are worked out as sets are listed.
 
-    `|`, `&`, `-` and `^` go by label. Over two datasets they give a `Family`.
+    `|`, `&`, `-` and `^` go by label. Over two datasets they give a `Family`. `&` has the higher
+    `min_count` of the two, and `|` and `^` the lower.
     """
 
     _native: _core.Patterns
+    _controls: Dataset | None = None
 
     def __init__(self, native: _core.Patterns, data: Dataset) -> None:
         self._native, self._data, self._labels = native, data, data._labels
@@ -142,7 +144,12 @@ class Patterns(Sets):
             return self.family._combine(operation, other)
         if not self._has_same_rows(other):
             return self.family._combine(operation, other.family)
-        return self._like(self._native.combine(operation, other._native, current_limits()))
+        native = self._native.combine(operation, other._native, current_limits())
+        if operation == _core.SetOperation.subtract or other._controls is None:
+            return self._like(native)
+        if self._controls is None or self._controls._native.equals(other._controls._native):
+            return other._like(native)
+        return Patterns(native, self._data)  # there is no one count in two sets of controls
 
     def __or__(self, other: Patterns | Family) -> Any:
         return self._combine(_core.SetOperation.unite, other)

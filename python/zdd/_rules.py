@@ -13,6 +13,7 @@ from zdd._files import Destination
 from zdd._iteration import joined, records
 from zdd._labels import Items, Labels, as_itemset
 from zdd._limits import Call, current_limits
+from zdd._per_row import as_list
 from zdd._wording import counted
 
 MEASURES = _core.Measure.__members__
@@ -40,18 +41,23 @@ def rule_options(
     return _core.RuleOptions(
         float(min_confidence),
         0 if min_lift is None else real("min_lift", min_lift),
-        None if antecedent is None else labels.codes("antecedent", antecedent),
-        None if consequent is None else labels.codes("consequent", consequent),
+        None if antecedent is None else labels.exact_codes("antecedent", antecedent),
+        None if consequent is None else labels.exact_codes("consequent", consequent),
         LARGEST if max_consequent is None else integer("max_consequent", max_consequent, 1),
     )
 
 
 def settled(name: str, items: Items | None) -> tuple[Any, ...] | None:
     """A copy to record, which the caller cannot change or use up."""
-    return None if items is None else tuple(as_itemset(name, items))
+    return None if items is None else tuple(as_list(as_itemset(name, items)))
 
 
 def _replay(source: Any, method: str, arguments: dict[str, Any]) -> Any:
+    """An item that the data lacks is replaced by None, so that no near one can refuse the call."""
+    known = source._data._labels.code_of
+    for key in ("antecedent", "consequent", "include", "exclude"):
+        if arguments.get(key):
+            arguments[key] = [item if item in known else None for item in arguments[key]]
     return getattr(source, method)(**arguments)
 
 
@@ -157,7 +163,7 @@ class Rules:
     def recommend(self, basket: Items, k: int = 5) -> list[Any]:
         """Up to `k` items that `basket` lacks, by their best rule's confidence and then its lift."""
         labels = self._data._labels
-        codes = labels.codes("basket", as_itemset("basket", basket))
+        codes = labels.basket_codes("basket", basket)
         return list(labels.decode(self._native.recommend(codes, integer("k", k), current_limits())))
 
     def to_pandas(self) -> Any:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from zdd._files import Destination
+from zdd._files import Destination, format_of
 
 
 class Savable:
@@ -11,6 +11,7 @@ class Savable:
         these. Saved patterns hold the rows, which their counts need, but not the rows' ids."""
         from zdd import _saved
 
+        format_of(path, None, ["zdd"], "zdd")
         _saved.save(self, path)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -36,7 +36,7 @@ def _to_json(label: Any, noun: str) -> Any:
         return {"bytes": label.hex()}
     if isinstance(label, Decimal):
         return {"decimal": str(label)}
-    if isinstance(label, numbers.Rational):
+    if isinstance(label, numbers.Rational) and not hasattr(label, "dtype"):
         return {"fraction": [int(label.numerator), int(label.denominator)]}
     raise TypeError(
         f"the {noun} {label!r:.60} is a {type(label).__name__}; "
@@ -75,7 +75,20 @@ def _wrapped(native: Any, labels: Labels, row_ids: Any) -> Any:
     return (Family if isinstance(native, _core.Family) else WeightedFamily)._wrap(native, labels)
 
 
+def _trimmed(thing: Any) -> Any:
+    """A family shares its labels with the data that it came from. Only its own may leave with it."""
+    if not isinstance(thing, Family | WeightedFamily):
+        return thing
+    diagram: Any = thing._native.trimmed()
+    used = sorted(diagram.order())
+    codes = [0] * len(thing._labels)
+    for new, old in enumerate(used):
+        codes[old] = new
+    return thing._wrap(diagram.renamed(codes), Labels(thing._labels.decode(used)))
+
+
 def save(thing: Any, path: Destination) -> None:
+    thing = _trimmed(thing)
     ids = thing.rows(()) if isinstance(thing, Dataset) and thing._row_ids is not None else None
     row_ids = "" if ids is None else _encoded(ids, "row id")
     content = _core.to_bytes(
@@ -113,9 +126,14 @@ def _unpickle(content: bytes, labels: Labels, row_ids: Any) -> Any:
 
 def reduce(thing: Any) -> tuple[Any, ...]:
     """Pickles take any labels, so those go beside the engine's bytes."""
+    thing = _trimmed(thing)
     row_ids = getattr(thing.data if isinstance(thing, Patterns) else thing, "_row_ids", None)
-    return _unpickle, (
-        _core.to_bytes(thing._native, "", "", current_limits()),
-        thing._labels,
-        row_ids,
+    return (
+        _unpickle,
+        (
+            _core.to_bytes(thing._native, "", "", current_limits()),
+            thing._labels,
+            row_ids,
+        ),
+        ({"_came_without_ids": True} if getattr(thing, "_came_without_ids", False) else None),
     )

@@ -49,5 +49,6 @@ class Stats:
 
     @property
     def output_tree_nodes(self) -> int:
-        """Nodes of a prefix tree of the answer, in that order."""
+        """Nodes of a prefix tree of the answer, in that order. It is an FP-tree only if that is
+        "frequent-first"; in the default order it can be over ten times as large."""
         return self._sets.prefix_tree_nodes

@@ -3,13 +3,15 @@
 import argparse
 import io
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import zdd
 from zdd._cli import describe, discretize, generate, mine, rules, show, sweep, wording
+from zdd._files import Whole
 from zdd._interruptible import is_work_left
 
 COMMANDS = {
@@ -51,9 +53,12 @@ def _fail(error: BaseException, status: int) -> int:
     return status
 
 
-def _discard_output() -> None:
-    """Keeps the interpreter's last flush from failing again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+class Terminated(BaseException):
+    """Unwinds the command, so that it leaves no unfinished file and no child process."""
+
+
+def _terminate(number: int, _frame: object) -> NoReturn:
+    raise Terminated(number)
 
 
 def _at_once(status: int) -> int:
@@ -68,25 +73,31 @@ def main(argv: Sequence[str] | None = None) -> int:
     if sys.stdout is None:
         sys.stdout = open(os.devnull, "w")  # noqa: SIM115 (for the life of the process)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # Python's own text layer drops what an unbuffered file does not take. With no buffer, a
+        # failed write also leaves nothing for the interpreter's last flush to fail on.
+        raw = open(sys.stdout.fileno(), "wb", buffering=0, closefd=False)  # noqa: SIM115
+        whole: Any = Whole(raw)
+        sys.stdout = io.TextIOWrapper(
+            whole, sys.stdout.encoding, "backslashreplace", write_through=True
+        )
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, _terminate)
     sys.set_int_max_str_digits(0)  # sizes are printed exactly
     warnings.showwarning = lambda message, *_, **__: print(
         f"zdd: {wording.with_flags(str(message))}", file=sys.stderr
     )
     try:
         COMMANDS[arguments.command].run(arguments)
-        sys.stdout.flush()
+    except Terminated as ended:
+        signal.signal(ended.args[0], signal.SIG_DFL)
+        signal.raise_signal(ended.args[0])
     except KeyboardInterrupt:
         return _at_once(INTERRUPTED)
     except BrokenPipeError:
-        _discard_output()
         return PIPE_CLOSED
     except (MemoryError, TimeoutError) as error:
         return _at_once(_fail(error, LIMIT_REACHED))
     except (zdd.ZddError, ValueError, OverflowError, ImportError, OSError) as error:
-        try:
-            sys.stdout.flush()
-        except OSError:
-            _discard_output()
         return _fail(error, BAD_INPUT)
     return 0

@@ -7,6 +7,7 @@ from typing import Any
 import zdd
 from zdd._cli import options, summary
 from zdd._export.files import FORMATS
+from zdd._files import format_of
 
 
 def add_constraints(parser: ArgumentParser) -> None:
@@ -50,11 +51,12 @@ def add_output(parser: ArgumentParser, formats: Sequence[str] = FORMATS) -> None
     parser.add_argument("--json", action="store_true", help="print the summary as one JSON object")
 
 
-def destination(arguments: Namespace) -> Any:
+def destination(arguments: Namespace, formats: Sequence[str] = FORMATS) -> Any:
     if arguments.json and arguments.output == "-":
         raise ValueError("--json and -o - would both write to standard output")
     if arguments.format and arguments.output is None:
         raise ValueError("--format needs -o; for standard output, pass -o -")
+    format_of(arguments.output, arguments.format, formats, formats[0])
     return options.destination(arguments, arguments.output)
 
 

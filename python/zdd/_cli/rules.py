@@ -14,6 +14,8 @@ from zdd._readers.source import name_of, read_bytes
 from zdd._rules import MEASURES
 from zdd._wording import counted, itemset_text
 
+FORMATS = ["csv", "spmf", "jsonl", "parquet"]
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     mine.add_search(parser, needs_threshold=False)
@@ -34,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--by", choices=MEASURES, metavar="MEASURE", help="sort by this; default for --top: lift"
     )
-    results.add_output(parser, ["csv", "spmf", "jsonl", "parquet"])
+    results.add_output(parser, FORMATS)
 
 
 def _opened(arguments: Namespace) -> tuple[Any, str]:
@@ -89,7 +91,7 @@ def print_text(rules: zdd.Rules, sets: zdd.Patterns, by: str) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    destination = results.destination(arguments)
+    destination = results.destination(arguments, FORMATS)
     with options.limits(arguments):
         sets = _sets(arguments)
         sides = {

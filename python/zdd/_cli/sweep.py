@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from zdd._cli import options
+from zdd._files import format_of
 from zdd._limits import Settings
 from zdd._mine import METHODS, least_count
 from zdd._patterns import TARGETS
@@ -34,6 +35,7 @@ def run(arguments: Namespace) -> None:
     from zdd import _sweep, plot
 
     destination = options.destination(arguments, arguments.output)
+    format_of(destination, None, ["csv"], "csv")
     for threads in arguments.threads:
         Settings().overridden(arguments.timeout, arguments.max_memory, threads, None)
     if arguments.plot:  # fail before the runs, not after

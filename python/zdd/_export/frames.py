@@ -12,7 +12,7 @@ from zdd._dataset import Dataset
 from zdd._export.names import tokens
 from zdd._interruptible import interruptibly
 from zdd._iteration import joined
-from zdd._limits import Call
+from zdd._limits import Call, current_limits
 from zdd._patterns import Patterns
 
 # Small enough to stay in the processor's cache.
@@ -148,14 +148,16 @@ def arrow_lists(
         labels = pa.array(tokens(items, plain=".*"), pa.string())
 
     def lists(sets: _core.SetList) -> Any:
-        offsets, codes = sets.take_arrays()
-        indices = pa.array(codes.view(np.int32))
-        is_text = pa.types.is_string(labels.type)
-        values = (
-            pa.DictionaryArray.from_arrays(indices, labels, safe=False)
-            if is_text and shares_text
-            else labels.take(indices)
-        )
+        if shares_text and pa.types.is_string(labels.type):
+            # The dictionary travels with the table, so it has no item but those of the sets.
+            used = sets.used_codes(len(items), current_limits())
+            sets.recode(np.searchsorted(used, range(len(items))).tolist(), current_limits())
+            offsets, codes = sets.take_arrays()
+            dictionary = labels.take(pa.array(used, pa.int64()))
+            values = pa.DictionaryArray.from_arrays(codes.view(np.int32), dictionary, safe=False)
+        else:
+            offsets, codes = sets.take_arrays()
+            values = labels.take(codes)
         return pa.LargeListArray.from_arrays(offsets.view(np.int64), values)
 
     return lists
@@ -184,7 +186,9 @@ def covers(sets: Patterns, data: Dataset) -> Any:
         call.require_room(sets.size, sets.size * SET_BYTES + len(positions) * MATRIX_CELL_BYTES)
 
         def by_rows() -> Any:
-            cells = (np.ones(len(positions), bool), positions, offsets.view(np.int64))
+            # SciPy keeps the width that it is given, and much of scikit-learn takes 32 bits only.
+            index = np.int32 if max(len(positions), data.n_rows) < 2**31 else np.int64
+            cells = (np.ones(len(positions), bool), positions.astype(index), offsets.astype(index))
             return sparse.csc_array(cells, shape=(data.n_rows, sets.size)).tocsr()
 
         return interruptibly(by_rows, len(positions))

@@ -2,34 +2,16 @@
 
 import json
 import math
-import os
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
-from zdd._arguments import choice
-from zdd._files import Destination
-
-ENDINGS = {"dat": "fimi", "txt": "fimi", "ndjson": "jsonl", "pq": "parquet"}
-KNOWN_FORMATS = {"arff", "csv", "json", "jsonl", "parquet", "tsv", "xls", "xlsx", "zdd"}
-COMPRESSIONS = {"bz2", "gz", "xz", "zip"}
 CSV_JOINT = ", "
-
-
-def format_of(path: Destination, given: str | None, formats: Iterable[str], default: str) -> str:
-    """The format that is asked for, or that the file's ending names."""
-    options = {name: name for name in formats}
-    if given is not None:
-        return choice("format", given, options)
-    ending = os.path.splitext(path)[1][1:].lower() if isinstance(path, str | os.PathLike) else ""
-    named = ENDINGS.get(ending, ending)
-    if named not in options and named in KNOWN_FORMATS | COMPRESSIONS:
-        raise ValueError(
-            f"cannot write this as a .{ending} file; change the ending, or give the format: "
-            + ", ".join(options)
-        )
-    return options.get(named, default)
+# A spreadsheet runs a cell that starts with one of these, the last four being their wide forms.
+FORMULA = r"[=+\-@\uff1d\uff0b\uff0d\uff20]"
+# Where it splits at another separator than ours, our quotes are lost on it, and a cell starts here.
+OTHER_CELL_START = r"""[;|\t\r\n][\s"]*"""
 
 
 def _json_string(text: str) -> str:
@@ -56,31 +38,39 @@ def are_numbers(items: Sequence[Hashable]) -> bool:
     return all(not isinstance(item, str) and str(item).isdigit() for item in items)
 
 
-def spmf_names(items: Sequence[Hashable]) -> tuple[str, list[str]]:
-    """SPMF's items are numbers. Returns the header that names them, and the numbers."""
-    if are_numbers(items):
+def spmf_names(
+    items: Sequence[Hashable], used_codes: Callable[[], Iterable[int]]
+) -> tuple[str, list[str]]:
+    """SPMF's items are numbers. Returns a header that names the used ones, and each code's number."""
+    codes = [] if are_numbers(items) else sorted(set(used_codes()))
+    if are_numbers(used := [items[code] for code in codes]):
         return "", list(map(str, items))
-    names = tokens(items, plain=r'[^\s"](.*\S)?')
-    header = "".join(f"@ITEM={number}={name}\n" for number, name in enumerate(names, 1))
-    return "@CONVERTED_FROM_TEXT\n" + header, list(map(str, range(1, len(items) + 1)))
+    numbers, header = [""] * len(items), ["@CONVERTED_FROM_TEXT\n"]
+    for code, name in zip(codes, tokens(used, plain=r'[^\s"](.*\S)?'), strict=True):
+        numbers[code] = str(len(header))
+        header.append(f"@ITEM={numbers[code]}={name}\n")
+    return "".join(header), numbers
 
 
 def inert(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not re.fullmatch(
-        r"[-+]?[\d.]+", text
-    )
-    return "'" + text if is_formula else text
+    """With an apostrophe wherever a spreadsheet would start a formula."""
+    if re.fullmatch(r"[-+]?[\d.]+", text):
+        return text
+    text = re.sub(rf"({OTHER_CELL_START})(?={FORMULA})", r"\1'", text)
+    return "'" + text if re.match(rf"\s*{FORMULA}", text) else text
 
 
 def csv_names(items: Sequence[Hashable]) -> list[str]:
-    """For a cell that lists items. One that would start a formula is in quotes, and so is text."""
-    return tokens(items, plain=r'-?[\d.]+|[^\s,"=+\-@][^,"]*(?<!\s)')
+    """For a cell that lists items. One that would start a formula is a JSON string, and so is text.
+    Further in, the sign that would start one is escaped."""
+    hidden = re.compile(rf"({OTHER_CELL_START})({FORMULA})")
+    names = tokens(items, plain=rf'-?[\d.]+|(?!{FORMULA}|.*{hidden.pattern})[^\s,"][^,"]*(?<!\s)')
+    return [hidden.sub(lambda found: f"{found[1]}\\u{ord(found[2]):04x}", name) for name in names]
 
 
 def json_names(items: Sequence[Hashable]) -> list[str]:
     def plain(item: Any) -> Any:
-        item = item.item() if hasattr(item, "dtype") else item
+        item = item.item() if hasattr(item, "dtype") and item.dtype.kind not in "mM" else item
         if isinstance(item, tuple):
             return list(map(plain, item))
         return (

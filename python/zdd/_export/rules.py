@@ -11,8 +11,8 @@ from zdd._arguments import optional_module
 from zdd._errors import MemoryLimitError
 from zdd._export import tables
 from zdd._export.frames import data_frame, frozenset_bytes
-from zdd._export.names import format_of, spmf_names
-from zdd._files import Destination, writing
+from zdd._export.names import spmf_names
+from zdd._files import Destination, format_of, writing
 from zdd._limits import Call
 from zdd._rules import MEASURES, Rules
 
@@ -71,12 +71,19 @@ def to_pandas(rules: Rules) -> Any:
     return data_frame(pd, whole)
 
 
+def _codes_in(rules: Rules, call: Call) -> Iterator[int]:
+    for batch in rules._batches(call):
+        for side in (batch.antecedents, batch.consequents):
+            yield from side.used_codes(len(rules._data.items), call.limits)
+        call.check()
+
+
 def write(rules: Rules, path: Destination, format: str | None) -> None:
     format = format_of(path, format, FORMATS, "csv")
     with Call() as call, writing(path) as file:
         if format != "spmf":
             return tables.WRITERS[format](_columns(rules, call), rules._data.items, file)
-        header, names = spmf_names(rules._data.items)
+        header, names = spmf_names(rules._data.items, lambda: _codes_in(rules, call))
         file.write(header.encode())
         for batch in rules._batches(call):
             sides = (

@@ -88,4 +88,4 @@ def read(grid: Grid, options: Options) -> Dataset:
             cause = f"{mark!r} pads no rows, so it is an item; if it means missing, use data.drop([{mark!r}])"
             warnings.warn(str(body.error(cause, marked[0])), stacklevel=2)
     sets = _core.group([(rows, codes)], len(body), current_limits())
-    return Dataset._assemble(sets, Labels.adopt(sets, grid.texts), roles.weights, roles.row_ids)
+    return Dataset._assemble(sets, Labels.adopt(sets, grid.texts), *roles[1:])

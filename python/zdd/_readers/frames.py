@@ -1,6 +1,7 @@
 """pandas, Polars and Arrow as a Table, through Narwhals."""
 
 from collections.abc import Hashable
+from datetime import datetime, timedelta, timezone
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -71,8 +72,59 @@ def _encoded(name: Hashable, series: nw.Series[Any]) -> tuple[Codes, list[Any]]:
     return sets.take_items(), seen
 
 
+def _unambiguous(time: Any) -> Any:
+    """Python takes the two 02:30s of a night when clocks go back as equal, unless offsets are fixed."""
+    if (
+        type(time) is not datetime
+        or time.utcoffset() == time.replace(fold=1 - time.fold).utcoffset()
+    ):
+        return time
+    return time.replace(tzinfo=timezone(time.utcoffset() or timedelta()), fold=0)
+
+
+def _times(name: Hashable, series: nw.Series[Any]) -> Column:
+    """Told apart by their ticks, since Python's own times may be equal where these are not."""
+    ticks = _column(name, series.cast(nw.Int64), trim=False)
+    some_row = np.empty(len(ticks.values), np.int64)
+    some_row[ticks.codes] = np.arange(len(series))
+    times = list(map(_unambiguous, series[some_row].to_list()))
+    if getattr(series.dtype, "time_unit", "ns") == "ns":
+        exact: Any = np.datetime64 if series.dtype == nw.Datetime else np.timedelta64
+        for code, tick in enumerate(ticks.listed_values()):
+            if tick and tick % 1000 and not hasattr(times[code], "to_numpy"):  # pandas' are exact
+                times[code] = exact(tick, "ns")
+    return Column(name, ticks.codes, times)
+
+
+def _has_lossy_times(series: nw.Series[Any]) -> bool:
+    if series.implementation.is_pandas_like():
+        return False
+    if series.dtype == nw.Time:
+        return series.implementation.is_polars() or bool(series.to_native().type.unit == "ns")
+    return series.dtype in (nw.Datetime, nw.Duration)
+
+
+def cells(column: Any) -> list[Any]:
+    """Of a column of Polars or Arrow."""
+    if hasattr(column, "to_pylist"):
+        column = optional_module("pyarrow", "arrow").chunked_array(
+            getattr(column, "chunks", [column]), column.type
+        )
+    series = _undictionaried(nw.from_native(column, series_only=True))
+    return _times("", series).cells() if _has_lossy_times(series) else series.to_list()
+
+
+def _undictionaried(series: nw.Series[Any]) -> nw.Series[Any]:
+    if series.dtype != nw.Categorical or not series.implementation.is_pyarrow():
+        return series
+    native = series.to_native()
+    return nw.from_native(native.cast(native.type.value_type), series_only=True)
+
+
 def _column(name: Hashable, series: nw.Series[Any], trim: bool) -> Column:
     Call().require_bytes(CELL_BYTES * len(series))
+    if _has_lossy_times(series := _undictionaried(series)):
+        return _times(name, series)
     if series.dtype.is_integer() and not series.null_count():
         cells = series.to_numpy()
         if cells.dtype.kind in "iu":
@@ -86,15 +138,6 @@ def _column(name: Hashable, series: nw.Series[Any], trim: bool) -> Column:
     return Column.merged(name, codes, [None if is_missing(v) or v == "" else v for v in seen])
 
 
-def index_of(frame: nw.DataFrame[Any]) -> Any:
-    """pandas' index, unless it only counts the rows."""
-    index = nw.maybe_get_index(frame)
-    counts_rows = index is None or index.equals(
-        nw.get_native_namespace(frame).RangeIndex(len(index))
-    )
-    return None if counts_rows else index
-
-
 def table(frame: nw.DataFrame[Any], source: str = "the frame", trim: bool = False) -> Table:
     """With `trim`, text is cleaned as it is in a file."""
     names = list(frame.columns)
@@ -103,5 +146,5 @@ def table(frame: nw.DataFrame[Any], source: str = "the frame", trim: bool = Fals
         names,
         len(frame),
         lambda at: _column(names[at], frame.get_column(names[at]), trim),
-        index=index_of(frame),
+        index=nw.maybe_get_index(frame),
     )

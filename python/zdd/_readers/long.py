@@ -81,4 +81,4 @@ def read(table: Table, options: Options) -> Dataset:
         _mind_joined_items(table, items)
     rows = _core.group([(baskets.codes, items.codes)], len(baskets.values), current_limits())
     labels = Labels.adopt(rows, items.listed_values())
-    return Dataset._assemble(rows, labels, weights, baskets.values if row_ids is None else row_ids)
+    return Dataset._assemble(rows, labels, weights, row_ids, baskets.values)

@@ -8,6 +8,7 @@ import numpy as np
 
 from zdd._dataset import Dataset
 from zdd._errors import InputError
+from zdd._per_row import as_list
 from zdd._readers.numbers import to_number
 from zdd._readers.options import Options
 from zdd._readers.roles import FEWEST_NUMBERED, Roles, names_ids
@@ -85,7 +86,7 @@ def _roles(table: Table, options: Options) -> Roles:
 def _named(table: Table, roles: Roles, items: Iterable[Hashable] | None) -> list[Any]:
     names = [table.names[at] for at in roles.items]
     if items is not None:
-        given = items.tolist() if hasattr(items, "tolist") else list(items)
+        given = as_list(items)
         if len(given) != len(names):
             raise ValueError(f"items has {len(given):,} names for {len(names):,} columns")
         names = given
@@ -174,9 +175,11 @@ def from_any(cells: Any, options: Options, items: Iterable[Hashable] | None) -> 
         if (matrix := _frame_as_matrix(frame) if roles.items else None) is None:
             return _by_column(table, roles, items)
     else:
-        matrix = cells if hasattr(cells, "tocsr") else np.asarray(cells)
-        if hasattr(cells, "mask") and hasattr(cells, "filled"):
-            matrix = np.asarray(cells.filled(0))
+        matrix = (
+            cells
+            if hasattr(cells, "tocsr")
+            else np.asarray(np.ma.filled(np.ma.asanyarray(cells), 0))
+        )
         if matrix.dtype.kind == "O":
             matrix = matrix.astype(float)
         if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":

@@ -81,6 +81,8 @@ class Roles(NamedTuple):
     """The positions of the columns that give items."""
     weights: Any
     row_ids: Any
+    own_ids: Any = None
+    """Those that the rows have unless `row_ids` replaces them."""
 
     @classmethod
     def of(cls, table: Table, options: Options, quiet: bool = False) -> "Roles":
@@ -102,8 +104,12 @@ class Roles(NamedTuple):
             items = [at for at in range(len(table.names)) if at not in taken]
             if len(table.names) > 1 and (ids := _id_columns(table, items, quiet)):
                 items = [at for at in items if at not in ids]
-                row_ids = table.load(ids[0]).cells() if row_ids is None else row_ids
-        return cls(items, weights, table.index if row_ids is None else row_ids)
+                found = table.load(ids[0]).cells()
+                if row_ids is None:
+                    row_ids = found
+                elif table.index is None:
+                    return cls(items, weights, row_ids, found)
+        return cls(items, weights, row_ids, table.index)
 
     def dataset(
         self, n_rows: int, entries: Iterable[tuple[Codes, Codes]], items: list[Any]
@@ -115,4 +121,4 @@ class Roles(NamedTuple):
             n_entries += len(pair[0])
             call.require_bytes(ENTRY_BYTES * n_entries)
         sets = _core.group(pairs, n_rows, call.limits)
-        return Dataset._assemble(sets, Labels.adopt(sets, items), self.weights, self.row_ids)
+        return Dataset._assemble(sets, Labels.adopt(sets, items), *self[1:])

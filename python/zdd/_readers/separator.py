@@ -41,13 +41,22 @@ class Split(NamedTuple):
         return self.cuts > RIVAL_CUTS * chosen.cuts and self.distinct_cells <= chosen.distinct_cells
 
 
-def _is_doubtful(sample: str, chosen: str, present: list[str]) -> bool:
+def _confirmed(sample: str, chosen: str | None, present: list[str]) -> str | None:
     """The sniffer looks for even rows, which baskets lack, and then leans to the comma."""
     lines = QUOTED.sub(lambda quoted: quoted[0].encode(errors="replace").hex(), sample).splitlines()
-    split = Split.of(lines, chosen)
-    if chosen != "," and split.is_even:  # any commas are decimal marks, or in names
-        return False
-    return any(Split.of(lines, other).rivals(split) for other in present if other != chosen)
+    splits = {separator: Split.of(lines, separator) for separator in present}
+    if chosen and (
+        (chosen != "," and splits[chosen].is_even)  # any commas are decimal marks, or in names
+        or not any(splits[other].rivals(splits[chosen]) for other in present if other != chosen)
+    ):
+        return chosen
+    best = min(present, key=lambda separator: splits[separator].distinct_cells)
+    stands_out = all(
+        splits[best].rivals(split) and 2 * splits[best].distinct_cells <= split.distinct_cells
+        for separator, split in splits.items()
+        if separator != best
+    )
+    return best if stands_out and best != "," else None
 
 
 def find_separator(text: Text, source: str) -> str:
@@ -70,7 +79,7 @@ def find_separator(text: Text, source: str) -> str:
 
     sample = "\n".join(lines)
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=present)
-    if dialect is None or not dialect.delimiter or _is_doubtful(sample, dialect.delimiter, present):
+    if not (found := _confirmed(sample, dialect.delimiter if dialect else None, present)):
         options = " or ".join(f"sep={separator!r}" for separator in present)
         raise InputError(f"{source}: the separator is not clear; pass {options}")
-    return str(dialect.delimiter)
+    return found
