@@ -140,7 +140,11 @@ class Labels:
         listed = as_list(as_itemset(name, items))
         codes = self.codes(name, listed)
         if codes and min(codes) == len(self) and self._types.isdisjoint(map(type, listed)):
-            if all(isinstance(item, frozenset | tuple) for item in listed):
+            if all(isinstance(item, frozenset) for item in listed) or (
+                isinstance(items, list)
+                and all(isinstance(item, tuple) for item in listed)
+                and any(part in self.code_of for item in listed for part in item)
+            ):
                 raise TypeError(f"{name} must be one collection of items, not several")
             if all(type(item) is bool for item in listed):
                 raise TypeError(f"{name} must be a collection of items, not a row of flags")
