@@ -40,6 +40,8 @@ lint: build .venv/group-lint .venv/group-test
 	$(BIN)/ruff format --check .
 	@$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	! grep -rnE 'import zdd|from zdd import [^_]' --include='*.py' $(addprefix python/zdd/_,basics io nouns verbs)
 
 format: .venv/group-lint
 	$(BIN)/ruff format .

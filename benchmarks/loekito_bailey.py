@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import zdd
 from benchmarks import harness, peers
-from zdd import _sweep, plot
-from zdd._export.rows import write_rows
+from zdd import plot
+from zdd._io.lines import write_rows
+from zdd._verbs import sweep
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 METHODS = ["zbdd", "zbdd-pruned", "wzdd", "wzdd-pruned", "rowwise", "auto"]
@@ -40,10 +41,10 @@ COMPRESSED = [
 ]
 
 
-def run_peer(data: zdd.Dataset, target: str, count: int, limit: float) -> _sweep.Run:
+def run_peer(data: zdd.Dataset, target: str, count: int, limit: float) -> sweep.Run:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "rows.dat")
-        write_rows(data, path, None, "fimi")
+        write_rows(data._native, data.items, path, None, "fimi")
         timing = harness.measure(partial(peers.counter, "fpgrowth", path, target, count), limit)
     row = {
         "method": FP_TREE,
@@ -57,14 +58,14 @@ def run_peer(data: zdd.Dataset, target: str, count: int, limit: float) -> _sweep
     return row | {"status": "ok", "seconds": timing.seconds, "size": timing.answer}
 
 
-def runs_of(experiment: Experiment, data: zdd.Dataset, limit: float) -> Iterator[_sweep.Run]:
+def runs_of(experiment: Experiment, data: zdd.Dataset, limit: float) -> Iterator[sweep.Run]:
     """Each miner goes down the thresholds until it hits a limit."""
     for method in [*METHODS, FP_TREE]:
         for count in experiment.counts:
             if method == FP_TREE:
                 run = run_peer(data, experiment.target, count, limit)
             else:
-                run = _sweep.run_alone(
+                run = sweep.run_alone(
                     data,
                     method=method,
                     target=experiment.target,
@@ -82,7 +83,7 @@ def runs_of(experiment: Experiment, data: zdd.Dataset, limit: float) -> Iterator
             yield run
 
 
-def print_lowest(experiment: Experiment, runs: list[_sweep.Run]) -> None:
+def print_lowest(experiment: Experiment, runs: list[sweep.Run]) -> None:
     print(f"\n{experiment.dataset}, {experiment.target}: each miner's lowest finished count")
     measures = ["min_count", "size", "output_nodes", "output_tree_nodes", "total_nodes"]
     harness.print_header(
@@ -112,7 +113,7 @@ def print_compression(datasets: dict[str, zdd.Dataset]) -> None:
         )
 
 
-def draw(experiment: Experiment, runs: list[_sweep.Run]) -> None:
+def draw(experiment: Experiment, runs: list[sweep.Run]) -> None:
     figure, [axes] = plot._figure(1, 3)
     trees = [
         run | {"method": "prefix tree", "output_nodes": run["output_tree_nodes"]}

@@ -5,7 +5,6 @@ import os
 import statistics
 import sys
 import tempfile
-import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -75,24 +74,9 @@ def ours(workload: Workload, threads: int, simd: str | None = None) -> Callable[
     return count
 
 
-def shares(workload: Workload, threads: int, one_thread: float) -> str:
-    """Of the time on one thread: what stays serial, and the longest task. The median of five runs."""
-    runs = []
-    for _ in range(5):
-        start = time.perf_counter()
-        sets = zdd.mine(
-            zdd.read(workload.path), workload.target, min_count=workload.min_count, threads=threads
-        )
-        assert sets.size == workload.size
-        runs.append(
-            (
-                time.perf_counter() - start - sets.stats.parallel_seconds,
-                sets.stats.longest_task_seconds,
-            )
-        )
-    return ", ".join(
-        f"{statistics.median(column) / one_thread:.0%}" for column in zip(*runs, strict=True)
-    )
+def serial_share(speed_up: float, threads: int) -> float:
+    """The part of the time on one thread that Amdahl's law takes to have stayed serial."""
+    return (threads / speed_up - 1) / (threads - 1)
 
 
 def peer(workload: Workload, name: str) -> Callable[[], int]:
@@ -138,7 +122,7 @@ def run(chosen: list[Workload], arguments: Namespace) -> bool:
         *("Workload", "Peer", "Peer s", "zdd s", "Ratio", "Goal"),
         *(f"Ratio, {level}" for level in arguments.simd),
         *("Peer MB", "zdd MB"),
-        *(title for n in more_threads for title in (f"{n} threads", "Serial, longest task")),
+        *(title for n in more_threads for title in (f"{n} threads", "Serial")),
     )
     rows, right, unchecked = [], True, 0
     for workload in chosen:
@@ -173,7 +157,9 @@ def run(chosen: list[Workload], arguments: Namespace) -> bool:
                 for n, timing in zip(more_threads, threaded, strict=True)
                 for cell in (
                     f"{mine.seconds / timing.seconds:.2f}x",
-                    shares(workload, n, mine.seconds) if mine.seconds > LONG_SECONDS else "",
+                    f"{serial_share(mine.seconds / timing.seconds, n):.0%}"
+                    if mine.seconds > LONG_SECONDS
+                    else "",
                 )
             ),
         )

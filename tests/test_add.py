@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zdd
-from zdd._add import _bundled_cudd
+from zdd._nouns.add import bundled_cudd
 
 MOVIES = [
     [int(digit) for digit in row]
@@ -178,7 +178,7 @@ def test_bad_arguments(cudd, monkeypatch):
         zdd.load_add(iter([[1, 2]]), order=[1], stream=True)
     with pytest.raises(OverflowError, match=r"2\^53"):
         zdd.load_add(zdd.Dataset([[1]], weights=[2**53 + 1]))
-    monkeypatch.setenv("ZDD_CUDD_LIBRARY", _bundled_cudd())
+    monkeypatch.setenv("ZDD_CUDD_LIBRARY", bundled_cudd())
     assert zdd.load_add([[1]]).node_count == 3
     for library, cause in [("/no/libcudd.so", "cannot load"), (zdd._core.__file__, "not CUDD 3.0")]:
         monkeypatch.setenv("ZDD_CUDD_LIBRARY", library)

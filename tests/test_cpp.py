@@ -9,7 +9,7 @@ import pytest
 from pages import ROOT, blocks
 
 import zdd
-from zdd._add import _bundled_cudd
+from zdd._nouns.add import bundled_cudd
 
 BUILD, BAKERY = ROOT / "build/dev", ROOT / "examples/bakery.dat"
 
@@ -103,10 +103,10 @@ def test_a_consumer(way, tmp_path):
     run("cmake", "--build", tmp_path / "build")
     zdd.mine([[30, 50]], min_count=1).save(tmp_path / "python.zdd")
     command = [tmp_path / "build/consumer", tmp_path / "python.zdd", tmp_path / "cpp.zdd"]
-    if way == "find_package" and _bundled_cudd() and sysconfig.get_config_var("Py_ENABLE_SHARED"):
+    if way == "find_package" and bundled_cudd() and sysconfig.get_config_var("Py_ENABLE_SHARED"):
         # The CUDD at hand is inside a Python module, which loads only beside Python's library.
         python = os.path.join(*sysconfig.get_config_vars("LIBDIR", "INSTSONAME"))
-        assert "\nCUDD: 3\n" in run(*command, ZDD_CUDD_LIBRARY=_bundled_cudd(), LD_PRELOAD=python)
+        assert "\nCUDD: 3\n" in run(*command, ZDD_CUDD_LIBRARY=bundled_cudd(), LD_PRELOAD=python)
     assert run(*command, ZDD_CUDD_LIBRARY=str(tmp_path / "absent.so")).splitlines() == [
         "4 (4)",
         "4 7 (2)",

@@ -13,9 +13,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 import zdd
-from zdd import _core, _dask
-from zdd._limits import current_limits
-from zdd._mine import Request
+from zdd import _core
+from zdd._basics.limits import current_limits
+from zdd._verbs import cluster as _dask
 
 # Dask's own threads and sockets warn as they shut down.
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -107,9 +107,9 @@ def test_timeout_and_ctrl_c_cancel_what_is_outstanding(client, endless, capsys):
 
 def test_a_worker_with_another_version(client):
     def set_version(version):
-        import zdd
+        from zdd._basics import version as own
 
-        zdd.__version__ = version
+        own.NUMBER = version
 
     client.run(set_version, "0.0.1")
     try:
@@ -167,7 +167,14 @@ def test_workers_may_have_different_instruction_sets(target, simd, monkeypatch):
     rng = random.Random(0)
     rows = [[i for i in range(70) if rng.random() < 0.3] for _ in range(150)]
     data = zdd.Dataset(rows + [[i] for i in range(70)] * 40)
-    options = Request(target, 2, (1, None, [], []), "auto", ("rarest-first", []), None).options()
+    options = (
+        getattr(_core.Target, target),
+        2,
+        (1, None, [], [], None),
+        _core.Method.auto,
+        data._labels.item_order(None),
+        None,
+    )
     levels, limits = itertools.cycle(["baseline", zdd.simd_level()]), current_limits()
 
     def run(spread):

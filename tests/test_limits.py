@@ -15,7 +15,7 @@ import pandas as pd
 import pytest
 
 import zdd
-from zdd import _interruptible, _limits
+from zdd._basics.limits import Call
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -82,16 +82,34 @@ def test_an_iterator_goes_on_after_ctrl_c(alarm_as_ctrl_c):
     assert listed == list(sets[: len(listed)].tuples())
 
 
-@pytest.fixture
-def pass_an_hour(monkeypatch):
-    return lambda: monkeypatch.setattr(_limits, "monotonic", lambda: time.monotonic() + 3600)
+def test_the_steps_of_a_call_share_its_timeout(endless):
+    with Call(timeout=0.01), pytest.raises(zdd.TimeLimitError, match=r"0\.01 s"):
+        time.sleep(0.02)
+        zdd.mine(endless, min_count=100, timeout=1000)
 
 
-def test_the_steps_of_a_call_share_its_timeout(endless, pass_an_hour):
-    with _limits.Call(timeout=1000):
-        pass_an_hour()
-        with pytest.raises(zdd.TimeLimitError, match="1000 s"):
-            zdd.mine(endless, min_count=100)
+def test_what_a_call_has_made_counts_until_it_is_dropped():
+    def two_megabytes():
+        return zdd.generate(rows=25_000, items=900, row_length=20, pattern_length=4, seed=0)
+
+    with Call(max_memory=1e7):
+        for _ in range(8):
+            two_megabytes()
+        with pytest.raises(zdd.MemoryLimitError, match="10 MB"):
+            [two_megabytes() for _ in range(8)]
+
+
+def test_a_command_has_one_timeout_for_all_its_steps(cli, tmp_path):
+    os.mkfifo(tmp_path / "rows")
+
+    def write_late():
+        with open(tmp_path / "rows", "w") as pipe:
+            time.sleep(0.6)
+            pipe.write("1 2\n")
+
+    threading.Thread(target=write_late).start()
+    done = cli("describe", tmp_path / "rows", "--timeout", 0.5)
+    assert (done.returncode, done.stderr) == (3, "zdd: not finished within the timeout of 0.5 s\n")
 
 
 def test_a_call_has_its_own_limits_while_it_loads():
@@ -99,12 +117,12 @@ def test_a_call_has_its_own_limits_while_it_loads():
         assert zdd.mine((range(9),) * 20_000, min_count=1, max_memory=1e9).size == 511
 
 
-def test_batches_asked_for_long_ago_have_their_own_timeout(pass_an_hour):
-    sets = zdd.mine([range(30), range(20)] * 4000, min_count=1)
-    with zdd.limits(timeout=1000):
-        batches = sets.batches(3)
-    pass_an_hour()
-    assert len(next(batches).counts) == 3
+def test_the_time_between_batches_is_not_the_iterators():
+    sets = zdd.mine([range(8)], min_count=1)
+    with zdd.limits(timeout=1):
+        listings = sets.batches(3), iter(sets), iter(sets.rules(min_confidence=1))
+    time.sleep(1.1)
+    assert [sum(1 for _ in listing) for listing in listings] == [85, 255, 8 * 127]
 
 
 @pytest.mark.parametrize(
@@ -143,35 +161,6 @@ def test_a_slow_source_is_stopped():
         zdd.mine(endless_baskets(), min_count=1, timeout=0.05)
 
 
-def test_rules_asked_for_long_ago_have_their_own_timeout(monkeypatch):
-    rules = zdd.mine([range(14)], min_count=1).rules(min_confidence=1)
-    with zdd.limits(timeout=1000), _limits.Call():
-        monkeypatch.setattr(_limits, "monotonic", lambda: time.monotonic() + 3600)
-        listed = iter(rules)
-    assert sum(1 for _ in listed) == 14 * (2**13 - 1)
-
-
-@pytest.mark.parametrize("stop", [KeyboardInterrupt, zdd.TimeLimitError])
-@pytest.mark.parametrize("next_step", [lambda: _limits.Call().check(), None])
-def test_a_call_leaves_a_step_that_cannot_be_stopped(stop, next_step, endless, alarm_as_ctrl_c):
-    step_ends, work_ended = threading.Event(), threading.Event()
-
-    def work():
-        try:
-            if stop is KeyboardInterrupt:
-                signal.setitimer(signal.ITIMER_REAL, 0.01)
-            step_ends.wait()
-            next_step() if next_step else zdd.mine(endless, min_count=2)
-        except zdd.ZddError:
-            work_ended.set()
-
-    with zdd.limits(timeout=0.01 if stop is zdd.TimeLimitError else None), pytest.raises(stop):
-        _interruptible.interruptibly(work, _interruptible.LARGE)
-    assert _interruptible.is_work_left()
-    step_ends.set()
-    assert work_ended.wait(60)
-
-
 def test_a_large_input_is_read_like_a_small_one():
     text = "order,item\r\n" + "".join(f'{n // 3},"é\r\n{n % 7}"\r\n' for n in range(150_000))
     database = sqlite3.connect(":memory:")
@@ -202,11 +191,3 @@ def test_an_interrupted_iterator_does_not_look_finished(listing, alarm_as_ctrl_c
     for _ in range(2):
         with pytest.raises(zdd.ZddError, match="interrupted"):
             collections.deque(iterator, 0)
-
-
-def test_large_work_runs_where_no_thread_can_start(monkeypatch):
-    def refuse(_):
-        raise RuntimeError("can't start new thread")
-
-    monkeypatch.setattr(threading.Thread, "start", refuse)
-    assert zdd.Dataset.from_onehot(np.ones((1100, 1000), bool)).count([999]) == 1100

@@ -142,3 +142,23 @@ def test_times_match_as_ids_between_libraries(times):
     table = pa.table({"when": times, "item": ["a", "b"]})
     data = zdd.Dataset.from_long(pl.from_arrow(table), basket="when", item="item")
     assert data.split(table.to_pandas().set_index("when").item[::-1])["a"].items == ("a",)
+
+
+def test_a_column_of_filtered_lines_is_not_one_of_baskets():
+    lines = pd.DataFrame({"order": [9, 1, 1, 2, 2, 2], "item": list("zabcde")})[1:]
+    with pytest.raises(ValueError, match="5 values for 2 rows, and its index may be line numbers"):
+        zdd.Dataset.from_long(lines, **COLUMNS).split(lines.item)
+
+
+def test_columns_of_one_frame_stay_together():
+    frame = pd.DataFrame({"id": [2, 0, 1], "tea": [1, 0, 0], "jam": [0, 1, 1], "w": [5, 1, 2]})
+    data = zdd.Dataset.from_onehot(frame[["id", "tea", "jam"]])
+    assert data.subset(frame.tea == 1).items == ("tea",)
+    assert data.subset(frame.set_index("id").sort_index().tea == 1).items == ("tea",)
+    assert zdd.Dataset([["a"], [], []], row_ids=frame.id, weights=frame.w).count(["a"]) == 5
+
+
+@pytest.mark.parametrize("times", TIMES[:5], ids=lambda times: str(times.type))
+def test_times_in_lists_stay_apart(times):
+    lists = pa.ListArray.from_arrays([0, 2], times)
+    assert len(zdd.Dataset(lists).items) == len(zdd.Dataset(pl.Series(lists)).items) == 2

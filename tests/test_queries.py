@@ -242,3 +242,11 @@ def test_a_combination_of_contrasts_is_the_same_either_way_round(combine):
     ]:
         assert type(combine(a, b)) is type(combine(b, a)) is kind
         assert list(combine(a, b)) == list(combine(b, a))
+
+
+def test_judging_members_looks_at_no_other_set():
+    rng = random.Random(0)
+    rows = [[item for item in range(200) if rng.random() < 0.8] for _ in range(12)]
+    sets = zdd.mine(rows, "maximal", min_count=2)
+    with zdd.limits(max_memory=5e6):
+        assert (sets.generators().size, sets.closed(), sets.maximal()) == (0, sets, sets)

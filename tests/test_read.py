@@ -472,7 +472,7 @@ def test_items_spelled_nearly_alike_get_a_warning(other):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "windows-1252"])
 @pytest.mark.parametrize("piece", [1, 7])
 def test_the_pieces_of_a_text_do_not_show(piece, encoding, end, monkeypatch):
-    monkeypatch.setattr("zdd._readers.text.PIECE", piece)
+    monkeypatch.setattr("zdd._io.readers.text.PIECE", piece)
     rows = [["tea", "jam"], ["jam", "thé"], ["thé", "tea", "jam"], ["tea"]] * 3
     data = zdd.read(io.BytesIO(as_csv(rows, end=end).encode(encoding)))
     assert list(data) == list(map(frozenset, rows))

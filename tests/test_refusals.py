@@ -26,6 +26,9 @@ def sets():
         [["yes", "no", "no"], ["no", "yes", "no"]],
         list(np.eye(3, dtype=int)),
         [[True, False]],
+        [["a", "b", "c"], ["1", "0", "1"], ["0", "1", "1"]],
+        [["Y", "N", "Y"]],
+        [[1, 1, 1], [1, 1, 1]],
     ],
 )
 def test_a_one_hot_matrix_is_not_baskets(rows):
@@ -70,9 +73,29 @@ def test_an_item_that_is_slightly_off_is_named(given, near):
             call(**{name: ["quite another"]})
 
 
+def test_an_item_that_is_named_rightly_too_needs_no_error(cli):
+    assert zdd.Dataset([["Tea", "x"]]).drop(["Tea", "tea"]).items == ("x",)
+    assert zdd.contrast([["tea"]], [["Tea"]], min_count=1, exclude=["Tea"]).size == 1
+    with pytest.raises(ValueError, match="did you mean '007'"):
+        zdd.Dataset([["007"]]).drop([7])
+    done = cli(
+        "mine", "-", "--min-count", 1, "--exclude", "postage", input="POSTAGE,a\na,POSTAGE\n"
+    )
+    assert "did you mean 'POSTAGE'" in done.stderr
+
+
 def test_many_baskets_are_not_one(sets):
     rules, frame = sets.rules(min_confidence=0), pd.DataFrame({"a": [True]})
-    for many in (sets.data, sets, list(sets.data), [("a", "b")], frame, frame.iloc[0]):
+    for many in (
+        sets.data,
+        sets,
+        list(sets.data),
+        (("a", "b"),),
+        {7: ["a"]},
+        frame.iloc[0] * 1,
+        frame,
+        frame.iloc[0],
+    ):
         for call in (rules.recommend, sets.data.count, sets.data.rows, sets.data.drop):
             with pytest.raises(TypeError, match="collection of items"):
                 call(many)

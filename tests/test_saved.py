@@ -1,6 +1,8 @@
 import datetime
 import io
 import pickle
+import subprocess
+import sys
 import zlib
 from decimal import Decimal
 from fractions import Fraction
@@ -105,3 +107,60 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path):
     with zdd.limits(timeout=0.02), pytest.raises(zdd.TimeLimitError):
         zdd.mine([range(27)], min_count=1).write(tmp_path / "out")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out", "old")]
+
+
+def unpickled(name):
+    return pickle.loads((FIXTURES / f"{name}-v1.pickle").read_bytes())
+
+
+def test_pickles_of_version_1():
+    old = unpickled("objects")
+    sets = zdd.mine(old["dataset"], min_count=2)
+    assert (
+        old["dataset"].rows(["a"])
+        == old["patterns"].data.rows([])
+        == ["x", "y", datetime.date(2024, 1, 5)]
+    )
+    assert letters(old["patterns"]) == {"a": 6, "b": 2, "c": 3, "ab": 2, "ac": 3}
+    assert (old["family"], old["weighted"], old["pattern"]) == (
+        sets.family,
+        sets.weighted(),
+        sets[0],
+    )
+    assert list(old["ranked"]) == list(sets.top(2))
+    assert [rule[:3] for rule in old["rules"]] == [({"b"}, {"a"}, 2), ({"a"}, {"c"}, 3)]
+    assert set(old["all_rules"]) == set(sets.rules(min_confidence=0))
+    assert [(*c.items, c.control_count) for c in old["contrasts"]] == [("a", 1), ("c", 0)]
+    assert (old["stats"].output_nodes, old["stats"].input_nodes) == (
+        sets.node_count,
+        sets.stats.input_nodes,
+    )
+    assert old["description"].thresholds[-1].frequent == 5
+    assert (
+        old["by_rows"]
+        == zdd.load(FIXTURES / "rows-v1.zdd")
+        == zdd.mine(old["by_rows"].data, "closed", min_count=1)
+    )
+    assert old["discretizer"].transform([[3]]).items == ("0=(-inf, 5]",)
+    assert unpickled("arrays").counts == sets.to_arrays().counts.tolist()
+    assert unpickled("add")[{"a", "c"}] == 3
+
+
+def test_old_pickles_open_before_zdd_is_imported():
+    for name in ("arrays", "add"):
+        program = f"import pickle; pickle.load(open({str(FIXTURES / name)!r} + '-v1.pickle', 'rb'))"
+        subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_new_pickles_name_no_private_place():
+    named = set()
+
+    class Watching(pickle.Unpickler):
+        def find_class(self, module, name):
+            named.add((module, name))
+            return super().find_class(module, name)
+
+    things = [*unpickled("objects").values(), unpickled("add"), unpickled("arrays")]
+    Watching(io.BytesIO(pickle.dumps(things))).load()
+    ours = {(module, name) for module, name in named if module.startswith("zdd")}
+    assert ours - {("zdd", name) for name in zdd.__all__} == {("zdd", "_unpickle")}

@@ -23,7 +23,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.svm import LinearSVC
 
 import zdd
-from zdd._export.rows import write_rows
+from zdd._io.lines import write_rows
 
 SETS = zdd.mine([["aa", "bb"]] * 5 + [["bb", "SECRET"]] + [["LONER"]] * 5, min_count=5)
 RULES = SETS.rules(min_confidence=0)
@@ -175,7 +175,9 @@ def test_no_separator_frees_a_formula(label):
     texts = [
         written(lambda file: sets.write(file, format="csv")).decode(),
         written(sets.rules(min_confidence=0).write).decode(),
-        written(lambda file: write_rows(sets.data, file, "csv", "csv")).decode(),
+        written(
+            lambda file: write_rows(sets.data._native, sets.data.items, file, "csv", "csv")
+        ).decode(),
     ]
     for text in texts:
         for sep in ",;\t|":

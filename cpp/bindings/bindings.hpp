@@ -37,6 +37,52 @@ struct pybind11::detail::type_caster<zdd::Natural> {
   }
 };
 
+/// A span of items is a list, either way.
+template <>
+struct pybind11::detail::type_caster<std::span<const zdd::Item>> {
+  PYBIND11_TYPE_CASTER(std::span<const zdd::Item>, const_name("list[int]"));
+
+  bool load(handle source, bool convert) {
+    return list.load(source, convert) && (value = static_cast<List&>(list), true);
+  }
+  static handle cast(std::span<const zdd::Item> items, return_value_policy policy, handle parent) {
+    return make_caster<List>::cast(List(items.begin(), items.end()), policy, parent);
+  }
+
+  using List = std::vector<zdd::Item>;
+  make_caster<List> list;
+};
+
+/// Options are tuples of their fields, so that Python can send them to another process.
+template <class Options, class... Fields>
+struct FromTuple {
+  PYBIND11_TYPE_CASTER(Options, py::detail::const_name("tuple"));
+
+  bool load(py::handle source, bool convert) {
+    py::detail::make_caster<std::tuple<Fields...>> fields;
+    if (!fields.load(source, convert)) return false;
+    value = std::make_from_tuple<Options>(static_cast<std::tuple<Fields...>>(std::move(fields)));
+    return true;
+  }
+};
+
+namespace pybind11::detail {
+using namespace zdd;
+using Items = std::vector<Item>;
+using Text = std::string;
+#define ZDD_FROM_TUPLE(Options, ...) \
+  template <>                        \
+  struct type_caster<Options> : FromTuple<Options, __VA_ARGS__> {}
+ZDD_FROM_TUPLE(ItemOrder, ItemOrder::Rule, Items);
+ZDD_FROM_TUPLE(Constraints, size_t, std::optional<size_t>, Items, Items, std::optional<Items>);
+ZDD_FROM_TUPLE(MineOptions, Target, Count, Constraints, Method, ItemOrder, std::optional<Count>);
+ZDD_FROM_TUPLE(ContrastOptions, Count, Count, bool, Constraints);
+ZDD_FROM_TUPLE(RuleOptions, double, double, std::optional<Items>, std::optional<Items>, size_t);
+ZDD_FROM_TUPLE(LineFormat, std::vector<Text>, Text, Text, Text, std::optional<Text>, Text);
+ZDD_FROM_TUPLE(GenerateOptions, Count, Count, double, double, Count, Count);
+ZDD_FROM_TUPLE(AddOptions, ItemOrder, bool, Text);
+}  // namespace pybind11::detail
+
 namespace zdd::bindings {
 
 void bind_dataset(py::module_& module);
@@ -76,6 +122,12 @@ class Released {
 };
 
 using WithoutGil = py::call_guard<Released>;
+
+template <class Work>
+auto without_gil(Work work) {
+  const Released released;
+  return work();
+}
 
 /// Takes over a new reference from the C API, or raises its error.
 inline py::object owned(PyObject* object) {

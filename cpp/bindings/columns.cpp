@@ -76,10 +76,7 @@ SetList group(const std::vector<Entries>& parts, std::size_t n_rows, const Limit
 
 void bind_columns(py::module_& module) {
   module.def("factorize", [](const Array<std::int64_t>& cells, const Limits& limits) {
-    auto [codes, values] = [&] {
-      const Released released;
-      return factorize(to_span(cells), limits);
-    }();
+    auto [codes, values] = without_gil([&] { return factorize(to_span(cells), limits); });
     return std::pair(to_array(std::move(codes)), to_array(std::move(values)));
   });
   module.def("group", &group, WithoutGil());

@@ -53,26 +53,6 @@ py::array_t<T> view_of(const std::vector<T>& values, py::handle owner) {
   return view;
 }
 
-SetList rows_at(const Dataset& data, const Array<std::uint32_t>& array, const Limits& limits) {
-  const std::span<const std::uint32_t> positions = to_span(array);
-  Watch watch(limits);
-  std::size_t entries = 0;
-  for (const std::uint32_t row : positions) {
-    if (row >= data.n_rows()) throw std::out_of_range("there is no such row");
-    entries += data.rows()[row].size();
-    watch.tick();
-  }
-  watch.check(entries * sizeof(Item) + positions.size() * sizeof(std::uint64_t));
-  SetList rows;
-  watch.make_room(rows.items, entries);
-  watch.make_room(rows.offsets, positions.size());
-  for (const std::uint32_t row : positions) {
-    rows.push_back(data.rows()[row]);
-    watch.tick();
-  }
-  return rows;
-}
-
 /// Those below `n_codes`, ascending.
 std::vector<Item> used_codes(const SetList& sets, std::size_t n_codes, const Limits& limits) {
   Watch watch(limits);
@@ -114,6 +94,7 @@ void bind_dataset(py::module_& module) {
         return SetList{to_vector(offsets), to_vector(items)};
       }))
       .def("__len__", &SetList::size)
+      .def_property_readonly("n_entries", [](const SetList& sets) { return sets.items.size(); })
       .def("arrays",
            [](const SetList& sets) {
              return std::pair(to_array(sets.offsets), to_array(sets.items));
@@ -132,7 +113,6 @@ void bind_dataset(py::module_& module) {
       .value("rarest_first", ItemOrder::Rule::rarest_first)
       .value("frequent_first", ItemOrder::Rule::frequent_first)
       .value("item", ItemOrder::Rule::item);
-  py::class_<ItemOrder>(module, "ItemOrder").def(py::init<ItemOrder::Rule, std::vector<Item>>());
 
   py::class_<Dataset>(module, "Dataset")
       .def(py::init([](SetList& rows, std::vector<Count> weights, const Limits& limits) {
@@ -159,15 +139,13 @@ void bind_dataset(py::module_& module) {
              if (row >= data.n_rows()) throw py::index_error();
              return to_vector(data.rows()[row]);
            })
-      .def(
-          "rows_with",
-          [](const Dataset& data, const std::vector<Item>& items) { return data.rows_with(items); },
-          WithoutGil())
-      .def(
-          "count",
-          [](const Dataset& data, const std::vector<Item>& items) { return data.count(items); },
-          WithoutGil())
-      .def("rows_at", &rows_at, WithoutGil())
+      .def("rows_with", &Dataset::rows_with, WithoutGil())
+      .def("count", &Dataset::count, WithoutGil())
+      .def("take",
+           [](const Dataset& data, const Array<std::size_t>& positions, const Limits& limits) {
+             const Released released;
+             return data.take(to_span(positions), limits);
+           })
       .def("equals", &Dataset::operator==, WithoutGil())
       .def("count_for_support", &Dataset::count_for_support);
   module.def("read_fimi", &read_fimi, WithoutGil());

@@ -10,12 +10,9 @@ py::class_<Sets> bind_diagram(py::module_& module, const char* name) {
   py::class_<Sets> type(module, name);
   type.def_property_readonly("node_count", &Sets::node_count)
       .def("nodes", [](const Sets& sets) { return to_tuples(sets.nodes()); })
-      .def("order", [](const Sets& sets) { return to_vector(sets.order()); })
+      .def("order", &Sets::order)
       .def("trimmed", &Sets::trimmed, WithoutGil())
-      .def(
-          "renamed",
-          [](const Sets& sets, const std::vector<Item>& codes) { return sets.renamed(codes); },
-          WithoutGil());
+      .def("renamed", &Sets::renamed, WithoutGil());
   return type;
 }
 
@@ -31,10 +28,6 @@ void bind_family(py::module_& module) {
       .value("meet", SetOperation::meet)
       .value("join", SetOperation::join);
 
-  py::class_<Constraints>(module, "Constraints")
-      .def(py::init<std::size_t, std::optional<std::size_t>, std::vector<Item>, std::vector<Item>,
-                    std::optional<std::vector<Item>>>());
-
   bind_diagram<Family>(module, "Family")
       .def(py::init([](const SetList& sets, const Limits& limits) {
         const Released released;
@@ -43,8 +36,7 @@ void bind_family(py::module_& module) {
       .def_property_readonly("empty", &Family::empty)
       .def("prefix_tree_nodes", &Family::prefix_tree_nodes, WithoutGil())
       .def("size", &Family::size, WithoutGil())
-      .def("contains", [](const Family& family,
-                          const std::vector<Item>& items) { return family.contains(items); })
+      .def("contains", &Family::contains)
       .def("by_length", &Family::by_length, WithoutGil())
       .def("by_item", &Family::by_item, WithoutGil())
       .def("slice", &Family::slice, WithoutGil())
@@ -68,8 +60,7 @@ void bind_family(py::module_& module) {
           },
           WithoutGil())
       .def_property_readonly("total", &WeightedFamily::total)
-      .def("weight", [](const WeightedFamily& family,
-                        const std::vector<Item>& items) { return family[items]; })
+      .def("weight", &WeightedFamily::operator[])
       .def("family", &WeightedFamily::family, WithoutGil())
       .def("add", &WeightedFamily::add, WithoutGil())
       .def("equals", &WeightedFamily::equals, WithoutGil());

@@ -6,7 +6,7 @@ namespace {
 
 void raise(const char* name, const std::exception& error) {
   // A message may hold a file name, which need not be UTF-8.
-  py::set_error(py::module_::import("zdd._errors").attr(name),
+  py::set_error(py::module_::import("zdd._basics.errors").attr(name),
                 owned(PyUnicode_DecodeFSDefault(error.what())));
 }
 
@@ -29,10 +29,9 @@ void translate(std::exception_ptr thrown) {
   }
 }
 
-/// Polls for Ctrl-C, and reports to `progress` unless it is None. `spent` seconds of the timeout
-/// are gone.
+/// Polls for Ctrl-C, and reports to `progress` unless it is None.
 Limits make_limits(std::optional<double> timeout, std::optional<std::size_t> max_memory,
-                   unsigned threads, py::object progress, double spent) {
+                   unsigned threads, py::object progress, const Limits* whole) {
   // The engine copies and drops its Limits without the GIL.
   std::shared_ptr<py::object> report;
   if (!progress.is_none())
@@ -40,24 +39,32 @@ Limits make_limits(std::optional<double> timeout, std::optional<std::size_t> max
       const py::gil_scoped_acquire gil;
       delete held;
     });
-  using namespace std::chrono;
-  const auto started = steady_clock::now() - round<steady_clock::duration>(duration<double>(spent));
-  return {timeout, max_memory, threads,
+  return {timeout,
+          max_memory,
+          threads,
           [report](double share) {
             if (!Py_IsInitialized()) return;
             const py::gil_scoped_acquire gil;
             if (PyErr_CheckSignals() != 0) throw py::error_already_set();
             if (report) call_python(*report, share);
           },
-          started};
+          std::nullopt,
+          whole ? whole->whole : nullptr};
 }
 
 }  // namespace
 
 PYBIND11_MODULE(_core, module) {
   py::register_local_exception_translator(translate);
-  py::class_<Limits>(module, "Limits").def(py::init(&make_limits));
-  module.def("memory_budget", &memory_budget);
+  py::class_<Limits>(module, "Limits")
+      .def(py::init(&make_limits))
+      .def("opened", &one_budget)
+      .def("memory_budget", &memory_budget)
+      .def("check", [](const Limits& limits, std::size_t bytes, std::optional<double> share) {
+        Watch watch(limits);
+        if (share) watch.report_progress(*share);
+        watch.check(bytes);
+      });
   module.def("simd_level", &simd_level);
   bind_dataset(module);
   bind_family(module);

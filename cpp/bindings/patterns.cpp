@@ -26,15 +26,13 @@ void bind_patterns(py::module_& module) {
            [](const Patterns& patterns) {
              const Stats& stats = patterns.stats();
              return std::tuple(stats.seconds, stats.output_nodes, stats.total_nodes,
-                               stats.cache_hits, stats.bytes, stats.parallel_seconds,
-                               stats.longest_task_seconds);
+                               stats.cache_hits, stats.bytes);
            })
-      .def("contains", [](const Patterns& patterns,
-                          const std::vector<Item>& items) { return patterns.contains(items); })
+      .def("contains", &Patterns::contains)
       .def("family", &Patterns::family, py::return_value_policy::copy, WithoutGil())
       .def("weighted", &Patterns::weighted, WithoutGil())
       .def("size", &Patterns::size, WithoutGil())
-      .def("order", [](const Patterns& patterns) { return to_vector(patterns.order()); })
+      .def("order", &Patterns::order)
       .def("by_length", &Patterns::by_length, WithoutGil())
       .def("by_item", &Patterns::by_item, WithoutGil())
       .def("by_count", &Patterns::by_count, WithoutGil())
@@ -55,15 +53,26 @@ void bind_patterns(py::module_& module) {
         };
         write_lines(patterns, sink, format, limits);
       });
-  using Text = std::string;
-  py::class_<LineFormat>(module, "LineFormat")
-      .def(py::init<std::vector<Text>, Text, Text, Text, std::optional<Text>, Text>());
+  using Texts = std::vector<std::string>;
+  py::class_<TableWriter>(module, "TableWriter")
+      .def(py::init<Texts, Texts, std::string, std::string>())
+      .def("lines", [](const TableWriter& writer, const py::list& cells, const Limits& limits) {
+        std::vector<TextColumn> columns;
+        for (const py::handle column : cells) {
+          if (py::isinstance<SetList>(column)) {
+            columns.emplace_back(column.cast<const SetList*>());
+          } else if (py::isinstance<Array<double>>(column)) {
+            columns.emplace_back(to_span(py::reinterpret_borrow<Array<double>>(column)));
+          } else if (py::isinstance<Array<Count>>(column)) {
+            columns.emplace_back(to_span(py::reinterpret_borrow<Array<Count>>(column)));
+          } else {
+            throw py::type_error("a column must be sets, or an array of uint64 or float64");
+          }
+        }
+        return py::bytes(without_gil([&] { return writer.lines(columns, limits); }));
+      });
 
-  py::class_<MineOptions>(module, "MineOptions")
-      .def(py::init<Target, Count, Constraints, Method, ItemOrder, std::optional<std::uint64_t>>());
   module.def("mine", &mine, WithoutGil());
-  py::class_<ContrastOptions>(module, "ContrastOptions")
-      .def(py::init<Count, Count, bool, Constraints>());
   module.def("contrast", &contrast, WithoutGil());
   module.def("covering_rows", &covering_rows, WithoutGil());
   module.def("count_each", &count_each, WithoutGil());

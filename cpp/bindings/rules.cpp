@@ -26,14 +26,9 @@ void bind_rules(py::module_& module) {
       .def_readonly("consequents", &RuleBatch::consequents)
       .def("counts", [](const RuleBatch& rules) { return to_array(rules.counts); })
       .def("measure", [](const RuleBatch& rules, Measure what, Count total, const Limits& limits) {
-        return to_array([&] {
-          const Released released;
-          return measure(rules, what, total, limits);
-        }());
+        return to_array(without_gil([&] { return measure(rules, what, total, limits); }));
       });
 
-  py::class_<RuleOptions>(module, "RuleOptions")
-      .def(py::init<double, double, std::optional<Items>, std::optional<Items>, std::size_t>());
   py::class_<Rules>(module, "Rules")
       .def(py::init<Patterns, RuleOptions>())
       .def("size", &Rules::size, WithoutGil())

@@ -8,10 +8,8 @@ namespace {
 template <class Object>
 py::bytes bytes_of(const Object& object, std::string labels, std::string row_ids,
                    const Limits& limits) {
-  return [&] {
-    const Released released;
-    return to_bytes({object, std::move(labels), std::move(row_ids)}, limits);
-  }();
+  return without_gil(
+      [&] { return to_bytes({object, std::move(labels), std::move(row_ids)}, limits); });
 }
 
 }  // namespace
@@ -32,10 +30,7 @@ void bind_saved(py::module_& module) {
       .def("to_bytes", &bytes_of<Patterns>);
   module.def("from_bytes",
              [](std::string_view bytes, const std::string& name, const Limits& limits) {
-               const Saved saved = [&] {
-                 const Released released;
-                 return from_bytes(bytes, name, limits);
-               }();
+               const Saved saved = without_gil([&] { return from_bytes(bytes, name, limits); });
                return py::make_tuple(saved.object, saved.n_codes, py::bytes(saved.labels),
                                      py::bytes(saved.row_ids));
              });

@@ -24,12 +24,15 @@ add_library(zdd STATIC
   mining/long_rows.cpp
   mining/mine.cpp
   mining/problem.cpp
+  query/by_items.cpp
+  query/by_rows.cpp
   query/counted.cpp
   query/covers.cpp
   query/cursor.cpp
   query/patterns.cpp
-  query/row_form.cpp
+  query/ranked.cpp
   query/row_stack.cpp
+  query/sieve.cpp
   query/spectrum.cpp
   query/text.cpp
   query/top.cpp
@@ -48,7 +51,8 @@ add_library(zdd STATIC
   saved/checksum.cpp
   saved/load.cpp
   saved/save.cpp
-  search/forks.cpp
+  schedule/in_pieces.cpp
+  schedule/on_threads.cpp
   search/generators.cpp
   search/query.cpp
 )
@@ -61,7 +65,7 @@ target_include_directories(zdd INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INC
 target_link_libraries(zdd PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 # These are compiled once for each instruction set; runtime/simd_begin.hpp says how.
-set(vectorised search/search.cpp search/narrower.cpp data/fimi_scan.cpp)
+set(vectorised search/search.cpp search/narrower.cpp query/closure_sieve.cpp data/fimi_scan.cpp)
 set(levels 0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND levels 1 2)

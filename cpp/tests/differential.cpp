@@ -170,6 +170,17 @@ bool filters_agree(const Patterns& sets, const Counts& members, std::mt19937_64&
          Manager(all.order()).add(all).filter(wanted).freeze() == part;
 }
 
+/// Judges the members by each target.
+bool sieves_agree(const Patterns& sets, const Counts& members, const BruteForce& brute,
+                  const Limits& limits) {
+  return std::ranges::all_of(
+      std::array{Target::closed, Target::maximal, Target::generators}, [&](Target target) {
+        Counts expected = brute.select(target);
+        std::erase_if(expected, [&](const auto& entry) { return !members.contains(entry.first); });
+        return counts_of(sets.only(target, limits).to_batch()) == expected;
+      });
+}
+
 /// Tries every split with one or two items in the consequent.
 bool rules_agree(const Patterns& sets, const Counts& members, const Counts& frequent) {
   constexpr double kConfidence = 0.5;
@@ -306,6 +317,7 @@ bool check(std::uint64_t seed, std::uint64_t& runs) {
       if (counts_of(found) == expected && (!best || found.sets == best->sets) &&
           (random() % 16 != 0 ||
            (queries_agree(sets, expected, limits) && filters_agree(sets, expected, random) &&
+            sieves_agree(sets, expected, brute, limits) &&
             rules_agree(sets, expected, brute.select(Target::frequent)))))
         continue;
       std::cerr << "seed " << seed << " differs: target " << static_cast<int>(target) << ", method "

@@ -1,31 +1,39 @@
 """Mine frequent, closed and maximal itemsets into a decision diagram."""
 
-from zdd import plot
-from zdd._add import Add, Sparseness, growth, load_add, sparseness
-from zdd._contrast import Contrast, Contrasts, contrast
+from zdd import _old_pickles, plot
+from zdd._basics import version as _version
+from zdd._basics.errors import InputError, MemoryLimitError, TimeLimitError, ZddError
+from zdd._basics.intervals import Interval
+from zdd._basics.limits import limits
+from zdd._basics.pickling import _unpickle as _unpickle
 from zdd._core import simd_level
-from zdd._dataset import Dataset
-from zdd._discretize import Discretizer, Interval
-from zdd._errors import InputError, MemoryLimitError, TimeLimitError, ZddError
-from zdd._family import Family
-from zdd._generate import generate
-from zdd._limits import limits
-from zdd._matrix import Matrix, read_matrix
-from zdd._mine import mine
-from zdd._patterns import Pattern, Patterns
-from zdd._read import read
-from zdd._rules import Rule, Rules
-from zdd._saved import load
-from zdd._stats import Stats
-from zdd._weighted import WeightedFamily
+from zdd._io.rows import Matrix
+from zdd._nouns.add import Add
+from zdd._nouns.contrasts import Contrast, Contrasts
+from zdd._nouns.dataset import Dataset
+from zdd._nouns.description import Description, Sparseness, Threshold
+from zdd._nouns.discretizer import Discretizer
+from zdd._nouns.family import Family
+from zdd._nouns.patterns import Arrays, Pattern, Patterns
+from zdd._nouns.rules import Rule, Rules
+from zdd._nouns.stats import Stats
+from zdd._nouns.weighted import WeightedFamily
+from zdd._verbs.add import growth, load_add, sparseness
+from zdd._verbs.contrast import contrast
+from zdd._verbs.generate import generate
+from zdd._verbs.load import load
+from zdd._verbs.mine import mine
+from zdd._verbs.read import read, read_matrix
 
-__version__ = "0.1.0"
+__version__ = _version.NUMBER
 
 __all__ = [
     "Add",
+    "Arrays",
     "Contrast",
     "Contrasts",
     "Dataset",
+    "Description",
     "Discretizer",
     "Family",
     "InputError",
@@ -38,6 +46,7 @@ __all__ = [
     "Rules",
     "Sparseness",
     "Stats",
+    "Threshold",
     "TimeLimitError",
     "WeightedFamily",
     "ZddError",
@@ -59,3 +68,4 @@ __all__ = [
 for _name in __all__:
     if isinstance(globals()[_name], type):
         globals()[_name].__module__ = __name__
+_old_pickles.register()

@@ -10,14 +10,16 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from zdd._arguments import optional_module
-from zdd._files import writing
+from zdd._basics.late import optional_module
+from zdd._io.files import writing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from zdd import Family, Patterns, Rules
+    from zdd._nouns.family import Family
+    from zdd._nouns.patterns import Patterns
+    from zdd._nouns.rules import Rules
 
 __all__ = ["growth", "lengths", "rules", "sweep", "thresholds"]
 

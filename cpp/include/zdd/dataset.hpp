@@ -71,6 +71,8 @@ class Dataset {
   /// The positions of the rows that hold all of `items`.
   std::vector<std::size_t> rows_with(std::span<const Item> items) const;
   bool holds(std::size_t row, std::span<const Item> items) const;
+  /// The rows at these positions, with their weights and the same codes.
+  Dataset take(std::span<const std::size_t> positions, const Limits& limits = {}) const;
   /// The total weight of the rows that hold `items`.
   Count count(std::span<const Item> items) const;
   /// The least count whose quotient by the total weight, as a double, is at least `support`.
@@ -83,6 +85,7 @@ class Dataset {
     std::vector<std::uint64_t> labels;
     std::vector<Count> item_counts = {};
     Count total_weight = 0;
+    std::shared_ptr<const void> holding = {};
   };
   std::shared_ptr<const Storage> storage_;
 };

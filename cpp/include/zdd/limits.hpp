@@ -11,6 +11,10 @@
 
 namespace zdd {
 
+namespace detail {
+class Budget;
+}
+
 /// Bounds on one call. A call that passes one throws, and leaves its arguments as they were.
 struct Limits {
   /// Wall-clock seconds.
@@ -25,11 +29,16 @@ struct Limits {
   /// When the timeout starts, so that several calls can share one. By default, when the call does.
   /// Cursors and managers ignore it.
   std::optional<std::chrono::steady_clock::time_point> started = {};
+  /// Set by `one_budget`: the call is a step of that longer one, and is held to its limits too.
+  std::shared_ptr<detail::Budget> whole = {};
 };
 
-namespace detail {
+/// Opens one budget for several calls, which are each given the limits that this returns. They
+/// share the timeout and the memory, in which the datasets and diagrams that they make count until
+/// dropped.
+Limits one_budget(const Limits& limits);
 
-class Budget;
+namespace detail {
 
 /// Asks for huge pages under a large block, which saves most of its page faults.
 void prefer_huge_pages(void* block, std::size_t bytes);
@@ -72,6 +81,8 @@ class Watch {
 
   /// Throws if the time is up, if `poll` does, or if `bytes_in_use` are more than the budget.
   void check(std::size_t bytes_in_use = 0);
+  /// Gives `poll` the share of the work that is done.
+  void report_progress(double share);
   /// Counts one step of a few nanoseconds, and says when it is time to check.
   bool is_due() { return ++steps_ % (1 << 16) == 0; }
   void tick() {

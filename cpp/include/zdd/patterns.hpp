@@ -14,7 +14,7 @@
 namespace zdd {
 
 namespace detail {
-struct Result;
+class Result;
 }
 
 /// What a mining run cost.
@@ -24,9 +24,6 @@ struct Stats {
   std::uint64_t total_nodes = 0;   ///< made during the run
   std::uint64_t cache_hits = 0;
   std::uint64_t bytes = 0;  ///< the most that the run had allocated at once
-  // How well it spread over threads. Both are 0 on one thread, and neither is saved.
-  double parallel_seconds = 0;
-  double longest_task_seconds = 0;  ///< of the pieces of work that could not be split
 };
 
 /// Sets with their counts, laid end to end.
@@ -37,10 +34,6 @@ struct Batch {
   std::size_t size() const { return counts.size(); }
   std::size_t capacity_bytes() const {
     return sets.capacity_bytes() + counts.capacity() * sizeof(Count);
-  }
-  void push_back(std::span<const Item> set, Count count) {
-    sets.push_back(set);
-    counts.push_back(count);
   }
 };
 

@@ -37,7 +37,7 @@ CuddManager::~CuddManager() {
 
 CuddManager::Shared CuddManager::edit(Shared add, Budget& budget, Work work) {
   constexpr auto kGrace = 50ms;  // most steps end within it, and then no thread is left behind
-  const auto own = std::make_shared<Budget>(Limits{.max_memory = budget.allowance()});
+  const auto own = budget.apart();
   std::promise<Shared> promise;
   std::future<Shared> edited = promise.get_future();
   std::thread editor;
@@ -95,6 +95,7 @@ void CuddManager::open() {
   cudd.RegisterOutOfMemoryCallback(manager_, cudd.OutOfMemSilent);
   cudd.RegisterTerminationCallback(manager_, should_stop, this);
   zero_ = constant(0);
+  root_ = constant(0);
   for (Level variable = 0; variable < height; ++variable)
     tests_.push_back(referenced(cudd.addIthVar(manager_, static_cast<int>(variable))));
 }
@@ -126,10 +127,9 @@ DdNode* CuddManager::node(Level level, DdNode* with, DdNode* without) {
   return referenced(cudd.addIte(manager_, tests_[variables_->height() - level], with, without));
 }
 
-void CuddManager::finish(DdNode* root) {
+void CuddManager::finish() {
   for (DdNode* test : std::exchange(tests_, {})) release(test);
-  root_ = root;
-  node_count_ = static_cast<unsigned>(cudd.DagSize(root));
+  node_count_ = static_cast<unsigned>(cudd.DagSize(root_));
   const std::span<const Item> starting = variables_->from_root();
   depths_.resize(starting.size());
   items_.resize(starting.size());
@@ -149,7 +149,7 @@ void CuddManager::sift() {
   cudd.SetSiftMaxSwap(manager_, INT_MAX);
   // It reports success when it is cut short.
   if (!cudd.ReduceHeap(manager_, cudd::kReorderSift, 0) || failure_) throw_failure();
-  finish(root_);
+  finish();
 }
 
 std::uint32_t CuddManager::depth(DdNode* f) const {

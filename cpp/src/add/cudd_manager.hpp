@@ -3,6 +3,7 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "cudd_table.hpp"
@@ -42,13 +43,15 @@ class CuddManager {
   }
   /// One look-up, as both children lie below `level` of the starting order.
   DdNode* node(Level level, DdNode* with, DdNode* without);
-  DdNode* sum(DdNode* f, DdNode* g) {
-    return referenced(cudd.addApply(manager_, cudd.addPlus, f, g));
-  }
   void release(DdNode* f) { cudd.RecursiveDeref(manager_, f); }
 
-  /// Makes `root` the ADD, and lets go of everything else.
-  void finish(DdNode* root);
+  /// Adds `f` to the ADD, which starts as 0, and releases it.
+  void add(DdNode* f) {
+    release(std::exchange(root_, referenced(cudd.addApply(manager_, cudd.addPlus, root_, f))));
+    release(f);
+  }
+  /// Lets go of everything but the ADD.
+  void finish();
   void sift();
 
   DdNode* root() const { return root_; }

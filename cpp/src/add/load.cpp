@@ -61,15 +61,13 @@ void build_bottom_up(const Diagram& rows, CuddManager& add, Budget& budget) {
                              : add.node(level, raised(hi, level - 1), raised(lo, level - 1)),
                   level};
   }
-  DdNode* const root = raised(rows.root, rows.order->height());
+  add.add(raised(rows.root, rows.order->height()));
   for (NodeId id = 0; id < rows.size(); ++id)
     if (id != rows.root) add.release(images[id].node);
-  add.finish(root);
 }
 
 /// BDT2BDD. The paper joins rows by OR, but the leaves are multiplicities, so they add.
-DdNode* add_rows(CuddManager& add, DdNode* so_far, const SetList& rows,
-                 std::span<const Count> weights) {
+void add_rows(CuddManager& add, const SetList& rows, std::span<const Count> weights) {
   const Order& order = add.variables();
   for (std::size_t row = 0; row < rows.size(); ++row) {
     std::vector<Level> held = order.path(rows[row]);
@@ -82,10 +80,8 @@ DdNode* add_rows(CuddManager& add, DdNode* so_far, const SetList& rows,
       add.release(std::exchange(
           cube, holds ? add.node(level, cube, add.zero()) : add.node(level, add.zero(), cube)));
     }
-    add.release(std::exchange(so_far, add.sum(so_far, cube)));
-    add.release(cube);
+    add.add(cube);
   }
-  return so_far;
 }
 
 std::shared_ptr<CuddManager> load(const cudd::Table& table, const Dataset& data,
@@ -93,12 +89,12 @@ std::shared_ptr<CuddManager> load(const cudd::Table& table, const Dataset& data,
   require_exact_leaves(data.total_weight());
   const SharedDiagram rows = diagram_of_rows(data, order, budget);
   require_room(*rows, budget);
-  return CuddManager::edit(
-      std::make_shared<CuddManager>(table, rows->order), budget,
-      [rows, data, stream](CuddManager& add, Budget& own) {
-        if (!stream) return build_bottom_up(*rows, add, own);
-        add.finish(add_rows(add, add.constant(0), data.rows(), data.weights()));
-      });
+  return CuddManager::edit(std::make_shared<CuddManager>(table, rows->order), budget,
+                           [rows, data, stream](CuddManager& add, Budget& own) {
+                             stream ? add_rows(add, data.rows(), data.weights())
+                                    : build_bottom_up(*rows, add, own);
+                             add.finish();
+                           });
 }
 
 }  // namespace
@@ -123,7 +119,6 @@ Add Add::reorder(const Limits& limits) const {
 struct AddStream::State {
   Budget budget;
   CuddManager::Shared add;  // null once the stream has ended or failed
-  std::shared_ptr<DdNode*> so_far = std::make_shared<DdNode*>();
   Count total_weight = 0;
 
   CuddManager::Shared take() {
@@ -136,11 +131,7 @@ AddStream::AddStream(std::vector<Item> order, const std::string& last_resort_lib
                      const Limits& limits)
     : state_(new State{Budget(limits), std::make_shared<CuddManager>(
                                            cudd::find(last_resort_library),
-                                           std::make_shared<const Order>(std::move(order)))}) {
-  state_->add = CuddManager::edit(
-      state_->take(), state_->budget,
-      [so_far = state_->so_far](CuddManager& add, Budget&) { *so_far = add.constant(0); });
-}
+                                           std::make_shared<const Order>(std::move(order)))}) {}
 
 AddStream::~AddStream() = default;
 
@@ -152,16 +143,14 @@ void AddStream::push(const SetList& rows, std::span<const Count> weights) {
     require_exact_leaves(weights.empty() ? 1 : weights[row]);
     require_exact_leaves(state_->total_weight += weights.empty() ? 1 : weights[row]);
   }
-  state_->add = CuddManager::edit(
-      std::move(taken), state_->budget,
-      [so_far = state_->so_far, rows, weights = std::vector(weights.begin(), weights.end())](
-          CuddManager& add, Budget&) { *so_far = add_rows(add, *so_far, rows, weights); });
+  state_->add = CuddManager::edit(std::move(taken), state_->budget,
+                                  [rows, weights = std::vector(weights.begin(), weights.end())](
+                                      CuddManager& add, Budget&) { add_rows(add, rows, weights); });
 }
 
 Add AddStream::finish() {
-  return Add(CuddManager::edit(
-      state_->take(), state_->budget,
-      [so_far = state_->so_far](CuddManager& add, Budget&) { add.finish(*so_far); }));
+  return Add(CuddManager::edit(state_->take(), state_->budget,
+                               [](CuddManager& add, Budget&) { add.finish(); }));
 }
 
 }  // namespace zdd

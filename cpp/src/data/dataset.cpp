@@ -112,7 +112,8 @@ Dataset::Dataset(SetList rows, std::vector<Count> weights, std::vector<std::uint
   if (!labels.empty() && labels.size() < n_codes)
     throw std::invalid_argument("labels must have a value for each code");
 
-  const detail::Charge charge(budget, n_codes * sizeof(Count));
+  const detail::Holding holding =
+      budget.hold(rows.items.size() * sizeof(Item) + (rows.size() + weights.size() + n_codes) * 8);
   const Count total = weights.empty() ? rows.size() : total_of(weights);
   if (total == rows.size()) weights = {};
 
@@ -125,8 +126,8 @@ Dataset::Dataset(SetList rows, std::vector<Count> weights, std::vector<std::uint
     for (std::size_t row = 0; row < rows.size(); ticker.tick(1 + rows[row++].size()))
       for (const Item item : rows[row]) counts[item] += weights[row];
   }
-  storage_ = std::make_shared<const Storage>(
-      Storage{std::move(rows), std::move(weights), std::move(labels), std::move(counts), total});
+  storage_ = std::make_shared<const Storage>(Storage{
+      std::move(rows), std::move(weights), std::move(labels), std::move(counts), total, holding});
 }
 
 Dataset::Dataset(const std::vector<std::vector<Item>>& rows, std::vector<Count> weights)
@@ -139,6 +140,28 @@ std::uint64_t Dataset::label(Item code) const {
 bool Dataset::holds(std::size_t row, std::span<const Item> items) const {
   return std::ranges::all_of(
       items, [&](Item item) { return std::ranges::binary_search(rows()[row], item); });
+}
+
+Dataset Dataset::take(std::span<const std::size_t> positions, const Limits& limits) const {
+  detail::Budget budget(limits);
+  detail::Ticker ticker(budget);
+  std::size_t entries = 0;
+  for (const std::size_t row : positions) {
+    if (row >= n_rows()) throw std::out_of_range("there is no such row");
+    entries += rows()[row].size();
+    ticker.tick();
+  }
+  budget.require_room(entries * sizeof(Item) + positions.size() * 8);
+  SetList taken;
+  std::vector<Count> their_weights;
+  make_room(taken.items, entries, budget);
+  make_room(taken.offsets, positions.size(), budget);
+  for (const std::size_t row : positions) {
+    taken.push_back(rows()[row]);
+    if (!weights().empty()) their_weights.push_back(weight(row));
+    ticker.tick(4);
+  }
+  return Dataset(std::move(taken), std::move(their_weights), storage_->labels, budget.limits());
 }
 
 std::vector<std::size_t> Dataset::rows_with(std::span<const Item> items) const {

@@ -75,6 +75,7 @@ class Parser {
     }
     end_row(rows_.items.size());
     std::vector<std::uint64_t> labels = assign_codes();
+    charge_.set(0);  // the dataset holds it
     return Dataset(std::move(rows_), {}, std::move(labels), budget_.limits());
   }
 

@@ -13,4 +13,9 @@ std::vector<Item> arrange(const Dataset& data, const ItemOrder& order);
 /// The items of `order` that reach `min_count`, last first.
 std::vector<Item> frequent_items(const Dataset& data, std::span<const Item> order, Count min_count);
 
+inline bool is_any_in_every_row(const Dataset& data, std::span<const Item> items) {
+  return std::ranges::any_of(
+      items, [&](Item item) { return data.item_counts()[item] == data.total_weight(); });
+}
+
 }  // namespace zdd::detail

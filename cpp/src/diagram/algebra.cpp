@@ -1,5 +1,8 @@
 #include "diagram/algebra.hpp"
 
+#include "diagram/extremal.hpp"
+#include "diagram/frozen.hpp"
+
 namespace zdd::detail {
 namespace {
 
@@ -14,30 +17,6 @@ struct Own {
 /// The same, for subtracting a family that has few of the other's sets.
 struct Sketched : Own {
   Sketches& sketches;
-};
-
-/// A frozen, plain operand in the forest's order. Only the nodes that the answer keeps are copied.
-class Frozen {
- public:
-  Frozen(Forest& forest, const Diagram& diagram)
-      : forest_(forest), diagram_(diagram), copies_(forest.budget(), diagram.size(), kEmpty) {
-    copies_[kUnit] = kUnit;
-  }
-
-  Node operator[](NodeId id) const { return diagram_[id]; }
-  NodeId kept(NodeId f) { return copies_[f] != kEmpty || f == kEmpty ? copies_[f] : copy(f); }
-
- private:
-  NodeId copy(NodeId f) {
-    forest_.tick();
-    const Node n = diagram_[f];
-    const NodeId lo = kept(n.lo);
-    return copies_[f] = forest_.make(n.level, kept(n.hi), lo);
-  }
-
-  Forest& forest_;
-  const Diagram& diagram_;
-  Buffer<NodeId> copies_;
 };
 
 /// Every set operation is this recurrence. `Operand` is Own, or a reference to one of the others.
@@ -78,19 +57,26 @@ NodeId combine(Forest& forest, NodeId f, NodeId g) {
   return combine<operation>(Own{forest}, f, Own{forest}, g, forest);
 }
 
-template <Operation operation>
-NodeId combine(Forest& forest, const Diagram& f, const Diagram& g) {
-  Frozen fs(forest, f), gs(forest, g);
-  return combine<operation, Frozen&>(fs, f.root, gs, g.root, forest);
+template <class Operand>
+std::optional<NodeId> combine(SetOperation operation, Operand fs, NodeId f, Operand gs, NodeId g,
+                              Forest& forest) {
+  switch (operation) {
+    case SetOperation::unite:
+      return combine<Operation::unite, Operand>(fs, f, gs, g, forest);
+    case SetOperation::intersect:
+      return combine<Operation::intersect, Operand>(fs, f, gs, g, forest);
+    case SetOperation::subtract:
+      return combine<Operation::subtract, Operand>(fs, f, gs, g, forest);
+    case SetOperation::symmetric_difference:
+      return combine<Operation::symmetric_difference, Operand>(fs, f, gs, g, forest);
+    default:
+      return std::nullopt;
+  }
 }
 
 }  // namespace
 
 NodeId unite(Forest& forest, NodeId f, NodeId g) { return combine<Operation::unite>(forest, f, g); }
-
-NodeId intersect(Forest& forest, NodeId f, NodeId g) {
-  return combine<Operation::intersect>(forest, f, g);
-}
 
 NodeId subtract(Forest& forest, NodeId f, NodeId g) {
   return combine<Operation::subtract>(forest, f, g);
@@ -101,26 +87,22 @@ NodeId subtract(Sketches& sketches, NodeId f, NodeId g) {
   return combine<Operation::subtract, Sketched&>(both, f, both, g, sketches.forest());
 }
 
-NodeId symmetric_difference(Forest& forest, NodeId f, NodeId g) {
-  return combine<Operation::symmetric_difference>(forest, f, g);
-}
-
 NodeId add(Forest& forest, NodeId f, NodeId g) { return combine<Operation::add>(forest, f, g); }
 
-std::optional<NodeId> combine_frozen(Forest& forest, SetOperation operation, const Diagram& f,
-                                     const Diagram& g) {
-  switch (operation) {
-    case SetOperation::unite:
-      return combine<Operation::unite>(forest, f, g);
-    case SetOperation::intersect:
-      return combine<Operation::intersect>(forest, f, g);
-    case SetOperation::subtract:
-      return combine<Operation::subtract>(forest, f, g);
-    case SetOperation::symmetric_difference:
-      return combine<Operation::symmetric_difference>(forest, f, g);
-    default:
-      return std::nullopt;
+NodeId apply(Forest& forest, SetOperation operation, NodeId f, NodeId g) {
+  if (const auto sets = combine(operation, Own{forest}, f, Own{forest}, g, forest)) return *sets;
+  if (operation == SetOperation::meet) return meet(forest, f, g);
+  if (operation == SetOperation::join) return join(forest, f, g);
+  return union_max(forest, maximal(forest, f), maximal(forest, g));
+}
+
+NodeId apply(Forest& forest, SetOperation operation, const Diagram& f, const Diagram& g) {
+  if (std::ranges::equal(f.order->from_root(), g.order->from_root())) {
+    Frozen fs(forest, f), gs(forest, g);
+    if (const auto sets = combine<Frozen&>(operation, fs, f.root, gs, g.root, forest)) return *sets;
   }
+  const NodeId first = forest.thaw(f);
+  return apply(forest, operation, first, forest.thaw(g));
 }
 
 NodeId attach(Forest& forest, NodeId f, Level level) {

@@ -7,14 +7,12 @@
 namespace zdd::detail {
 
 NodeId unite(Forest& forest, NodeId f, NodeId g);
-NodeId intersect(Forest& forest, NodeId f, NodeId g);
 NodeId subtract(Forest& forest, NodeId f, NodeId g);
-NodeId symmetric_difference(Forest& forest, NodeId f, NodeId g);
 
-/// One of those four on frozen families in the forest's order, which is quicker than thawing them.
-/// Nothing for another operation. The forest's cache must be unused, and is of no use afterwards.
-std::optional<NodeId> combine_frozen(Forest& forest, SetOperation operation, const Diagram& f,
-                                     const Diagram& g);
+NodeId apply(Forest& forest, SetOperation operation, NodeId f, NodeId g);
+/// The same on frozen families, which are thawed only where they must be. The forest's cache must
+/// be unused, and is of no use afterwards.
+NodeId apply(Forest& forest, SetOperation operation, const Diagram& f, const Diagram& g);
 
 /// For many subtractions in one forest, of plain families that share few sets.
 NodeId subtract(Sketches& sketches, NodeId f, NodeId g);

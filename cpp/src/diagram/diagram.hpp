@@ -6,6 +6,7 @@
 
 #include "diagram/node.hpp"
 #include "diagram/order.hpp"
+#include "runtime/budget.hpp"
 #include "zdd/family.hpp"
 
 namespace zdd::detail {
@@ -20,6 +21,7 @@ struct Diagram {
   SharedOrder order;
   /// In a weighted diagram, each node's total weight, or kSaturated. Else empty.
   std::vector<Count> totals = {};
+  Holding holding = {};
 
   /// Of a sink or a leaf.
   Count weight(NodeId id) const { return id <= kUnit ? id : totals[id]; }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "diagram/algebra.hpp"
 #include "diagram/extremal.hpp"
 #include "diagram/filter.hpp"
 #include "diagram/fold.hpp"
-#include "diagram/set_operation.hpp"
 
 namespace zdd {
 
@@ -58,12 +58,8 @@ std::map<Item, Natural> Family::by_item(const Limits& limits) const {
 Family Family::combine(SetOperation operation, const Family& other, const Limits& limits) const {
   const Diagram &f = *diagram_, &g = *other.diagram_;
   Budget budget(limits);
-  return Family(derive(merge_orders(f.order, g.order), budget, [&](Forest& forest) {
-    if (std::ranges::equal(order(), other.order()))
-      if (const auto combined = combine_frozen(forest, operation, f, g)) return *combined;
-    const NodeId first = forest.thaw(f);
-    return apply(forest, operation, first, forest.thaw(g));
-  }));
+  return Family(derive(merge_orders(f.order, g.order), budget,
+                       [&](Forest& forest) { return apply(forest, operation, f, g); }));
 }
 
 Family Family::filter(const Constraints& constraints, const Limits& limits) const {

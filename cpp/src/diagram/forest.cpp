@@ -153,12 +153,11 @@ SharedDiagram Forest::freeze(NodeId root) {
   std::vector<Node>& nodes = diagram->nodes;
   const bool weighted = !leaves_.empty();
   bool reaches_leaf = false;
-  Charge charge(*budget_);
   diagram->order = order_;
   diagram->root = copy_reachable(
       *this, root, *budget_,
       [&](std::size_t reached) {
-        charge.set(reached * (sizeof(Node) + weighted * sizeof(Count)));
+        diagram->holding = budget_->hold(reached * (sizeof(Node) + weighted * sizeof(Count)));
         nodes.reserve(reached + 2);
         prefer_huge_pages(nodes.data(), reached * sizeof(Node));
         nodes.assign({store_[kEmpty], store_[kUnit]});

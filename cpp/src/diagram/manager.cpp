@@ -1,8 +1,8 @@
 #include "zdd/manager.hpp"
 
+#include "diagram/algebra.hpp"
 #include "diagram/extremal.hpp"
 #include "diagram/filter.hpp"
-#include "diagram/set_operation.hpp"
 
 namespace zdd {
 

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "diagram/algebra.hpp"
+#include "diagram/frozen.hpp"
 #include "runtime/growing.hpp"
 
 namespace zdd {
@@ -24,21 +25,18 @@ NodeId first_sets(Forest& forest, const std::vector<Number>& sizes, NodeId f, Nu
 /// Rebuilds a family without the positions that are not chosen.
 struct Chooser {
   Forest& forest;
-  const Diagram& diagram;
+  Frozen diagram;
   const std::vector<std::uint64_t>& sizes;
   Buffer<std::uint32_t> chosen_before;  // by position
-  Buffer<NodeId> whole;                 // by node: its copy, once it has been chosen whole
 
   NodeId operator()(NodeId f, std::uint64_t first) {
     const std::uint64_t chosen = chosen_before[first + sizes[f]] - chosen_before[first];
     if (chosen == 0) return kEmpty;
-    if (chosen == sizes[f] && whole[f] != kEmpty) return whole[f];
+    if (chosen == sizes[f]) return diagram.kept(f);
     forest.tick();
     const Node n = diagram[f];
     const NodeId lo = (*this)(n.lo, first);
-    const NodeId made = forest.make(n.level, (*this)(n.hi, first + sizes[n.lo]), lo);
-    if (chosen == sizes[f]) whole[f] = made;
-    return made;
+    return forest.make(n.level, (*this)(n.hi, first + sizes[n.lo]), lo);
   }
 };
 
@@ -57,12 +55,7 @@ SharedDiagram sets_at(const Diagram& diagram, std::span<const std::uint32_t> pos
                       Budget& budget) {
   const std::vector<std::uint64_t> sizes = *small_sizes(diagram, budget);
   return derive(diagram.order, budget, [&](Forest& forest) {
-    Chooser choose = {forest,
-                      diagram,
-                      sizes,
-                      {budget, sizes[diagram.root] + 1, 0},
-                      {budget, diagram.size(), kEmpty}};
-    choose.whole[kUnit] = kUnit;
+    Chooser choose = {forest, {forest, diagram}, sizes, {budget, sizes[diagram.root] + 1, 0}};
     Buffer<std::uint32_t>& before = choose.chosen_before;
     for (const std::uint32_t position : positions) before[position + 1] = 1, forest.tick();
     for (std::size_t i = 1; i < before.size(); ++i, forest.tick()) before[i] += before[i - 1];
@@ -138,10 +131,9 @@ Family Family::at(const std::vector<Natural>& positions, const Limits& limits) c
       derive(diagram_->order, budget, [&](Forest& forest) { return forest.build(sets); }));
 }
 
-Family Family::sample(std::uint64_t n, std::uint64_t seed, const Limits& asked) const {
-  const Limits limits = with_one_timeout(asked);
+Family Family::sample(std::uint64_t n, std::uint64_t seed, const Limits& limits) const {
   Budget budget(limits);
-  return at(draw_positions(size(limits), n, seed, budget), limits);
+  return at(draw_positions(family_size(*diagram_, budget), n, seed, budget), budget.limits());
 }
 
 }  // namespace zdd

@@ -50,7 +50,7 @@ Family WeightedFamily::family(const Limits& limits) const {
 }
 
 WeightedFamily WeightedFamily::add(const WeightedFamily& other, const Limits& limits) const {
-  const Limits both = with_one_timeout(limits);
+  const Limits both = one_budget(limits);
   return WeightedFamily(derive(*diagram_, *other.diagram_, both, detail::add), both);
 }
 

@@ -11,10 +11,10 @@
 #include "diagram/fold.hpp"
 #include "mining/long_rows.hpp"
 #include "mining/problem.hpp"
-#include "query/row_form.hpp"
-#include "query/top.hpp"
+#include "query/result.hpp"
 #include "recursive/miners.hpp"
 #include "saved/load.hpp"
+#include "search/choices.hpp"
 #include "search/generators.hpp"
 #include "search/search.hpp"
 
@@ -23,55 +23,51 @@ namespace {
 
 using namespace detail;
 
-NodeId find_sets(const Problem& problem, Forest& forest, Stats& stats,
-                 const Assignment* assignment = nullptr) {
-  const MineOptions& options = problem.options;
-  if (problem.has_no_sets()) return kEmpty;
-  if (options.method == Method::rowwise) return mine_row_wise(problem.query(), forest, stats);
-  if (options.method != Method::automatic)
-    return mine_column_wise(problem.query(), options.method, forest, stats);
-  // At count 1 the maximal sets are rows, and a search among long rows would take ages to say so.
-  constexpr std::size_t kFewRows = 128;
-  if (options.target == Target::maximal && options.min_count == 1 &&
-      problem.data.n_rows() <= kFewRows)
-    return maximal(forest, forest.build(problem.data.rows()));
-  if (options.target == Target::generators) return find_generators(problem.query(), forest);
-  return ZDD_DISPATCH(search)(problem.query(), forest, stats, assignment);
+NodeId find_sets(const Problem& problem, Method method, const Schedule& schedule, Forest& forest,
+                 Stats& stats) {
+  const Query& query = problem.query;
+  if (method == Method::rowwise) return mine_row_wise(query, forest, stats);
+  if (method != Method::automatic) return mine_column_wise(query, method, forest, stats);
+  if (query.target == Target::generators) return find_generators(query, forest);
+  if (query.target == Target::maximal && query.min_count == 1 &&
+      prefers_comparing_rows(query.data.n_rows()))
+    return maximal(forest, forest.build(query.data.rows()));
+  return ZDD_DISPATCH(search)(query, schedule, forest, stats);
 }
 
-/// Finds the sets of a request, here or elsewhere.
+/// Finds the sets of a problem, here or elsewhere.
 using Finder = std::function<NodeId(const MineOptions&, const Problem&, Forest&, Stats&)>;
 
-NodeId find_here(const MineOptions&, const Problem& problem, Forest& forest, Stats& stats) {
-  return find_sets(problem, forest, stats);
+NodeId find_here(const MineOptions& options, const Problem& problem, Forest& forest, Stats& stats) {
+  return find_sets(problem, options.method, OnThreads(), forest, stats);
 }
 
-/// Makes a result of the sets found that meet the constraints.
-Result mine_all(const Dataset& data, const MineOptions& options, const Finder& find,
-                Budget& budget) try {
-  const Problem problem(data, options, budget);
-  Stats stats;
-  const Family family(derive(problem.order, budget, [&](Forest& forest) {
-    NodeId sets =
-        constrain(forest, find(options, problem, forest, stats), problem.options.constraints);
-    if (problem.wants_fewest_rows) sets = minimal(forest, sets);
+/// Makes a result of the sets found that meet the constraints. `finds_all` says that they are all
+/// of the target's.
+SharedResult mine_all(const Dataset& data, const MineOptions& options, const Finder& find,
+                      bool finds_all, Budget& budget) try {
+  const Problem problem = Problem::of(data, options, budget);
+  Origin origin = {data, options.min_count, options.min_count};
+  Stats& stats = origin.stats;
+  const Family sets(derive(problem.order, budget, [&](Forest& forest) {
+    if (problem.has_no_sets()) return kEmpty;
+    NodeId found = constrain(forest, find(options, problem, forest, stats), problem.constraints);
+    if (problem.item_order && options.target == Target::maximal) found = minimal(forest, found);
     account_for(forest, stats);
-    return sets;
+    return found;
   }));
+  const bool has_own_encoding = stats.output_nodes > 0;
+  if (!has_own_encoding) stats.output_nodes = sets.node_count();
+  stats.bytes = budget.peak_bytes();
+  stats.seconds = budget.seconds();
   const Constraints& c = options.constraints;
   const bool bars_items = !c.exclude.empty() || c.within;
-  Result result = {family, data, options.min_count, options.min_count, stats};
-  result.is_all_frequent = options.target == Target::frequent && c.min_length <= 1 &&
-                           !c.max_length && c.include.empty() && !bars_items;
-  if (problem.is_over_rows) {
-    result.row_form = std::make_shared<RowForm>(problem.item_order);
-    if (bars_items) result = *filter_row_sets(result, c, 0, budget.limits());
-  }
-  const bool has_own_encoding = stats.output_nodes > 0;
-  if (!has_own_encoding) result.stats.output_nodes = result.family.node_count();
-  result.stats.bytes = budget.peak_bytes();
-  result.stats.seconds = budget.seconds();
-  return result;
+  if (!problem.item_order)
+    return by_items(sets, origin,
+                    finds_all && options.target == Target::frequent && c.min_length <= 1 &&
+                        !c.max_length && c.include.empty() && !bars_items);
+  const SharedResult result = by_rows(sets, origin, problem.item_order);
+  return bars_items ? result->filter(c, 0, budget) : result;
 } catch (const MemoryLimitError& error) {
   throw MemoryLimitError(error.what() + std::string("; raise the threshold") +
                          long_rows_hint(data, options.min_count));
@@ -80,8 +76,8 @@ Result mine_all(const Dataset& data, const MineOptions& options, const Finder& f
 /// Lowers the threshold until there are `k` sets. Each step aims a little past that, by the trend
 /// of log size against the log odds of a row lacking a set, and at most doubles those odds. The
 /// trend is nearly straight on both dense and sparse data.
-Result mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k, const Finder& find,
-                     Budget& budget) {
+SharedResult mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k,
+                           const Finder& find, Budget& budget) {
   const Count floor = options.min_count;
   // k sets take log2(k) items, so there is no use in starting above that many items' count.
   std::vector<Count> counts(data.item_counts().begin(), data.item_counts().end());
@@ -95,8 +91,8 @@ Result mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k, 
   while (true) {
     // What the allocator keeps of the last round would count against this one's memory.
     if (!budget.can_spare(2 * budget.peak_bytes())) release_freed_memory();
-    Result result = mine_all(data, options, find, budget);
-    const Natural size = family_size(*result.family.diagram(), budget);
+    const SharedResult result = mine_all(data, options, find, true, budget);
+    const Natural size = family_size(result->diagram(), budget);
     if (size >= Natural(k) || options.min_count == floor) return result;
     const auto lacking = static_cast<double>(data.total_weight() - options.min_count) + 1,
                found = static_cast<double>(*size.to_uint64()) + 1;
@@ -115,27 +111,27 @@ Result mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k, 
 Patterns mine_with(const Dataset& data, const MineOptions& options, const Finder& find,
                    const Limits& limits) {
   Budget budget(limits);
-  if (!options.top_k) return share(mine_all(data, options, find, budget));
+  if (!options.top_k) return Patterns(mine_all(data, options, find, true, budget));
   if (options.min_count == 0) throw std::invalid_argument("min_count must be at least 1");
   // Which sets are maximal depends on the threshold, so it cannot be raised for those.
-  Result result = options.target == Target::maximal
-                      ? mine_all(data, options, find, budget)
-                      : mine_at_least(data, options, *options.top_k, find, budget);
-  const Charge charge(budget, result.family.node_count() * sizeof(Node));
-  result.min_count = options.min_count;
-  result = best_of(result, *options.top_k, budget);
-  result.stats.seconds = budget.seconds();
-  return share(result);
+  const SharedResult enough = options.target == Target::maximal
+                                  ? mine_all(data, options, find, true, budget)
+                                  : mine_at_least(data, options, *options.top_k, find, budget);
+  const SharedResult best = enough->top(*options.top_k, budget);
+  Origin origin = best->origin;
+  origin.min_count = options.min_count;
+  origin.stats.seconds = budget.seconds();
+  return Patterns(best->part(best->paths, origin, budget));
 }
 
 /// Cuts the root's loop into ranges of about equal cost. A branch is taken to cost its rows times
 /// the items below it.
 std::vector<Piece> first_pieces(const Problem& problem, std::size_t wanted) {
-  const Dataset& data = problem.data;
+  const Dataset& data = problem.query.data;
   std::vector<double> cost_before = {0};
   // Each generator is judged by those found before it, so that search stays in one piece.
-  if (problem.options.target != Target::generators)
-    for (const Item item : problem.query().open_items(*problem.order))
+  if (problem.query.target != Target::generators)
+    for (const Item item : problem.query.open_items(*problem.order))
       if (const Count count = data.item_counts()[item]; count < data.total_weight())
         cost_before.push_back(cost_before.back() +
                               static_cast<double>(count) * static_cast<double>(cost_before.size()));
@@ -159,32 +155,30 @@ Patterns mine(const Dataset& data, const MineOptions& options, const Limits& lim
 Patterns contrast(const Dataset& cases, const Dataset& controls, const ContrastOptions& options,
                   const Limits& limits) {
   const auto find = [&](const MineOptions&, const Problem& problem, Forest& forest, Stats& stats) {
-    if (problem.has_no_sets()) return kEmpty;
     // Whether a set is minimal depends on subsets that lack the included items, and so on all rows.
     const Query query(cases, Target::frequent, options.min_count, options.constraints);
     const NodeId minimal = find_minimal_contrasts(query, controls, options.max_count, forest);
     if (options.minimal) return minimal;
-    const NodeId all = find_sets(problem, forest, stats);
+    const NodeId all = find_here({}, problem, forest, stats);
     return subtract(forest, all, not_supersets(forest, all, minimal));
   };
   Budget budget(limits);
-  Result result = mine_all(
-      cases, {.min_count = options.min_count, .constraints = options.constraints}, find, budget);
-  result.is_all_frequent = false;
-  return share(result);
+  return Patterns(mine_all(cases,
+                           {.min_count = options.min_count, .constraints = options.constraints},
+                           find, false, budget));
 }
 
 PieceResult mine_pieces(const Dataset& data, const MineOptions& options,
                         std::span<const Piece> pieces, double seconds, const Limits& limits) {
   Budget budget(limits);
-  const Problem problem(data, options, budget);
+  const Problem problem = Problem::of(data, options, budget);
   std::vector<Piece> rest;
-  const Assignment assignment = {pieces, seconds, rest};
   Stats stats;
-  return {Family(derive(
-              problem.order, budget,
-              [&](Forest& forest) { return find_sets(problem, forest, stats, &assignment); })),
-          std::move(rest)};
+  const Family sets(derive(problem.order, budget, [&](Forest& forest) {
+    if (problem.has_no_sets()) return kEmpty;
+    return find_sets(problem, options.method, InPieces(pieces, seconds, rest), forest, stats);
+  }));
+  return {sets, std::move(rest)};
 }
 
 Patterns mine_in_pieces(const Dataset& data, const MineOptions& options, std::size_t pieces,
@@ -193,7 +187,6 @@ Patterns mine_in_pieces(const Dataset& data, const MineOptions& options, std::si
     throw std::invalid_argument("only the method 'auto' can be spread over a cluster");
   const auto find = [&](const MineOptions& asked, const Problem& problem, Forest& forest, Stats&) {
     NodeId sets = kEmpty;
-    if (problem.has_no_sets()) return sets;
     const auto deliver = [&](std::string_view bytes) {
       sets = unite(forest, sets, read_family(forest, bytes, "a piece's result"));
     };

@@ -7,18 +7,15 @@ namespace zdd::detail {
 
 /// What is really mined for a request. It depends on nothing but the data and the options.
 struct Problem {
-  Problem(const Dataset& all_rows, const MineOptions& asked, Budget& budget);
+  static Problem of(const Dataset& data, const MineOptions& options, Budget& budget);
 
-  bool has_no_sets() const { return options.min_count > data.total_weight(); }
-  Query query() const;
+  bool has_no_sets() const { return query.min_count > query.data.total_weight(); }
 
-  Dataset data;
-  MineOptions options;
-  SharedOrder order, item_order;
-  /// Whether the data is transposed, so that the sets found are of rows. See query/row_form.hpp.
-  bool is_over_rows = false;
-  /// The maximal sets are the closed ones whose row sets are minimal among those large enough.
-  bool wants_fewest_rows = false;
+  Query query;
+  SharedOrder order;
+  Constraints constraints;  // on what the search returns
+  /// Set if the data is transposed, so that the sets found are of rows. See query/by_rows.cpp.
+  SharedOrder item_order = nullptr;
 };
 
 }  // namespace zdd::detail

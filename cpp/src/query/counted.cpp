@@ -1,8 +1,7 @@
 // Diagram operations that need the sets' counts.
-#include "query/counted.hpp"
-
 #include "diagram/algebra.hpp"
 #include "query/result.hpp"
+#include "query/row_stack.hpp"
 
 namespace zdd {
 namespace detail {
@@ -54,17 +53,18 @@ NodeId with_count_at_least(Forest& forest, NodeId f, RowStack& rows, Count least
 
 }  // namespace detail
 
-WeightedFamily Patterns::weighted(const Limits& asked) const {
-  const Limits limits = detail::with_one_timeout(asked);
+WeightedFamily Patterns::weighted(const Limits& limits) const {
   using namespace detail;
-  const Diagram& diagram = *family(limits).diagram();
-  return WeightedFamily(derive(diagram, limits, [&](Forest& forest, NodeId f) {
-    RowStack rows(data(), diagram, result_->least_count, forest.budget());
+  Budget budget(limits);
+  const Diagram& diagram = result_->over_items(budget).diagram();
+  const SharedDiagram weighted = derive(diagram, budget.limits(), [&](Forest& forest, NodeId f) {
+    RowStack rows(data(), diagram, result_->origin.least_count, forest.budget());
     const auto weigh = [&](NodeId sets, Count count) {
       return reweighted(forest, sets, forest.leaf(count));
     };
     return CountedCopy(forest, rows, 0, weigh)(f);
-  }));
+  });
+  return WeightedFamily(weighted, budget.limits());
 }
 
 }  // namespace zdd

@@ -6,12 +6,20 @@
 namespace zdd {
 
 struct Cursor::State {
-  template <class Sets>
-  State(const Sets& sets, const Limits& limits)
-      : budget(detail::with_own_timeout(limits)), lister(sets, budget) {}
+  State(detail::SharedDiagram diagram, const Limits& limits)
+      : budget(limits), listed(diagram), lister(make_lister(*diagram, budget)) {
+    budget.restart();
+  }
+  State(const Patterns& patterns, const Limits& limits)
+      : budget(limits),
+        listed(patterns.result().shared_from_this()),
+        lister(patterns.result().lister(budget)) {
+    budget.restart();
+  }
 
   detail::Budget budget;
-  detail::Lister lister;
+  std::shared_ptr<const void> listed;
+  std::unique_ptr<detail::Lister> lister;
   Batch unfinished;
   std::optional<Pattern> pending;  // taken from the lister, and not yet in the batch
 };
@@ -26,7 +34,7 @@ Cursor::Cursor(Cursor&&) noexcept = default;
 Cursor& Cursor::operator=(Cursor&&) noexcept = default;
 Cursor::~Cursor() = default;
 
-std::optional<Pattern> Cursor::next() { return state_->lister.next(); }
+std::optional<Pattern> Cursor::next() { return state_->lister->next(); }
 
 Batch Cursor::next_batch(std::size_t max_sets, std::size_t max_items) {
   state_->budget.restart();
@@ -37,35 +45,30 @@ Batch Cursor::next_batch(std::size_t max_sets, std::size_t max_items) {
     if (batch.counts.size() % 1024 == 0)  // an array that grows is there twice for a moment
       charge.set(2 * (batch.sets.items.size() * sizeof(Item) + batch.size() * 16));
     std::optional<Pattern>& pattern = state_->pending;
-    if (!pattern && !(pattern = state_->lister.next())) break;
+    if (!pattern && !(pattern = state_->lister->next())) break;
     append(batch, pattern->items, pattern->count, state_->budget);
     pattern.reset();
   }
   return std::exchange(batch, {});
 }
 
-Batch Patterns::to_batch(const Limits& limits) const {
-  detail::Budget budget(limits);
-  return list_all(*this, budget);
-}
-
-Batch detail::list_all(const Patterns& patterns, Budget& budget) {
+Batch detail::Result::list_all(Budget& budget) const {
   Charge charge(budget);
-  const Natural sets = patterns.size(budget.limits());
+  const Natural sets = family_size(diagram(), budget);
   Natural items;
   const auto take_room = [&] {
     charge.set(*std::min(sets * 16 + items * sizeof(Item), Natural(SIZE_MAX / 2)).to_uint64());
   };
   take_room();
-  for (const auto& [item, with_item] : patterns.by_item(budget.limits())) items += with_item;
+  for (const auto& [item, with_item] : by_item(budget)) items += with_item;
   take_room();
   Batch all;
   make_room(all.sets.items, *items.to_uint64(), budget);
   make_room(all.sets.offsets, *sets.to_uint64(), budget);
   make_room(all.counts, *sets.to_uint64(), budget);
   list_in_parts<Batch>(
-      patterns, budget,
-      [](Batch& part, Pattern pattern) { part.push_back(pattern.items, pattern.count); },
+      *this, budget,
+      [&](Batch& part, Pattern pattern) { append(part, pattern.items, pattern.count, budget); },
       [&](Batch& part) {
         const std::uint64_t before = all.sets.items.size();
         for (const std::uint64_t end : std::span(part.sets.offsets).subspan(1))

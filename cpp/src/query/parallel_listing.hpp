@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "diagram/fold.hpp"
-#include "query/lister.hpp"
+#include "query/result.hpp"
 #include "runtime/team.hpp"
 
 namespace zdd::detail {
@@ -12,16 +12,13 @@ namespace zdd::detail {
 /// Lists on the budget's threads. Each takes a run of positions and calls `add(part, pattern)` for
 /// its sets. The lead thread calls `deliver(part)` on the runs in order, which must empty the part.
 template <class Part, class Add, class Deliver>
-void list_in_parts(const Patterns& patterns, Budget& budget, Add add, Deliver deliver) {
+void list_in_parts(const Result& result, Budget& budget, Add add, Deliver deliver) {
   constexpr std::size_t kItemsInPart = kStress ? 256 : 1 << 18;
-  const Diagram& diagram = *patterns.result().family.diagram();
+  const Diagram& diagram = result.diagram();
   // Past 2^64 sets there are no positions to share out, and one thread lists until it is stopped.
   const auto sizes = small_sizes(diagram, budget);
   const std::uint64_t size = sizes ? (*sizes)[diagram.root] : UINT64_MAX;
-  // A set of rows says little of how many items they share, and most share few.
-  const std::uint64_t longest = patterns.result().row_form ? patterns.data().n_items() / 4
-                                                           : length_range(diagram, budget).longest;
-  const std::uint64_t run = kItemsInPart / (longest + 1) + 1, runs = size / run + 1;
+  const std::uint64_t run = kItemsInPart / (result.longest(budget) + 1) + 1, runs = size / run + 1;
   const auto threads =
       static_cast<unsigned>(sizes ? std::min<std::uint64_t>(budget.threads(), (runs + 1) / 2) : 1);
 
@@ -35,7 +32,7 @@ void list_in_parts(const Patterns& patterns, Budget& budget, Add add, Deliver de
   std::uint64_t claimed = 0, delivered = 0;
 
   const auto work = [&](bool is_lead) {
-    Lister lister(patterns, budget);
+    const std::unique_ptr<Lister> lister = result.lister(budget);
     std::uint64_t position = 0;
     for (std::unique_lock lock(mutex); (is_lead ? delivered : claimed) < runs;) {
       if (Slot& oldest = slots[delivered % slots.size()]; is_lead && oldest.is_full) {
@@ -50,9 +47,9 @@ void list_in_parts(const Patterns& patterns, Budget& budget, Add add, Deliver de
         Slot& slot = slots[claimed % slots.size()];
         const std::uint64_t first = claimed++ * run;
         lock.unlock();
-        if (first > position) lister.skip(first - position, *sizes);
+        if (first > position) lister->skip(first - position, *sizes);
         for (position = first; position < std::min(first + run, size); ++position)
-          add(slot.part, *lister.next());
+          add(slot.part, *lister->next());
         lock.lock();
         slot.is_full = true;
       } else {

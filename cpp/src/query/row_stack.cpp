@@ -5,13 +5,9 @@
 namespace zdd::detail {
 
 RowStack::RowStack(const Dataset& data, const Diagram& diagram, Count min_count, Budget& budget)
-    : RowStack(data, *diagram.order, frequent_items(data, diagram.items(), min_count), min_count,
-               budget) {}
-
-RowStack::RowStack(const Dataset& data, const Order& order, std::vector<Item> items,
-                   Count min_count, Budget& budget)
     : narrower_(ZDD_DISPATCH(make_narrower)(min_count, budget)), arena_(narrower_->arena()) {
-  frames_.push_back({narrower_->load_root(data, order, std::move(items)), {}, 0, 0});
+  const std::vector<Item> items = frequent_items(data, diagram.items(), min_count);
+  frames_.push_back({narrower_->load_root(data, *diagram.order, items), {}, 0, 0});
   steps_.push_back({data.total_weight(), kNarrowed, false});
 }
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "diagram/diagram.hpp"
+#include "diagram/forest.hpp"
 #include "search/narrower.hpp"
 
 namespace zdd::detail {
@@ -15,10 +15,6 @@ namespace zdd::detail {
 class RowStack {
  public:
   RowStack(const Dataset& data, const Diagram& diagram, Count min_count, Budget& budget);
-
-  /// For any paths over `items`, which are frequent and ascend by level.
-  RowStack(const Dataset& data, const Order& order, std::vector<Item> items, Count min_count,
-           Budget& budget);
 
   /// Adds every frequent set of the diagram's items.
   void tally_all_frequent(Histogram<std::uint64_t>& histogram) {
@@ -98,5 +94,8 @@ class RowStack {
   std::vector<Step> steps_;
   std::uint64_t frames_made_ = 0;
 };
+
+/// The sets of `f` whose count is at least `least`. `rows` must follow the paths of `f`.
+NodeId with_count_at_least(Forest& forest, NodeId f, RowStack& rows, Count least);
 
 }  // namespace zdd::detail

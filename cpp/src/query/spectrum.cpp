@@ -3,13 +3,11 @@
 
 #include "diagram/fold.hpp"
 #include "diagram/forest.hpp"
-#include "query/result.hpp"
+#include "query/by_items.hpp"
 #include "query/row_stack.hpp"
 #include "search/histogram.hpp"
 
-namespace zdd {
-
-using namespace detail;
+namespace zdd::detail {
 
 namespace {
 
@@ -82,25 +80,19 @@ class Tally {
 
 }  // namespace
 
-std::map<Count, Natural> Patterns::by_count(const Limits& limits) const {
-  const Result& result = *result_;
-  const Diagram& diagram = *result.family.diagram();
-  if (empty()) return {};
-  if (result.row_form) {
-    const auto by_rows = result.family.by_length(limits);
-    return {by_rows.begin(), by_rows.end()};
-  }
-  Budget budget(limits);
+std::map<Count, Natural> ByItems::by_count(Budget& budget) const {
+  if (paths.empty()) return {};
+  const Diagram& diagram = this->diagram();
   return with_stack(budget, recursion_bytes(diagram.order->height()), [&] {
     return with_sizes(diagram, budget, [&]<class Number>(const std::vector<Number>& sizes) {
-      Histogram<Number> histogram(result.least_count, result.data.total_weight());
-      RowStack rows(result.data, diagram, result.least_count, budget);
+      Histogram<Number> histogram(origin.least_count, origin.data.total_weight());
+      RowStack rows(origin.data, diagram, origin.least_count, budget);
       if constexpr (std::is_same_v<Number, std::uint64_t>) {
         // The diagram has nothing to say about these that the rows do not, and tables are quicker.
-        if (result.is_all_frequent && sizes[diagram.root] < UINT64_MAX) {
+        if (are_all_frequent_ && sizes[diagram.root] < UINT64_MAX) {
           rows.tally_all_frequent(histogram);
           if (!contains({}))
-            histogram.add(result.data.total_weight(), UINT64_MAX);  // that is, minus one
+            histogram.add(origin.data.total_weight(), UINT64_MAX);  // that is, minus one
           return histogram.to_map();
         }
       }
@@ -110,4 +102,4 @@ std::map<Count, Natural> Patterns::by_count(const Limits& limits) const {
   });
 }
 
-}  // namespace zdd
+}  // namespace zdd::detail

@@ -1,6 +1,4 @@
 // The best k sets. Ties can be astronomically many, so they are settled on the diagram.
-#include "query/top.hpp"
-
 #include <algorithm>
 #include <queue>
 
@@ -8,13 +6,13 @@
 #include "diagram/filter.hpp"
 #include "diagram/fold.hpp"
 #include "diagram/position.hpp"
-#include "query/counted.hpp"
-#include "query/row_form.hpp"
+#include "query/by_items.hpp"
+#include "query/rank.hpp"
+#include "query/row_stack.hpp"
 #include "runtime/growing.hpp"
 #include "runtime/radix_sort.hpp"
 
-namespace zdd {
-namespace detail {
+namespace zdd::detail {
 namespace {
 
 /// Finds the k-th highest count. It skips every path that cannot beat the k best so far.
@@ -90,12 +88,14 @@ NodeId shortlist(Forest& forest, NodeId f, std::uint64_t k) {
   }
 }
 
-/// The positions of the first `k` sets in rank order.
+}  // namespace
+
 std::vector<std::uint32_t> best_positions(const Batch& all, std::uint64_t k, Budget& budget) {
   struct Ranked {
     Count behind;  // how far its count is below the highest
     std::uint32_t length, position;
   };
+  if ((k = std::min<std::uint64_t>(k, all.size())) == 0) return {};
   if (all.size() > UINT32_MAX) throw MemoryLimitError("more than 2^32 sets cannot be ranked");
   const auto [lowest, highest] = std::ranges::minmax(all.counts);
   Buffer<Ranked> ranks(budget, all.size()), spare(budget);
@@ -123,74 +123,31 @@ std::vector<std::uint32_t> best_positions(const Batch& all, std::uint64_t k, Bud
   return best;
 }
 
-/// The first `k` of `candidates` in rank order.
-Result ranked(const Result& candidates, std::uint64_t k, Budget& budget) {
-  const Batch all = list_all(share(candidates), budget);
-  const Charge charge(budget, 2 * all.capacity_bytes());
-  const std::vector<std::uint32_t> positions = best_positions(all, k, budget);
-  Batch best;
-  make_room(best.sets.items, all.sets.items.size() / all.size() * k + k, budget);
-  make_room(best.sets.offsets, k, budget);
-  make_room(best.counts, k, budget);
-  Ticker ticker(budget);
-  for (const std::uint32_t position : positions) {
-    append(best, all.sets[position], all.counts[position], budget);
-    ticker.tick(16 + all.sets[position].size());
-  }
-  if (candidates.listing) return candidates.part(std::move(best), budget);
-  Result result = candidates.part(Family(sets_at(*candidates.family.diagram(), positions, budget)));
-  result.least_count = best.counts.back();
-  result.listing = std::make_shared<const Batch>(std::move(best));
-  return result;
-}
-
-}  // namespace
-
-bool precedes(std::span<const Item> a, std::span<const Item> b) {
-  return a.size() != b.size() ? a.size() < b.size() : std::ranges::lexicographical_compare(a, b);
-}
-
-Result best_of(const Result& result, std::uint64_t k, Budget& budget) {
+SharedResult ByItems::top(std::uint64_t k, Budget& budget) const {
   constexpr std::uint64_t kLeastBytesPerSet = 48, kListedPerWanted = 4;
-  const Diagram& diagram = *result.family.diagram();
-  const std::uint64_t size = size_up_to(diagram, UINT64_MAX, budget);
+  const std::uint64_t size = size_up_to(diagram(), UINT64_MAX, budget);
   k = std::min(k, size);
   budget.require_room(std::min(k, SIZE_MAX / 2 / kLeastBytesPerSet) * kLeastBytesPerSet);
-  if (k == 0) return result.part(Batch{}, budget);
+  if (k == 0) return ranked({}, item_order(), origin, budget);
 
-  Result candidates = result;
-  if (size / kListedPerWanted > k && !result.listing)
-    candidates.family = Family(derive(diagram.order, budget, [&](Forest& forest) {
-      RowStack rows(result.data, diagram, result.least_count, budget);
-      const Count least = candidates.least_count = KthCount(diagram, rows, k, budget).value();
-      const NodeId all = forest.thaw(diagram);
+  Family candidates = paths;
+  Count least = origin.least_count;
+  if (size / kListedPerWanted > k)
+    candidates = Family(derive(item_order(), budget, [&](Forest& forest) {
+      RowStack rows(origin.data, diagram(), origin.least_count, budget);
+      least = KthCount(diagram(), rows, k, budget).value();
+      const NodeId all = forest.thaw(diagram());
       const NodeId reaching =
-          least > result.least_count ? with_count_at_least(forest, all, rows, least) : all;
+          least > origin.least_count ? with_count_at_least(forest, all, rows, least) : all;
       const NodeId above = with_count_at_least(forest, reaching, rows, least + 1);
       const std::uint64_t missing = k - size_up_to(*forest.freeze(above), k - 1, budget);
       return unite(forest, above, shortlist(forest, subtract(forest, reaching, above), missing));
     }));
-  return ranked(candidates, k, budget);
+  const Batch all = by_items(candidates, origin.reaching(least))->list_all(budget);
+  const Charge charge(budget, all.capacity_bytes());
+  const std::vector<std::uint32_t> best = best_positions(all, k, budget);
+  const Family sets(sets_at(*candidates.diagram(), best, budget));
+  return ranked(select(all, best, budget), sets, origin, budget);
 }
 
-}  // namespace detail
-
-Patterns Patterns::top(std::uint64_t k, const Limits& asked) const {
-  const Limits limits = detail::with_one_timeout(asked);
-  if (result_->row_form) {  // narrow by count first, so that little is converted
-    const std::map<Count, Natural> sizes = by_count(limits);
-    Count least = 0;
-    Natural reached;
-    for (auto entry = sizes.rbegin(); entry != sizes.rend() && (reached < Natural(k) || least == 0);
-         ++entry) {
-      least = entry->first;
-      reached += entry->second;
-    }
-    return detail::over_items(filter({}, std::max(least, min_count()), limits), limits)
-        .top(k, limits);
-  }
-  detail::Budget budget(limits);
-  return detail::share(best_of(*result_, k, budget));
-}
-
-}  // namespace zdd
+}  // namespace zdd::detail

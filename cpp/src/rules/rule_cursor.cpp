@@ -14,11 +14,14 @@ namespace {
 constexpr std::size_t kFirstPass = kStress ? 16 : 1 << 18, kLargestPass = 1 << 21;
 
 /// Where both sides are constrained, no other item can be in a rule.
-Patterns splittable(const Patterns& patterns, const RuleOptions& options, const Limits& limits) {
-  if (!options.antecedent || !options.consequent) return over_items(patterns, limits);
-  std::vector<Item> items = *options.antecedent;
-  items.insert(items.end(), options.consequent->begin(), options.consequent->end());
-  return over_items(patterns.filter({.within = items}, 0, limits), limits);
+Patterns splittable(const Patterns& patterns, const RuleOptions& options, Budget& budget) {
+  Patterns members = patterns;
+  if (options.antecedent && options.consequent) {
+    std::vector<Item> items = *options.antecedent;
+    items.insert(items.end(), options.consequent->begin(), options.consequent->end());
+    members = patterns.filter({.within = items}, 0, budget.limits());
+  }
+  return Patterns(members.result().over_items(budget).shared_from_this());
 }
 
 }  // namespace
@@ -28,10 +31,10 @@ std::vector<bool> membership(const std::optional<std::vector<Item>>& items, std:
 }
 
 RuleSource::RuleSource(const Patterns& patterns, const RuleOptions& options, Budget& budget)
-    : patterns_(splittable(patterns, options, budget.limits())),
+    : patterns_(splittable(patterns, options, budget)),
       options_(options),
       budget_(budget),
-      lister_(patterns_, budget),
+      lister_(patterns_.result().lister(budget)),
       n_members_(family_size(diagram(), budget).to_uint64().value_or(UINT64_MAX)),
       known_(diagram().items(), patterns.data().n_items(), n_members_, budget),
       fits_antecedent_(membership(options.antecedent, patterns.data().n_items())),
@@ -63,7 +66,7 @@ RuleBatch RuleSource::split_members() {
     tried.consequents.items.reserve(likely);
   }
   for (std::size_t work = 0; work < items_at_once_;) {
-    const auto pattern = lister_.next();
+    const auto pattern = lister_->next();
     if ((is_listed_ = !pattern)) break;
     const std::span<const Item> items = pattern->items;
     const KnownCounts::Key key = known_.key_of(items);
@@ -132,7 +135,8 @@ void RuleSource::count_unknown(const SetList& sets, std::vector<Count>& counts) 
     places.push_back(&counts[i]);
   }
   if (places.empty()) return;
-  if (!rows_) rows_.emplace(patterns_.data(), diagram(), patterns_.result().least_count, budget_);
+  if (!rows_)
+    rows_.emplace(patterns_.data(), diagram(), patterns_.result().origin.least_count, budget_);
   struct Counter {
     RowStack& rows;
     std::span<Count* const> places;
@@ -182,7 +186,7 @@ struct RuleCursor::State {
 };
 
 RuleCursor::RuleCursor(const Rules& rules, const Limits& limits)
-    : state_(new State{detail::Budget(detail::with_own_timeout(limits)), rules.listing_}) {
+    : state_(new State{detail::Budget(limits), rules.listing_}) {
   if (!rules.listing_) state_->source.emplace(rules.patterns_, rules.options_, state_->budget);
 }
 

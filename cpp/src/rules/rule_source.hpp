@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "query/lister.hpp"
+#include "query/result.hpp"
+#include "query/row_stack.hpp"
 #include "rules/known_counts.hpp"
 #include "runtime/growing.hpp"
 #include "zdd/rules.hpp"
@@ -43,7 +44,7 @@ class RuleSource {
   /// Fills in the counts that are 0.
   void count_unknown(const SetList& sets, std::vector<Count>& counts);
 
-  const Diagram& diagram() const { return *patterns_.result().family.diagram(); }
+  const Diagram& diagram() const { return patterns_.result().diagram(); }
   bool is_confident(Count count, Count antecedent_count) const {
     return quotient(count, antecedent_count) >= options_.min_confidence;
   }
@@ -51,7 +52,7 @@ class RuleSource {
   Patterns patterns_;
   RuleOptions options_;
   Budget& budget_;
-  Lister lister_;
+  std::unique_ptr<Lister> lister_;
   std::uint64_t n_members_;
   KnownCounts known_;
   std::optional<RowStack> rows_;

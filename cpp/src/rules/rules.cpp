@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "diagram/filter.hpp"
-#include "query/top.hpp"
+#include "query/rank.hpp"
 #include "rules/rule_source.hpp"
 
 namespace zdd {
@@ -150,26 +150,23 @@ Rules Rules::filter(const RuleOptions& options, const Constraints& constraints, 
                           fits_consequent = membership(options.consequent, n_items);
   const Charge charge(budget, listing_->capacity_bytes());
   Ticker ticker(budget);
-  std::vector<std::size_t> kept = all_indices(*listing_);
-  std::erase_if(kept, [&](std::size_t i) {
+  RuleBatch kept = *listing_;
+  keep_if(kept, budget, [&](const Rule& rule) {
     ticker.tick(64);
-    const Rule rule = (*listing_)[i];
     std::vector<Item> member(rule.antecedent.begin(), rule.antecedent.end());
     member.insert(member.end(), rule.consequent.begin(), rule.consequent.end());
-    return quotient(rule.count, rule.antecedent_count) < options.min_confidence ||
-           lift_of(rule, patterns_.data().total_weight()) < options.min_lift ||
-           rule.consequent.size() > options.max_consequent ||
-           !std::ranges::all_of(rule.antecedent,
-                                [&](Item item) { return fits_antecedent[item]; }) ||
-           !std::ranges::all_of(rule.consequent,
-                                [&](Item item) { return fits_consequent[item]; }) ||
-           !both.patterns_.contains(member);
+    return quotient(rule.count, rule.antecedent_count) >= options.min_confidence &&
+           lift_of(rule, patterns_.data().total_weight()) >= options.min_lift &&
+           rule.consequent.size() <= options.max_consequent &&
+           std::ranges::all_of(rule.antecedent, [&](Item item) { return fits_antecedent[item]; }) &&
+           std::ranges::all_of(rule.consequent, [&](Item item) { return fits_consequent[item]; }) &&
+           both.patterns_.contains(member);
   });
-  return both.listed(select(*listing_, kept, budget));
+  return both.listed(std::move(kept));
 }
 
 Rules Rules::top(std::uint64_t k, Measure by, const Limits& asked) const {
-  const Limits limits = with_one_timeout(asked);
+  const Limits limits = one_budget(asked);
   Budget budget(limits);
   Ticker ticker(budget);
   Charge charge(budget);
@@ -208,7 +205,7 @@ Rules Rules::top(std::uint64_t k, Measure by, const Limits& asked) const {
 }
 
 Rules Rules::non_redundant(const Limits& asked) const {
-  const Limits limits = with_one_timeout(asked);
+  const Limits limits = one_budget(asked);
   const RuleBatch all = to_batch(limits);
   Budget budget(limits);
   const Charge charge(budget, 3 * all.capacity_bytes());
@@ -239,7 +236,7 @@ Rules Rules::non_redundant(const Limits& asked) const {
 
 std::vector<Recommendation> Rules::recommend(std::span<const Item> basket, std::size_t k,
                                              const Limits& asked) const {
-  const Limits limits = with_one_timeout(asked);
+  const Limits limits = one_budget(asked);
   const Dataset& data = patterns_.data();
   const std::vector<Item> held(basket.begin(), basket.end());
   const std::vector<bool> in_basket = membership(held, data.n_items());
@@ -254,7 +251,7 @@ std::vector<Recommendation> Rules::recommend(std::span<const Item> basket, std::
     const Family members(derive(all.order, budget, [&](Forest& forest) {
       return nearly_within(forest, all, allowed, others);
     }));
-    near.patterns_ = share(over_items(patterns_, limits).result().part(members));
+    near.patterns_ = Patterns(by_items(members, patterns_.result().origin));
     near.options_.antecedent = common(held, options_.antecedent, data.n_items());
   }
   std::map<Item, std::pair<double, double>> best;

@@ -9,65 +9,70 @@
 #include <mutex>
 #include <thread>
 
+#include "runtime/machine.hpp"
 #include "zdd/limits.hpp"
 
 namespace zdd::detail {
 
-/// For a call that takes several steps, each under a Budget of its own.
-Limits with_one_timeout(Limits limits);
-/// For a cursor, which may be opened long after the call that asked for it.
-Limits with_own_timeout(Limits limits);
+/// Keeps memory charged to the call that allocated it, for as long as its owner lives.
+using Holding = std::shared_ptr<const void>;
 
-/// Shared by all threads of a call.
+/// Shared by all threads of a call. A step of a longer call draws on that call's memory, and ends
+/// when that must.
 class Budget {
  public:
   explicit Budget(Limits limits);
   ~Budget();
 
+  /// For a step of this call.
+  Limits limits() { return {.threads = limits_.threads, .whole = {Holding(), this}}; }
+  /// One with the same memory and no other tie, for a thread that may outlive the call.
+  std::shared_ptr<Budget> apart() const;
+
   /// Starts the clock again, for work that a caller resumes.
   void restart();
   /// Throws if the call must end. On the calling thread it also runs `Limits::poll` when due.
   void check();
+  /// How often this thread has checked any budget: a clock that costs nothing to read.
+  static std::uint64_t checks_here();
   /// Ends the call: `check` then throws the first such `failure`, on every thread. A thread thus
   /// has no other reason to unwind with, and it does not matter whose exception reaches the caller.
   void fail(std::exception_ptr failure);
   void rethrow_failure() const {
     if (has_failed_.load(std::memory_order_acquire)) std::rethrow_exception(failure_);
   }
-  void report_progress(double share) { progress_.store(share, std::memory_order_relaxed); }
+  void report_progress(double share);
 
   /// Throws MemoryLimitError, and charges nothing, if `bytes` more do not fit.
   void charge(std::size_t bytes);
-  void refund(std::size_t bytes) { used_.fetch_sub(bytes, std::memory_order_relaxed); }
+  void refund(std::size_t bytes);
+  /// The same for memory that outlives this step.
+  Holding hold(std::size_t bytes);
   /// Throws as `charge` does, and keeps nothing.
-  void require_room(std::size_t bytes) {
-    charge(bytes);
-    refund(bytes);
-  }
+  void require_room(std::size_t bytes) { charge(bytes), refund(bytes); }
   /// Whether `bytes` more would leave half of the budget free: the test for optional memory.
   bool can_spare(std::size_t bytes);
-
   /// All that the call may allocate. The default is fixed when it is first needed.
-  std::size_t allowance() { return allowance(SIZE_MAX); }
+  std::size_t allowance();
 
-  /// Steps that run under these share this budget's timeout.
-  const Limits& limits() const { return limits_; }
   unsigned threads() const;
+  /// These two are of this step alone.
   double seconds() const;
   std::size_t peak_bytes() const { return peak_.load(std::memory_order_relaxed); }
 
  private:
-  std::size_t allowance(std::size_t wanted);
+  struct Memory;
+  using Clock = std::chrono::steady_clock;
 
   Limits limits_;
-  std::chrono::steady_clock::time_point start_;
+  std::shared_ptr<Memory> memory_;
+  Clock::time_point start_, next_poll_;
   std::thread::id caller_;
-  double next_poll_ = 0;
   std::mutex failing_;
   std::exception_ptr failure_;  // constant while `has_failed_`
   std::atomic<bool> has_failed_ = false;
   std::atomic<double> progress_ = 0;
-  std::atomic<std::size_t> used_ = 0, peak_ = 0, default_allowance_ = 0;
+  std::atomic<std::size_t> used_ = 0, peak_ = 0;
 };
 
 /// Counts one thread's work, so that the clock is read only now and then.
@@ -81,7 +86,6 @@ class Ticker {
     if (left_ > 0) [[likely]]
       return false;
     left_ = kInterval;
-    ++checks_;
     budget_->check();
     return true;
   }
@@ -89,20 +93,18 @@ class Ticker {
   /// Calls `visit(first, last)` on the parts of `size` steps, for a loop too tight to tick in.
   template <class Visit>
   void in_parts(std::size_t size, Visit visit) {
-    for (std::size_t first = 0; first < size; first += kInterval) {
-      const std::size_t last = std::min<std::size_t>(size, first + kInterval);
+    for (std::size_t first = 0; first < size; first += kPart) {
+      const std::size_t last = std::min(size, first + kPart);
       visit(first, last);
       tick(last - first);
     }
   }
 
-  std::uint64_t checks() const { return checks_; }
-
  private:
   static constexpr std::int64_t kInterval = 1 << 16;
+  static constexpr std::size_t kPart = kStress ? 64 : kInterval;
   Budget* budget_;
   std::int64_t left_ = kInterval;
-  std::uint64_t checks_ = 0;
 };
 
 /// Holds a part of the budget for memory that standard containers own.

@@ -13,9 +13,6 @@ inline constexpr std::uint64_t kFormatVersion = 1;
 /// The positions in `Saved::object`.
 enum class Kind : std::uint64_t { dataset, family, weighted_family, patterns };
 
-/// How saved patterns hold their sets.
-enum class Form : std::uint64_t { diagram, all_frequent, listed, row_sets };
-
 /// CRC-32, as zlib computes it.
 std::uint32_t checksum(std::string_view bytes, Budget& budget);
 

@@ -9,7 +9,7 @@
 
 #include "diagram/fold.hpp"
 #include "diagram/forest.hpp"
-#include "query/row_form.hpp"
+#include "query/result.hpp"
 #include "saved/format.hpp"
 #include "zdd/saved.hpp"
 
@@ -36,12 +36,7 @@ std::vector<std::uint64_t> whole_numbers(std::string_view json) {
 class Reader {
  public:
   Reader(std::string_view body, const std::string& name, Budget& budget)
-      : rest_(body),
-        name_(name),
-        budget_(budget),
-        ticker_(budget),
-        charge_(budget),
-        kept_bytes_(body.size()) {}
+      : rest_(body), name_(name), budget_(budget), ticker_(budget), charge_(budget, body.size()) {}
 
   Saved read() {
     const Kind kind = header();
@@ -50,7 +45,7 @@ class Reader {
     if (kind == Kind::family) saved.object = Family(diagram(false, n_codes_));
     if (kind == Kind::weighted_family)
       saved.object = WeightedFamily(diagram(true, n_codes_), budget_.limits());
-    if (kind == Kind::patterns) saved.object = patterns();
+    if (kind == Kind::patterns) saved.object = Patterns(result());
     require(rest_.empty());
     return saved;
   }
@@ -131,10 +126,9 @@ class Reader {
     return static_cast<Item>(value);
   }
 
-  /// What is read stays charged until the reader is done.
   template <class T>
   void reserve(std::vector<T>& values, std::size_t size) {
-    charge_.set(kept_bytes_ += size * sizeof(T));
+    budget_.require_room(size * sizeof(T));
     make_room(values, size, budget_);
   }
 
@@ -215,45 +209,48 @@ class Reader {
     return image[root];
   }
 
-  Patterns row_sets(Result result) {
-    result.row_form = std::make_shared<RowForm>(order(n_codes_));
-    require(result.row_form->item_order->height() == n_codes_ &&
-            result.data.n_rows() <= RowForm::kMostRows && result.data.weights().empty());
-    result.family = Family(diagram(false, result.data.n_rows()));
-    require(result.family.order().size() == result.data.n_rows());
-    require(std::cmp_greater_equal(length_range(*result.family.diagram(), budget_).shortest,
-                                   result.least_count));
-    return share(result);
+  SharedResult row_sets(const Origin& origin) {
+    const Dataset& data = origin.data;
+    const SharedOrder items = order(n_codes_);
+    require(items->height() == n_codes_ && data.n_rows() <= kMostRowsInRowForm &&
+            data.weights().empty());
+    const SharedDiagram rows = diagram(false, data.n_rows());
+    require(rows->order->height() == data.n_rows() &&
+            std::cmp_greater_equal(length_range(*rows, budget_).shortest, origin.least_count));
+    return by_rows(Family(rows), origin, items);
   }
 
-  Patterns patterns() {
-    const Dataset data = dataset();
-    const Count min_count = positive(), least_count = positive();
-    const Stats stats = {std::bit_cast<double>(number()), number(), number(), number(), number()};
-    const auto form = static_cast<Form>(at_most(static_cast<std::uint64_t>(Form::row_sets)));
-    if (form == Form::row_sets) return row_sets({Family(), data, min_count, least_count, stats});
+  SharedResult result() {
+    using Form = Stored::Form;
+    const Origin origin = {
+        dataset(),
+        positive(),
+        positive(),
+        {std::bit_cast<double>(number()), number(), number(), number(), number()}};
+    const auto form = static_cast<Form>(at_most(static_cast<std::uint64_t>(Form::by_rows)));
+    if (form == Form::by_rows) return row_sets(origin);
+    const Dataset& data = origin.data;
     const Family family(diagram(false, n_codes_));
     for (const Item item : family.diagram()->items())
-      require(data.item_counts()[item] >= least_count);
-    require(family.empty() || least_count <= data.total_weight());
-    Result result = {
-        family, data, min_count, least_count, stats, nullptr, form == Form::all_frequent};
-    if (form != Form::listed) return share(result);
+      require(data.item_counts()[item] >= origin.least_count);
+    require(origin.min_count <= origin.least_count &&
+            (family.empty() || origin.least_count <= data.total_weight()));
+    if (form != Form::ranked) return by_items(family, origin, form == Form::all_frequent);
     Batch listing = {sets(), counts()};
     for (const Count count : listing.counts) require(count <= data.total_weight());
     require(listing.sets.size() == listing.size() &&
             family.size(budget_.limits()) == Natural(listing.size()));
-    result = result.part(std::move(listing), budget_);
-    require(result.family == family && result.least_count >= least_count);
-    return share(result);
+    const SharedResult listed =
+        ranked(std::move(listing), family.diagram()->order, origin, budget_);
+    require(listed->paths == family && listed->origin.least_count >= origin.least_count);
+    return listed;
   }
 
   std::string_view rest_;
   const std::string& name_;
   Budget& budget_;
   Ticker ticker_;
-  Charge charge_;
-  std::size_t kept_bytes_;  // with the file's own
+  Charge charge_;  // for the file itself
   std::size_t n_codes_ = 0;
   std::string labels_, row_ids_;
 };
@@ -305,6 +302,7 @@ Saved load(const std::filesystem::path& path, const Limits& limits) {
   if (!file && !file.eof())
     throw InputError("cannot read " + path.string() + ": " +
                      std::generic_category().message(errno));
+  charge.set(0);
   return from_bytes(bytes, path.string(), budget.limits());
 }
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "diagram/diagram.hpp"
-#include "query/row_form.hpp"
+#include "query/result.hpp"
 #include "saved/format.hpp"
 #include "zdd/output.hpp"
 #include "zdd/saved.hpp"
@@ -70,22 +70,17 @@ class Writer {
   void write(const WeightedFamily& family) { write(*family.diagram()); }
 
   void write(const Patterns& patterns) {
-    const Result& result = patterns.result();
-    const Stats& stats = result.stats;
-    write(result.data);
+    const auto& [data, min_count, least_count, stats] = patterns.result().origin;
+    const Stored stored = patterns.result().stored();
+    write(data);
     for (const std::uint64_t value :
-         {result.min_count, result.least_count, std::bit_cast<std::uint64_t>(stats.seconds),
-          stats.output_nodes, stats.total_nodes, stats.cache_hits, stats.bytes})
+         {min_count, least_count, std::bit_cast<std::uint64_t>(stats.seconds), stats.output_nodes,
+          stats.total_nodes, stats.cache_hits, stats.bytes,
+          static_cast<std::uint64_t>(stored.form)})
       number(value);
-    number(static_cast<std::uint64_t>(result.row_form          ? Form::row_sets
-                                      : result.listing         ? Form::listed
-                                      : result.is_all_frequent ? Form::all_frequent
-                                                               : Form::diagram));
-    if (result.row_form) write(*result.row_form->item_order);
-    write(result.family);
-    if (!result.listing) return;
-    write(result.listing->sets);
-    write(result.listing->counts);
+    if (stored.item_order) write(*stored.item_order);
+    write(patterns.result().paths);
+    if (stored.listing) write(stored.listing->sets), write(stored.listing->counts);
   }
 
   std::string finish() {
@@ -146,9 +141,8 @@ std::string to_bytes(const Saved& saved, const Limits& limits) {
 }
 
 void save(const Saved& saved, const std::filesystem::path& path, const Limits& limits) {
-  const std::string bytes = to_bytes(saved, limits);
   OutputFile file(path);
-  file.write(bytes);
+  file.write(to_bytes(saved, limits));
   file.commit();
 }
 

@@ -7,6 +7,7 @@
 
 #include "diagram/forest.hpp"
 #include "runtime/arena.hpp"
+#include "search/database.hpp"
 
 namespace zdd::detail {
 
@@ -25,6 +26,21 @@ struct Aside {
   std::uint32_t count_below(Level level, std::uint32_t known) const {
     while (known < size && entries[known].level < level) ++known;
     return known;
+  }
+
+  /// Calls `visit(level, item)` by ascending level, for these from position `from` on and the open
+  /// items of `db`, up to its highest. `item` is kNotOpen for one of these. Returns how many of
+  /// these are then done.
+  static constexpr std::uint32_t kNotOpen = UINT32_MAX;
+  template <class Visit>
+  [[gnu::always_inline]] std::uint32_t interleave(const Database& db, std::uint32_t from,
+                                                  Visit visit) const {
+    for (std::uint32_t item = 0; item < db.open; ++item) {
+      for (; from < size && entries[from].level < db.levels[item]; ++from)
+        visit(entries[from].level, kNotOpen);
+      visit(db.levels[item], item);
+    }
+    return from;
   }
 
   /// These and `more`, which ascend too. Chains stay valid up to the first new item.

@@ -20,8 +20,8 @@ class ColumnKernel {
     if (!space_.classify(db, item, counts_.data(), frequent, child)) return false;
     if (!needs_rows(child) || !space_.builds_rows) return true;
     const bool weighted = pivot.back().shift > 0;  // words ascend by weight
-    // A pivot with a row or two in each word is quicker to copy row by row.
-    if (!weighted && 2 * child.total * ceil_div(range, kWidth) < 3 * pivot.size() * child.size) {
+    if (!weighted &&
+        prefers_packing_by_rows(child.total, ceil_div(range, kWidth), pivot.size(), child.size)) {
       pack_by_rows(pivot, range, child);
       return true;
     }

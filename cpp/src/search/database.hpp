@@ -74,9 +74,6 @@ struct Database {
   };
 };
 
-/// How many of a mask database's lowest items are decided at once, in a table.
-inline constexpr std::uint32_t kTableItems = 12;
-
 /// What projections are for, which decides what they keep.
 enum class Purpose {
   frequent,  // open items only

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
+#include <cassert>
 #include <functional>
 #include <limits>
 #include <numeric>
@@ -16,7 +16,7 @@
 
 #include "diagram/order.hpp"
 #include "runtime/arena.hpp"
-#include "search/database.hpp"
+#include "search/choices.hpp"
 #include "zdd/dataset.hpp"
 
 // clang-format off: each needs those before it

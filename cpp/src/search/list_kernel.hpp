@@ -23,12 +23,13 @@ class ListKernel {
   void load_root(const Dataset& data, std::span<const Item> items, Database& root) {
     const SetList& rows = data.rows();
     const bool weighted = !data.weights().empty();
-    if (!weighted && suits_direct_columns(root, rows.size()))
+    const size_t most = weighted ? rows.items.size() : sum_of_counts(root);
+    if (!weighted && may_keep_empty_rows(rows.size(), most) &&
+        suits_columns(root, rows.size(), most + rows.size()))
       return load_columns(rows, data.n_items(), items, root);
     Buffer<Entry> index_of(space_.budget, data.n_items(), kDropped);
     for (u32 i = 0; i < root.size; ++i) index_of[items[i]] = static_cast<Entry>(i);
     Count* const weights = weighted ? space_.arena.template allocate<Count>(rows.size()) : nullptr;
-    const size_t most = weighted ? rows.items.size() : sum_of_counts(root);
     Entry* const stream = space_.arena.template allocate<Entry>(most + rows.size() + kSpare);
     Entry* out = stream;
     u32 n_rows = 0;
@@ -47,7 +48,7 @@ class ListKernel {
       space_.ticker.tick(1 + rows[row].size());
     }
     const std::span<Entry> entries(stream, out);
-    if (prefers_columns(root, n_rows, entries.size()))
+    if (suits_columns(root, n_rows, entries.size()))
       return to_columns(entries, n_rows, weights, root);
     if (!kTracksPassed) sort_rows(entries, static_cast<Entry>(root.size));
     index_lists(entries, n_rows, weights, root);
@@ -64,7 +65,7 @@ class ListKernel {
 
     stream = rename(db, stream, child);
     const u32 rows = weights || n_rows <= 64 ? n_rows : drop_empty_rows(stream, child.size);
-    if (prefers_columns(child, rows, stream.size())) {
+    if (suits_columns(child, rows, stream.size())) {
       to_columns(stream, rows, weights, child);
     } else {
       Entry* const entries = space_.arena.template allocate<Entry>(stream.size() + kSpare);
@@ -89,24 +90,8 @@ class ListKernel {
     return std::accumulate(db.counts, db.counts + db.size, Count{0});
   }
 
-  /// Compares the cycles that an average projection takes in the two layouts, as measured.
-  bool prefers_columns(const Database& db, u32 rows, size_t entries) const {
-    if (rows <= 128) return true;
-    const double words = rows / 64.0, items = db.size, share = kTracksPassed ? 1.0 : 0.5;
-    const double rows_of_item = static_cast<double>(entries - rows) / items;
-    const double row_length = static_cast<double>(entries) / rows;
-    const double columns = words * (3 + share * items * 2.4 / space_.vector_words);
-    const double lists = rows_of_item * (10 + share * row_length * 3);
-    return columns < lists && words < 2 * rows_of_item;
-  }
-
-  /// Whether columns are best even with the rows that have no frequent item, of which there are
-  /// few.
-  bool suits_direct_columns(const Database& root, size_t rows) const {
-    constexpr size_t kFewestRows = kStress ? 8 : 1024, kShortestRows = 3;
-    const size_t entries = sum_of_counts(root);
-    return rows >= kFewestRows && entries >= kShortestRows * rows &&
-           prefers_columns(root, static_cast<u32>(rows), entries + rows);
+  bool suits_columns(const Database& db, size_t rows, size_t entries) const {
+    return prefers_columns(db.size, rows, entries, kTracksPassed ? 1 : 0.5, space_.vector_words);
   }
 
   /// Fills a word for every item of the data, which takes no test, and copies out those wanted.
@@ -171,10 +156,10 @@ class ListKernel {
     counts[db.size] = 0;
 
     const u32 range = space_.range_under(db, item);
-    const bool sweep = range < 8 * kLanes<Number> * stream.size();
+    const bool sweep = prefers_sweep(range, kLanes<Number>, stream.size(), true);
     const u32 frequent = sweep ? space_.find_frequent(counts, range) : frequent_in(stream, counts);
     const bool alive = space_.classify(db, item, counts, frequent, child);
-    if (range < 2 * kLanes<Number> * stream.size()) {
+    if (prefers_sweep(range, kLanes<Number>, stream.size(), false)) {
       std::fill_n(counts, range, 0);
     } else {
       for (const Entry entry : stream) counts[entry] = 0;

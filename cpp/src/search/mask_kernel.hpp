@@ -24,18 +24,6 @@ class MaskKernel {
     return db.masks.tiers[index];
   }
 
-  /// Whether the search below a column database is deep enough to repay turning it into masks.
-  static bool pays(const Database& db, Count min_count) {
-    constexpr u32 kDepth = 6, kMostOpen = 128, kFewestWords = 3;
-    if (db.layout != Layout::columns || db.columns.words < kFewestWords) return false;
-    if (db.open < kDepth || db.open > kMostOpen || db.total > UINT32_MAX) return false;
-    // The count of the commonest items together, were they independent.
-    const auto total = static_cast<double>(db.total);
-    double together = total;
-    for (u32 i = 0; i < kDepth; ++i) together *= static_cast<double>(db.counts[i]) / total;
-    return together >= static_cast<double>(min_count);
-  }
-
   /// Whether the set of all open items is frequent, and so every subset of it.
   bool all_frequent(const Database& db) const {
     const MaskTier& tier = db.masks.tiers[0];

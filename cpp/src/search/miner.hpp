@@ -13,23 +13,18 @@ struct Lengths {
   size_t enough = SIZE_MAX;  // closed sets this long need no extending
 };
 
-/// Masks are for deep searches. For maximal sets they lead to the whole frequent diagram.
-inline bool suits_masks(Target target, size_t room, const Database& db) {
-  constexpr size_t kDeep = 5;
-  return room >= (target == Target::maximal ? db.open : kDeep);
-}
-
 template <Target target>
-class Miner {
+class Miner final : public Worker {
  public:
   static constexpr bool kFrequent = target == Target::frequent;
   static constexpr Purpose kPurpose = kFrequent ? Purpose::frequent : Purpose::closure;
 
-  /// `forks` is null on one thread.
-  Miner(Count min_count, Lengths lengths, Forest& forest, Forks* forks)
-      : forest_(forest),
+  Miner(const Database& root, Count min_count, Lengths lengths, u32 vector_words, Forest& forest,
+        Share& share)
+      : root_(root),
+        forest_(forest),
+        share_(share),
         lengths_(lengths),
-        forks_(forks),
         projector_(min_count, forest.budget()),
         table_(min_count, forest.budget()),
         threader_(forest),
@@ -37,56 +32,27 @@ class Miner {
         one_word_(min_count, forest),
         two_words_(min_count, forest),
         word_miner_(min_count, forest),
-        maxima_(forest) {}
+        maxima_(forest) {
+    projector_.space.vector_words = vector_words;
+  }
 
-  /// Mines the whole of `root`, but for the branches that other threads claim. With a `fork`, only
-  /// the branches that this thread can claim there.
-  NodeId mine(Database root, std::shared_ptr<Fork> fork = nullptr) {
-    joining_ = std::move(fork);
-    if (forks_) last_offer_ = forest_.budget().seconds();
+  NodeId run() override {
     const Arena::Mark mark = arena().mark();
+    Database root = root_;
     const NodeId sets = solve(root, {}, true);
     arena().rewind(mark);
     return sets;
   }
-
-  /// Mines one piece. What is left of it after `seconds` on the budget's clock goes to `rest`.
-  NodeId mine_piece(const Database& root, const Piece& piece, double seconds,
-                    std::vector<Piece>& rest) {
-    projector_.space.choose_layouts_portably();
-    piece_ = &piece;
-    rest_ = &rest;
-    deadline_ = seconds;
-    return mine(root);
-  }
-
-  /// With several threads, this runs between branches, about as often as the budget is checked.
-  std::function<void()> now_and_then;
-
-  /// Whether its forest has many nodes that are not of the answer.
-  bool has_scratch_nodes() const { return frequent_ != nullptr; }
-
-  /// Beyond the work in its forest.
-  Stats effort() const {
-    Stats stats = frequent_ ? frequent_->effort() : Stats{};
-    stats.cache_hits += one_word_.cache_hits() + two_words_.cache_hits() + builder_.cache_hits();
-    stats.longest_task_seconds = longest_task_;
-    return stats;
+  bool has_scratch_nodes() const override { return frequent_ != nullptr; }
+  u64 cache_hits() const override {
+    return one_word_.cache_hits() + two_words_.cache_hits() + builder_.cache_hits() +
+           (frequent_ ? frequent_->cache_hits() : 0);
   }
 
  private:
   template <Target>
   friend class Miner;
   using Whole = typename ColumnKernel<kPurpose>::Whole;
-
-  // Loops this near the root, with this many items, may be offered to other threads.
-  static constexpr u32 kForkDepth = 5, kPieceDepth = 12, kForkItems = kStress ? 2 : 12;
-
-  // Shorter sets than this are quicker to find by projection than by memoised row sets.
-  static constexpr size_t kMemoRoom = 4;
-
-  // From these many open and passed items, it pays to drop the covered ones.
-  static constexpr u32 kCoverOpen = kStress ? 1 : 8, kCoverPassed = kStress ? 1 : 4;
 
   Arena& arena() { return projector_.space.arena; }
 
@@ -114,6 +80,7 @@ class Miner {
                        [&]<Layout layout>() { return solve_in<layout>(db, aside, near_root); });
   }
 
+  Count min_count() const { return projector_.space.min_count; }
   /// How many more items a set may have.
   size_t room() const { return lengths_.most - length_; }
 
@@ -132,12 +99,12 @@ class Miner {
     return threader_.thread(sets, aside, below);
   }
 
+  /// Takes a short cut where there is one, and else the loop.
   template <Layout layout>
   [[gnu::noinline]] NodeId solve_in(Database& db, Aside aside, bool near_root) {
     constexpr bool kIsColumns = layout == Layout::word || layout == Layout::columns;
     if constexpr (!kFrequent && layout == Layout::word)
-      if (db.open >= kCoverOpen && db.size >= db.open + kCoverPassed)
-        projector_.columns.drop_covered(db);
+      if (prefers_dropping_covered(db)) projector_.columns.drop_covered(db);
     if constexpr (target != Target::closed && kIsColumns) {
       const Whole whole = projector_.columns.template look_ahead<layout == Layout::word>(db);
       if (whole == Whole::extensible) return kEmpty;
@@ -148,9 +115,9 @@ class Miner {
       if (db.open > projector_.masks.table_items(db) && projector_.masks.all_frequent(db))
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
     if constexpr (layout == Layout::columns) {
-      // maximal_from_frequent does a whole subtree, and a piece may be only part of one.
-      if (!(piece_ && target == Target::maximal) && suits_masks(target, room(), db) &&
-          projector_.masks_pay(db)) {
+      // maximal_from_frequent does a whole subtree, which is too much for a share of one.
+      if (has_room_for_masks(db, target, room()) && prefers_masks(db, min_count()) &&
+          !(target == Target::maximal && share_.is_on_its_way())) {
         if constexpr (target == Target::maximal) {
           return maximal_from_frequent(db, aside);
         } else {
@@ -160,25 +127,29 @@ class Miner {
       }
     }
     if constexpr (kFrequent && kIsColumns) {
-      if (room() >= kMemoRoom && repeats_often<layout>(db)) {
-        if (piece_ && piece_->first > 0)
-          return kEmpty;  // it is not split: the first piece has it all
+      const auto count_of = [&](u32 item) { return projector_.template count<layout>(db, item); };
+      if (prefers_row_set_memo(db, room(), min_count(), count_of)) {
+        if (!share_.has_the_rest()) return kEmpty;
         return layout == Layout::word ? one_word_.mine(db, aside, room())
                                       : two_words_.mine(db, aside, room());
       }
     }
-    return near_root ? expand_near_root<layout>(db, aside) : expand<layout>(db, aside);
+    if (near_root && share_.has_say(db.open)) return expand_shared<layout>(db, aside);
+    if constexpr (layout == Layout::word)
+      if (suits_word_miner(db, aside)) return word_miner_.mine(db, aside);
+    Chain chain = bottom<layout>(db, aside);
+    for (u32 item = items_in_bottom<layout>(db); item < db.open; ++item)
+      extend<layout, false>(chain, db, item, aside);
+    return threader_.thread(chain.sets, aside, chain.threaded);
   }
 
-  /// Whether there are few rows, and many items that would be frequent five at a time.
+  /// The same loop, over this worker's share of it.
   template <Layout layout>
-  bool repeats_often(const Database& db) const {
-    constexpr u32 kFewestItems = 16, kTypicalItem = 8, kDepth = 5;
-    if (db.open < kFewestItems || db.columns.words > 2 || db.columns.shifts) return false;
-    const auto total = static_cast<double>(db.total);
-    const double share =
-        static_cast<double>(projector_.template count<layout>(db, kTypicalItem)) / total;
-    return total * std::pow(share, kDepth) >= static_cast<double>(projector_.space.min_count);
+  [[gnu::noinline]] NodeId expand_shared(const Database& db, Aside aside) {
+    Chain chain = share_.has_the_rest() ? bottom<layout>(db, aside) : Chain{kEmpty};
+    share_.for_each_branch(items_in_bottom<layout>(db), db.open,
+                           [&](u32 item) { extend<layout, true>(chain, db, item, aside); });
+    return threader_.thread(chain.sets, aside, chain.threaded);
   }
 
   /// It knows nothing of lengths, so no bound on them must be left to meet.
@@ -196,31 +167,36 @@ class Miner {
     u32 last_item = 0;
   };
 
-  /// The bottom of a chain, and the first item that it does not cover.
   template <Layout layout>
-  std::pair<Chain, u32> start_chain(const Database& db, Aside aside) {
+  u32 items_in_bottom(const Database& db) const {
+    return layout == Layout::masks ? projector_.masks.table_items(db) : 0;
+  }
+
+  /// Where a chain starts: the empty set, or in masks the table of the lowest items.
+  template <Layout layout>
+  Chain bottom(const Database& db, Aside aside) {
     if constexpr (layout == Layout::masks && target != Target::maximal) {
-      const u32 items = projector_.masks.table_items(db);
+      const u32 items = items_in_bottom<layout>(db);
       const u32 below = aside.count_below(db.levels[items - 1], 0);
       const MaskTier& tier = projector_.masks.tier_for(db, items);
       const u64* const truth = kFrequent ? table_.frequent(tier, items, db.total)
                                          : table_.closed(tier, items, db.size, db.total);
       projector_.space.ticker.tick(16 << items / 2);
-      return {{builder_.build(truth, {db.levels, items}, aside.first(below)), below, below}, items};
+      return {builder_.build(truth, {db.levels, items}, aside.first(below)), below, below};
     }
-    return {{target == Target::maximal ? kEmpty : kUnit}, 0};
+    return {target == Target::maximal ? kEmpty : kUnit};
   }
 
-  template <Layout layout>
-  [[gnu::always_inline]] void extend(Chain& chain, const Database& db, u32 item, Aside aside,
-                                     bool near_root) {
+  /// chain = node(item, mine(rows with item), chain)
+  template <Layout layout, bool near_root>
+  [[gnu::always_inline]] void extend(Chain& chain, const Database& db, u32 item, Aside aside) {
     const u32 below_last =
         std::exchange(chain.below, aside.count_below(db.levels[item], chain.below));
     const Aside lower = aside.first(chain.below);
     NodeId with = kEmpty;
     // Items that always occur together would each repeat the search below them.
     if constexpr (kFrequent) {
-      const u64 loops_shared = loops_shared_;
+      const u64 gifts = near_root ? share_.gifts() : 0;
       if (item == 0) {
         with = threader_.alone(lower);
       } else if (chain.last_branch != kEmpty && chain.last_item == item - 1 &&
@@ -230,7 +206,7 @@ class Miner {
       } else {
         with = branch<layout>(db, item, lower, near_root);
       }
-      chain.last_branch = loops_shared == loops_shared_ ? with : kEmpty;
+      chain.last_branch = !near_root || gifts == share_.gifts() ? with : kEmpty;
       chain.last_item = item;
     } else if (layout == Layout::word || layout == Layout::masks || item + 1 == db.size ||
                !projector_.template has_twin_above<layout>(db, item)) {
@@ -240,98 +216,6 @@ class Miner {
     chain.sets =
         forest_.make(db.levels[item], with, threader_.thread(chain.sets, lower, chain.threaded));
     chain.threaded = chain.below;
-  }
-
-  template <Layout layout>
-  [[gnu::always_inline]] NodeId expand(const Database& db, Aside aside) {
-    if constexpr (layout == Layout::word)
-      if (suits_word_miner(db, aside)) return word_miner_.mine(db, aside);
-    auto [chain, item] = start_chain<layout>(db, aside);
-    for (; item < db.open; ++item) extend<layout>(chain, db, item, aside, false);
-    return threader_.thread(chain.sets, aside, chain.threaded);
-  }
-
-  /// The same loop, for when other threads may take branches or this thread is joining theirs.
-  template <Layout layout>
-  [[gnu::noinline]] NodeId expand_near_root(const Database& db, Aside aside) {
-    const size_t depth = route_.size();
-    Chain chain = {kEmpty};
-    if (joining_ && depth < joining_->route.size()) {
-      take_branch<layout>(chain, db, joining_->route[depth], aside);
-    } else if (joining_) {
-      loops_.push_back({depth, 0, db.open, std::exchange(joining_, nullptr)});
-      claim_branches<layout>(chain, db, aside);
-    } else if (piece_ && depth < piece_->route.size()) {
-      if (piece_->route[depth] >= db.open)
-        throw std::invalid_argument("the piece is not of this search");
-      take_branch<layout>(chain, db, piece_->route[depth], aside);
-    } else if (const Piece* const piece = std::exchange(piece_, nullptr)) {
-      if (target != Target::maximal)
-        chain = {kUnit};  // no thread owns this loop, and so its prefix
-      loops_.push_back({depth, piece->first, std::min(piece->end, db.open), nullptr});
-      claim_branches<layout>(chain, db, aside);
-    } else if (depth == 0 || (depth < (rest_    ? kPieceDepth
-                                       : forks_ ? kForkDepth
-                                                : 0) &&
-                              db.open >= kForkItems)) {
-      u32 first = 0;
-      std::tie(chain, first) = start_chain<layout>(db, aside);
-      loops_.push_back({depth, first, db.open, nullptr});
-      claim_branches<layout>(chain, db, aside);
-    } else {
-      return expand<layout>(db, aside);
-    }
-    return threader_.thread(chain.sets, aside, chain.threaded);
-  }
-
-  /// Runs the innermost of `loops_`, and ends it.
-  template <Layout layout>
-  void claim_branches(Chain& chain, const Database& db, Aside aside) {
-    for (u32 item; (item = loops_.back().claim()) < loops_.back().end;) {
-      if (route_.empty()) forest_.budget().report_progress(static_cast<double>(item) / db.open);
-      if (forks_) mind_other_threads();
-      if (rest_) mind_deadline();
-      take_branch<layout>(chain, db, item, aside);
-    }
-    loops_.pop_back();
-  }
-
-  /// Offers an idle one the outermost branches left.
-  void mind_other_threads() {
-    const u64 checks = projector_.space.ticker.checks();
-    if (checks != std::exchange(checks_seen_, checks) || kStress) {
-      const double now = forest_.budget().seconds();
-      longest_task_ = std::max(longest_task_, now - std::exchange(last_offer_, now));
-      now_and_then();
-    }
-    if (!forks_->is_work_wanted()) return;
-    for (Loop& loop : loops_) {
-      if (loop.fork || loop.next >= loop.end) continue;
-      ++loops_shared_;
-      loop.fork = forks_->open({route_.data(), route_.data() + loop.depth}, loop.next, loop.end);
-      return;
-    }
-  }
-
-  /// Hands back every loop's unclaimed branches once the time is up.
-  void mind_deadline() {
-    const u64 checks = projector_.space.ticker.checks();
-    if ((checks == std::exchange(checks_seen_, checks) && !kStress) ||
-        forest_.budget().seconds() < deadline_)
-      return;
-    ++loops_shared_;
-    for (Loop& loop : loops_)
-      if (loop.next < loop.end)
-        rest_->push_back({{route_.data(), route_.data() + loop.depth},
-                          std::exchange(loop.next, loop.end),
-                          loop.end});
-  }
-
-  template <Layout layout>
-  [[gnu::noinline]] void take_branch(Chain& chain, const Database& db, u32 item, Aside aside) {
-    route_.push_back(item);
-    extend<layout>(chain, db, item, aside, true);
-    route_.pop_back();
   }
 
   /// The sets of the rows that hold `item`.
@@ -353,8 +237,8 @@ class Miner {
   /// the maximal sets are the maximal frequent ones that no passed item extends.
   NodeId maximal_from_frequent(const Database& db, Aside aside) {
     if (!frequent_)
-      frequent_ = std::make_unique<Miner<Target::frequent>>(projector_.space.min_count, Lengths{},
-                                                            forest_, nullptr);
+      frequent_ = std::make_unique<Miner<Target::frequent>>(
+          db, min_count(), Lengths{}, projector_.space.vector_words, forest_, share_);
     Miner<Target::frequent>& frequent = *frequent_;
     const Arena::Mark mark = frequent.arena().mark();
     Aside optional = {frequent.arena().template allocate<Aside::Entry>(aside.size), aside.size};
@@ -370,10 +254,11 @@ class Miner {
     return sets;
   }
 
+  const Database root_;
   Forest& forest_;
+  Share& share_;
   Lengths lengths_;
   size_t length_ = 0;  // of the prefix; for closed and maximal sets, with all that is set aside
-  Forks* forks_;
   Projector<kPurpose> projector_;
   TableKernel table_;
   Threader<kFrequent> threader_;
@@ -383,16 +268,6 @@ class Miner {
   WordMiner<target> word_miner_;
   DownsetMaxima maxima_;
   std::unique_ptr<Miner<Target::frequent>> frequent_;
-
-  std::vector<u32> route_;
-  std::vector<Loop> loops_;  // along the route
-  std::shared_ptr<Fork> joining_;
-  const Piece* piece_ = nullptr;  // until its loop is reached
-  std::vector<Piece>* rest_ = nullptr;
-  double deadline_ = 0;
-  u64 loops_shared_ = 0;  // it grows whenever branches are given away
-  u64 checks_seen_ = 0;
-  double last_offer_ = 0, longest_task_ = 0;  // the most seconds between two chances to share work
 };
 
 }  // namespace ZDD_SIMD_NAMESPACE

@@ -15,7 +15,7 @@ class KernelNarrower final : public Narrower {
 
   Database load_root(const Dataset& data, const Order& order, std::vector<Item> items) override {
     Database root = projector_.load_root(data, order, std::move(items));
-    if (projector_.masks_pay(root)) projector_.masks.convert(root);
+    projector_.consider_masks(root);
     return root;
   }
 
@@ -27,7 +27,7 @@ class KernelNarrower final : public Narrower {
     }
     with_layout(db.layout,
                 [&]<Layout layout>() { return projector_.project<layout>(db, item, child); });
-    if (projector_.masks_pay(child)) projector_.masks.convert(child);
+    projector_.consider_masks(child);
   }
 
   void tally(const Database& db, Histogram<u64>& histogram) override { tally(db, 1, histogram); }

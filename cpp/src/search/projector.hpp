@@ -51,6 +51,7 @@ class Projector {
   /// lives in the arena. Returns false if a passed item is in all those rows.
   template <Layout layout>
   [[gnu::always_inline]] bool project(const Database& db, u32 item, Database& child) {
+    if constexpr (kStress) check_invariants<layout>(db, item);
     child.total = count<layout>(db, item);
     if constexpr (layout == Layout::lists) return lists_.project(db, item, child);
     if constexpr (layout == Layout::wide_lists) return wide_lists_.project(db, item, child);
@@ -70,8 +71,9 @@ class Projector {
     return ListKernel<purpose, u32>::has_twin_above(db.lists, item);
   }
 
-  bool masks_pay(const Database& db) const {
-    return needs_rows(db) && masks.pays(db, space.min_count);
+  /// Turns columns into masks where that pays.
+  void consider_masks(Database& db) {
+    if (prefers_masks(db, space.min_count)) masks.convert(db);
   }
 
   Workspace<purpose> space;
@@ -79,6 +81,14 @@ class Projector {
   MaskKernel<purpose> masks;
 
  private:
+  template <Layout layout>
+  void check_invariants(const Database& db, [[maybe_unused]] u32 item) const {
+    assert(db.layout == layout && needs_rows(db) && item < db.size && db.open <= db.size);
+    assert(std::is_sorted(db.levels, db.levels + db.open) && std::ranges::is_sorted(db.certain));
+    for (u32 i = 0; i < db.size; ++i)
+      assert(count<layout>(db, i) >= space.min_count && count<layout>(db, i) < db.total);
+  }
+
   ListKernel<purpose, u16> lists_;
   ListKernel<purpose, u32> wide_lists_;
 };

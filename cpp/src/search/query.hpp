@@ -3,8 +3,7 @@
 
 #include <vector>
 
-#include "diagram/forest.hpp"
-#include "zdd/patterns.hpp"
+#include "schedule/schedule.hpp"
 
 namespace zdd::detail {
 
@@ -15,7 +14,7 @@ struct Query {
   std::vector<Item> open_items(const Order& order) const { return frequent_items(order, true); }
   std::vector<Item> barred_items(const Order& order) const { return frequent_items(order, false); }
 
-  const Dataset& data;
+  Dataset data;
   Target target;
   Count min_count;  // from 1 to the total weight
 
@@ -27,18 +26,5 @@ struct Query {
  private:
   std::vector<Item> frequent_items(const Order& order, bool allowed) const;
 };
-
-/// Adds the work done in a forest. A miner does so for any forest of its own.
-inline void account_for(const Forest& forest, Stats& stats) {
-  stats.total_nodes += forest.inner_nodes();
-  stats.cache_hits += forest.cache_hits();
-}
-
-/// Adds the work of another thread.
-inline void account_for(const Stats& effort, Stats& stats) {
-  stats.total_nodes += effort.total_nodes;
-  stats.cache_hits += effort.cache_hits;
-  stats.longest_task_seconds = std::max(stats.longest_task_seconds, effort.longest_task_seconds);
-}
 
 }  // namespace zdd::detail

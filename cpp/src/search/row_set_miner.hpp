@@ -32,17 +32,17 @@ class RowSetMiner {
     first_tag_ += std::exchange(n_items_, size);  // row numbers mean something else now
     items_.ensure(size);
     Rows all = {};
-    for (u32 i = 0, set_aside = 0; i + set_aside < size;) {
-      Item& item = items_[i + set_aside];
-      const bool is_open =
-          set_aside == aside.size || (i < db.open && db.levels[i] < aside.entries[set_aside].level);
-      item.level = is_open ? db.levels[i] : aside.entries[set_aside].level;
+    Item* next = items_.data();
+    const auto add = [&](Level level, u32 item) {
+      const bool is_open = item != Aside::kNotOpen;
       for (u32 w = 0; w < words; ++w) {
-        item.rows[w] = is_open ? db.columns.bits[w * db.columns.stride + i] : ~u64{0};
-        all[w] |= is_open ? item.rows[w] : 0;
+        next->rows[w] = is_open ? db.columns.bits[w * db.columns.stride + item] : ~u64{0};
+        all[w] |= is_open ? next->rows[w] : 0;
       }
-      ++(is_open ? i : set_aside);
-    }
+      next++->level = level;
+    };
+    for (u32 i = aside.interleave(db, 0, add); i < aside.size; ++i)
+      add(aside.entries[i].level, Aside::kNotOpen);
     // Rows with no open item may have no number. They matter only to the set-aside items, for which
     // every open item's rows are already enough.
     sort_into_kinds(all);

@@ -2,19 +2,12 @@
 #pragma once
 
 #include "runtime/dispatch.hpp"
+#include "schedule/schedule.hpp"
 #include "search/query.hpp"
-#include "zdd/pieces.hpp"
 
 namespace zdd::detail {
 
-/// A part of a search to do in place of the whole. See `mine_pieces`.
-struct Assignment {
-  std::span<const Piece> pieces;
-  double seconds;
-  std::vector<Piece>& rest;
-};
-
-ZDD_DECLARE_PER_LEVEL(NodeId search(const Query& query, Forest& forest, Stats& stats,
-                                    const Assignment* assignment))
+ZDD_DECLARE_PER_LEVEL(NodeId search(const Query& query, const Schedule& schedule, Forest& forest,
+                                    Stats& stats))
 
 }  // namespace zdd::detail

@@ -4,7 +4,7 @@
 
 #include "diagram/cache.hpp"
 #include "search/aside.hpp"
-#include "search/database.hpp"
+#include "search/choices.hpp"
 
 namespace zdd::detail {
 

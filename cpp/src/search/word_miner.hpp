@@ -19,17 +19,13 @@ class WordMiner {
   /// `db` has open items, and with `aside` no more than kMostItems.
   NodeId mine(const Database& db, Aside aside) {
     const u32 lower = aside.count_below(db.levels[0], 0);
-    u32 size = 0, threaded = lower;
+    u32 size = 0;
     u64 everywhere = 0;
-    for (u32 item = 0; item < db.open; ++item) {
-      for (; threaded < aside.size && aside.entries[threaded].level < db.levels[item]; ++threaded) {
-        everywhere |= u64{1} << size;
-        levels_[size] = aside.entries[threaded].level;
-        rows_[size++] = ~u64{0};
-      }
-      levels_[size] = db.levels[item];
-      rows_[size++] = db.columns.bits[item];
-    }
+    const u32 threaded = aside.interleave(db, lower, [&](Level level, u32 item) {
+      everywhere |= u64{item == Aside::kNotOpen} << size;
+      levels_[size] = level;
+      rows_[size++] = item == Aside::kNotOpen ? ~u64{0} : db.columns.bits[item];
+    });
     for (u32 item = db.open; item < db.size; ++item)
       rows_[size + item - db.open] = db.columns.bits[item];
     bottom_ = threader_.alone(aside.first(lower));

@@ -86,16 +86,18 @@ struct Workspace {
   Buffer<u32> kept;
   /// Whether the next child will be projected in turn. If not, its counts are enough.
   bool builds_rows = true;
-  /// Layouts are chosen for vectors of this many words.
+  /// Layouts are chosen for vectors of this many words. A layout decides which branches a loop has,
+  /// so processes that share a search must agree on it whatever their instruction sets.
   u32 vector_words = kLanes<u64>;
-
-  /// A layout decides which branches a loop has, so processes that share a search must agree on it
-  /// whatever their instruction sets.
-  void choose_layouts_portably() { vector_words = 4; }
 };
 
 /// With one item or none, the counts say everything and the rows are never read.
 inline bool needs_rows(const Database& db) { return db.open > 0 && db.size > 1; }
+
+/// Each step down adds an item and loses a row, and has frames as large as four of a recurrence.
+inline size_t frames_below(const Database& root, size_t rows) {
+  return root.size + root.certain.size() + 4 * std::min<size_t>(root.size, rows);
+}
 
 /// Makes `db` a column database of `words` zeroed words, with one spare column, and returns them.
 template <Purpose purpose>

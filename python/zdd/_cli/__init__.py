@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import zdd
+from zdd._basics.limits import Call
 from zdd._cli import describe, discretize, generate, mine, rules, show, sweep, wording
-from zdd._files import Whole
-from zdd._interruptible import is_work_left
+from zdd._io.files import Whole
 
 COMMANDS = {
     "mine": mine,
@@ -61,13 +61,6 @@ def _terminate(number: int, _frame: object) -> NoReturn:
     raise Terminated(number)
 
 
-def _at_once(status: int) -> int:
-    if is_work_left():  # the call was reading, so there is no output to finish
-        sys.stderr.flush()
-        os._exit(status)
-    return status
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     if sys.stdout is None:
@@ -88,16 +81,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         f"zdd: {wording.with_flags(str(message))}", file=sys.stderr
     )
     try:
-        COMMANDS[arguments.command].run(arguments)
+        with Call(None, *getattr(arguments, "limits", lambda _: ())(arguments)):
+            COMMANDS[arguments.command].run(arguments)
     except Terminated as ended:
         signal.signal(ended.args[0], signal.SIG_DFL)
         signal.raise_signal(ended.args[0])
     except KeyboardInterrupt:
-        return _at_once(INTERRUPTED)
+        return INTERRUPTED
     except BrokenPipeError:
         return PIPE_CLOSED
     except (MemoryError, TimeoutError) as error:
-        return _at_once(_fail(error, LIMIT_REACHED))
+        return _fail(error, LIMIT_REACHED)
     except (zdd.ZddError, ValueError, OverflowError, ImportError, OSError) as error:
         return _fail(error, BAD_INPUT)
     return 0

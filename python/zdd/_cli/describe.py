@@ -16,6 +16,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    with options.limits(arguments):
-        description = options.read_input(arguments).describe(seconds=arguments.seconds)
+    description = options.read_input(arguments).describe(seconds=arguments.seconds)
     print(json.dumps(description.as_dict(), default=str) if arguments.json else description)

@@ -6,9 +6,11 @@ from itertools import islice
 from typing import Any
 
 import zdd
+from zdd._basics.wording import counted, item_text
 from zdd._cli import options, summary
-from zdd._discretize import METHODS
-from zdd._wording import counted, item_text
+from zdd._io.lines import write_rows
+from zdd._io.readers.content import Content
+from zdd._nouns.discretizer import METHODS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -56,8 +58,6 @@ def print_summary(matrix: zdd.Matrix, fitted: zdd.Discretizer) -> None:
 
 def _read_new_samples(path: str, classes: str | None, reading: dict[str, Any]) -> zdd.Matrix:
     """They may have the class column or lack it."""
-    from zdd._readers.content import Content
-
     content = Content.read(path, reading["sep"], reading["encoding"], reading["sheet"])
     name = classes or "class"
     unused = [name] if content.table(reading["header"]).find(name) else []
@@ -65,13 +65,6 @@ def _read_new_samples(path: str, classes: str | None, reading: dict[str, Any]) -
 
 
 def run(arguments: Namespace) -> None:
-    with options.limits(arguments):
-        _discretize(arguments)
-
-
-def _discretize(arguments: Namespace) -> None:
-    from zdd._export.rows import write_rows
-
     if arguments.apply and not arguments.output:
         raise ValueError("--apply needs -o")
     destination = options.destination(arguments, arguments.output)
@@ -99,4 +92,5 @@ def _discretize(arguments: Namespace) -> None:
         return print_summary(matrix, discretizer)
     if arguments.apply:
         matrix = _read_new_samples(arguments.apply, arguments.classes, reading)
-    write_rows(discretizer.transform(matrix), destination, arguments.format, default="csv")
+    data = discretizer.transform(matrix)
+    write_rows(data._native, data.items, destination, arguments.format, default="csv")

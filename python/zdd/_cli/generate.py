@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 import zdd
 from zdd._cli import options
+from zdd._io.lines import write_rows
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,9 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from zdd._export.rows import write_rows
-
     destination = options.destination(arguments, arguments.output)
     keys = ("rows", "items", "row_length", "pattern_length", "patterns", "seed")
     data = zdd.generate(**{key: getattr(arguments, key) for key in keys})
-    write_rows(data, destination, arguments.format, default="fimi")
+    write_rows(data._native, data.items, destination, arguments.format, default="fimi")

@@ -2,14 +2,14 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from contextlib import nullcontext
 
 import zdd
+from zdd._basics.wording import counted, item_text
 from zdd._cli import options, results
-from zdd._mine import METHODS
-from zdd._patterns import TARGETS
-from zdd._wording import counted, item_text
+from zdd._nouns.patterns import TARGETS
+from zdd._verbs.cluster import connect
+from zdd._verbs.mine import METHODS
 
 
 def add_search(parser: ArgumentParser, needs_threshold: bool = True) -> None:
@@ -45,20 +45,12 @@ def explain_empty(data: zdd.Dataset, min_count: int) -> str:
     )
 
 
-def _client(address: str | None) -> AbstractContextManager[Any]:
-    if address is None:
-        return nullcontext()
-    from zdd._dask import connect
-
-    return connect(address)  # type: ignore[no-any-return]
-
-
 def search(data: zdd.Dataset, arguments: Namespace) -> zdd.Patterns:
     keys = ("min_support", "min_count", "top_k", "method", "order")
     chosen = {key: getattr(arguments, key) for key in keys} | results.constraints(
         arguments, data.items
     )
-    with _client(arguments.scheduler) as client:
+    with nullcontext() if arguments.scheduler is None else connect(arguments.scheduler) as client:
         sets = zdd.mine(data, arguments.target, client=client, **chosen)
     if not sets:
         print(f"zdd: {explain_empty(data, sets.min_count)}", file=sys.stderr)
@@ -67,7 +59,6 @@ def search(data: zdd.Dataset, arguments: Namespace) -> zdd.Patterns:
 
 def run(arguments: Namespace) -> None:
     destination = results.destination(arguments)
-    with options.limits(arguments):
-        sets = search(options.read_input(arguments), arguments)
-        noun = "generator" if arguments.target == "generators" else f"{arguments.target} set"
-        results.report(sets, destination, arguments, noun)
+    sets = search(options.read_input(arguments), arguments)
+    noun = "generator" if arguments.target == "generators" else f"{arguments.target} set"
+    results.report(sets, destination, arguments, noun)

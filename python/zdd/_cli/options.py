@@ -4,12 +4,13 @@ import os
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
+from operator import attrgetter
 from typing import IO, Any
 
 import zdd
-from zdd._labels import ORDER_RULES
-from zdd._readers.options import LAYOUTS, Options
+from zdd._basics.labels import ORDER_RULES
+from zdd._io.readers.options import LAYOUTS, Options
 
 
 def share(text: str) -> float:
@@ -95,20 +96,15 @@ def add_order(parser: ArgumentParser, default: str = "rarest-first") -> None:
 
 
 def add_limits(parser: ArgumentParser) -> None:
+    parser.set_defaults(limits=attrgetter("timeout", "max_memory", "threads"))
     group = parser.add_argument_group("limits")
     group.add_argument("--threads", type=int, metavar="N", help="default: all cores")
-    group.add_argument("--timeout", type=float, metavar="SECONDS", help="for each step")
+    group.add_argument("--timeout", type=float, metavar="SECONDS", help="for the whole command")
     group.add_argument(
         "--max-memory",
         type=byte_size,
         metavar="SIZE",
         help="such as 2G; default: most of what is free",
-    )
-
-
-def limits(arguments: Namespace) -> AbstractContextManager[None]:
-    return zdd.limits(
-        timeout=arguments.timeout, max_memory=arguments.max_memory, threads=arguments.threads
     )
 
 

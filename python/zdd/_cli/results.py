@@ -1,13 +1,15 @@
 """The options that choose among sets, and that say where they go."""
 
+import difflib
 from argparse import ArgumentParser, Namespace
 from collections.abc import Hashable, Sequence
 from typing import Any
 
 import zdd
+from zdd._basics.labels import Labels
 from zdd._cli import options, summary
-from zdd._export.files import FORMATS
-from zdd._files import format_of
+from zdd._io.files import format_of
+from zdd._nouns.patterns import FORMATS
 
 
 def add_constraints(parser: ArgumentParser) -> None:
@@ -23,9 +25,8 @@ def items_named(flag: str, texts: Sequence[str], items: Sequence[Hashable]) -> l
     by_text = {str(item): item for item in items} if texts else {}
     for text in texts:
         if text not in by_text:
-            import difflib
-
-            close = difflib.get_close_matches(text, by_text, n=1)
+            near = Labels(by_text).near(text)
+            close = [near] if near else difflib.get_close_matches(text, by_text, n=1)
             raise ValueError(
                 f"{flag}: there is no item {text!r}"
                 + (f"; did you mean {close[0]!r}?" if close else "")

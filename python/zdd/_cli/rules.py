@@ -8,13 +8,11 @@ from typing import Any
 
 import zdd
 from zdd import _core
+from zdd._basics.labels import in_item_order
+from zdd._basics.wording import counted, itemset_text
 from zdd._cli import mine, options, results, summary
-from zdd._labels import in_item_order
-from zdd._readers.source import name_of, read_bytes
-from zdd._rules import MEASURES
-from zdd._wording import counted, itemset_text
-
-FORMATS = ["csv", "spmf", "jsonl", "parquet"]
+from zdd._io.readers.source import name_of, read_bytes
+from zdd._nouns.rules import FORMATS, MEASURES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -92,32 +90,29 @@ def print_text(rules: zdd.Rules, sets: zdd.Patterns, by: str) -> None:
 
 def run(arguments: Namespace) -> None:
     destination = results.destination(arguments, FORMATS)
-    with options.limits(arguments):
-        sets = _sets(arguments)
-        sides = {
-            side: results.items_named(f"--{side}", texts, sets.data.items)
-            for side in ("antecedent", "consequent")
-            if (texts := getattr(arguments, side))
-        }
-        rules = sets.rules(
-            min_confidence=arguments.min_confidence,
-            min_lift=arguments.min_lift,
-            antecedent=sides.get("antecedent"),
-            consequent=sides.get("consequent"),
-            max_consequent=arguments.max_consequent or None,
-        )
-        if arguments.non_redundant:
-            rules = rules.non_redundant()
-        by = arguments.by or "lift"
-        if arguments.top is not None:
-            rules = rules.top(arguments.top, by)
-        elif arguments.by and destination:
-            rules = rules.top(rules.size, by)
-        if destination:
-            rules.write(destination, format=arguments.format)
-        if arguments.json:
-            print(
-                json.dumps({"size": rules.size, "sets": sets.size, "stats": sets.stats.as_dict()})
-            )
-        elif not destination:
-            print_text(rules, sets, by)
+    sets = _sets(arguments)
+    sides = {
+        side: results.items_named(f"--{side}", texts, sets.data.items)
+        for side in ("antecedent", "consequent")
+        if (texts := getattr(arguments, side))
+    }
+    rules = sets.rules(
+        min_confidence=arguments.min_confidence,
+        min_lift=arguments.min_lift,
+        antecedent=sides.get("antecedent"),
+        consequent=sides.get("consequent"),
+        max_consequent=arguments.max_consequent or None,
+    )
+    if arguments.non_redundant:
+        rules = rules.non_redundant()
+    by = arguments.by or "lift"
+    if arguments.top is not None:
+        rules = rules.top(arguments.top, by)
+    elif arguments.by and destination:
+        rules = rules.top(rules.size, by)
+    if destination:
+        rules.write(destination, format=arguments.format)
+    if arguments.json:
+        print(json.dumps({"size": rules.size, "sets": sets.size, "stats": sets.stats.as_dict()}))
+    elif not destination:
+        print_text(rules, sets, by)

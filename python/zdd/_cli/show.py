@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from itertools import islice
 
 import zdd
+from zdd._basics.labels import in_item_order
+from zdd._basics.wording import itemset_text
 from zdd._cli import options, results, summary
-from zdd._labels import in_item_order
-from zdd._wording import itemset_text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -62,17 +62,16 @@ def _show_other(saved: zdd.Dataset | zdd.Family | zdd.WeightedFamily, arguments:
 
 def run(arguments: Namespace) -> None:
     destination = results.destination(arguments)
-    with options.limits(arguments):
-        sets = zdd.load(options.source(arguments.file))
-        if not isinstance(sets, zdd.Patterns):
-            return _show_other(sets, arguments)
-        sets = sets.filter(
-            min_count=arguments.min_count, **results.constraints(arguments, sets.data.items)
-        )
-        if arguments.target:
-            sets = getattr(sets, arguments.target)()
-        if arguments.top is not None:
-            sets = sets.top(arguments.top)
-        if arguments.sample is not None:
-            sets = sets.sample(arguments.sample, seed=arguments.seed)
-        results.report(sets, destination, arguments, "set")
+    sets = zdd.load(options.source(arguments.file))
+    if not isinstance(sets, zdd.Patterns):
+        return _show_other(sets, arguments)
+    sets = sets.filter(
+        min_count=arguments.min_count, **results.constraints(arguments, sets.data.items)
+    )
+    if arguments.target:
+        sets = getattr(sets, arguments.target)()
+    if arguments.top is not None:
+        sets = sets.top(arguments.top)
+    if arguments.sample is not None:
+        sets = sets.sample(arguments.sample, seed=arguments.seed)
+    results.report(sets, destination, arguments, "set")

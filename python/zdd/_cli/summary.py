@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 import zdd
-from zdd._wording import counted, itemset_text, number, table
+from zdd._basics.wording import counted, itemset_text, number, table
 
 TOP = 10
 

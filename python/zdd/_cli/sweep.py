@@ -3,11 +3,13 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from zdd import plot
+from zdd._basics.limits import Settings
 from zdd._cli import options
-from zdd._files import format_of
-from zdd._limits import Settings
-from zdd._mine import METHODS, least_count
-from zdd._patterns import TARGETS
+from zdd._io.files import format_of
+from zdd._nouns.patterns import TARGETS
+from zdd._verbs import sweep
+from zdd._verbs.mine import METHODS, least_count
 
 PLOTTED = ["seconds", "output_nodes", "total_nodes"]
 
@@ -32,8 +34,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from zdd import _sweep, plot
-
     destination = options.destination(arguments, arguments.output)
     format_of(destination, None, ["csv"], "csv")
     for threads in arguments.threads:
@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> None:
     data = options.read_input(arguments)
     counts = [least_count(data, support, None) for support in arguments.min_support or ()]
     counts += [least_count(data, None, count) for count in arguments.min_count or ()]
-    grid = _sweep.sweep(
+    grid = sweep.sweep(
         data, arguments.method, arguments.target, counts, arguments.threads,
         order=arguments.order, timeout=arguments.timeout, max_memory=arguments.max_memory,
     )  # fmt: skip
@@ -61,7 +61,7 @@ def run(arguments: Namespace) -> None:
             )
     finally:  # Ctrl-C keeps the runs that are done
         if runs:
-            _sweep.write_csv(runs, destination)
+            sweep.write_csv(runs, destination)
     if arguments.plot:
         for target, row_of_axes in zip(arguments.target, axes, strict=True):
             for column, ax in zip(PLOTTED, row_of_axes, strict=True):

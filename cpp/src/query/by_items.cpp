@@ -1,0 +1,80 @@
+#include "query/by_items.hpp"
+
+#include "diagram/algebra.hpp"
+#include "diagram/extremal.hpp"
+#include "diagram/filter.hpp"
+#include "diagram/fold.hpp"
+#include "query/path_lister.hpp"
+#include "query/row_stack.hpp"
+#include "query/sieve.hpp"
+
+namespace zdd::detail {
+namespace {
+
+struct Weights : Walk::Unguided {
+  Pattern pattern(Walk& walk) const { return {walk.sorted_items(), walk.weight()}; }
+};
+
+struct Counts : RowStack {
+  using RowStack::RowStack;
+  Pattern pattern(Walk& walk) const { return {walk.sorted_items(), count()}; }
+};
+
+}  // namespace
+
+SharedResult by_items(Family sets, Origin origin, bool are_all_frequent) {
+  return std::make_shared<ByItems>(std::move(sets), std::move(origin), are_all_frequent);
+}
+
+std::unique_ptr<Lister> make_lister(const Diagram& diagram, Budget& budget) {
+  return std::make_unique<PathLister<Weights>>(diagram, budget);
+}
+
+SharedResult ByItems::part(const Family& some, Origin origin, Budget&) const {
+  return by_items(some, std::move(origin));
+}
+
+Stored ByItems::stored() const {
+  return {are_all_frequent_ ? Stored::Form::all_frequent : Stored::Form::by_items};
+}
+
+std::unique_ptr<Lister> ByItems::lister(Budget& budget) const {
+  return std::make_unique<PathLister<Counts>>(diagram(), budget, origin.data, diagram(),
+                                              origin.least_count, budget);
+}
+
+std::size_t ByItems::longest(Budget& budget) const {
+  return static_cast<std::size_t>(length_range(diagram(), budget).longest);
+}
+
+std::map<std::size_t, Natural> ByItems::by_length(Budget& budget) const {
+  return sizes_by_length(diagram(), budget);
+}
+
+std::map<Item, Natural> ByItems::by_item(Budget& budget) const {
+  return sizes_by_item(diagram(), budget);
+}
+
+SharedResult ByItems::filter(const Constraints& constraints, Count least, Budget& budget) const {
+  const Family kept(derive(item_order(), budget, [&](Forest& forest) {
+    const NodeId f = constrain(forest, diagram(), constraints);
+    if (least <= origin.least_count) return f;
+    RowStack rows(origin.data, diagram(), origin.least_count, budget);
+    return with_count_at_least(forest, f, rows, least);
+  }));
+  return part(kept, origin.reaching(least), budget);
+}
+
+SharedResult ByItems::only(Target target, Budget& budget) const {
+  if (target != Target::maximal)
+    return part(sift(paths, origin.data, target, origin.least_count, budget), origin, budget);
+  // A member with a superset among the members is not maximal, and the diagram alone shows that.
+  const Family outermost(derive(diagram(), budget.limits(), [&](Forest& forest, NodeId f) {
+    return DownsetMaxima(forest).of(are_all_frequent_ ? unite(forest, f, kUnit)
+                                                      : downset(forest, f));
+  }));
+  if (are_all_frequent_) return part(outermost, origin, budget);
+  return part(sift(outermost, origin.data, target, origin.min_count, budget), origin, budget);
+}
+
+}  // namespace zdd::detail

@@ -1,0 +1,232 @@
+// With few rows and many items, closed and maximal sets are long and their diagram is huge, while
+// the diagram of their row sets is small. This form keeps that one: a count is a path's length, and
+// a set is the items that the path's rows share.
+#include <bit>
+#include <mutex>
+#include <thread>
+
+#include "diagram/algebra.hpp"
+#include "diagram/extremal.hpp"
+#include "diagram/filter.hpp"
+#include "query/parallel_listing.hpp"
+#include "query/path_lister.hpp"
+#include "runtime/growing.hpp"
+
+namespace zdd::detail {
+namespace {
+
+/// Guides a Walk over row sets, and knows the items that the rows on its path share.
+class SharedItems {
+ public:
+  SharedItems(const Dataset& data, SharedOrder row_order)
+      : row_order_(std::move(row_order)),
+        words_(data.n_items() / 64 + 1),
+        items_of_row_(data.n_rows() * words_),
+        parts_((data.n_rows() + 2) * words_),
+        ends_{0, words_},
+        items_(data.n_items()) {
+    for (std::size_t row = 0; row < data.n_rows(); ++row)
+      for (const Item item : data.rows()[row])
+        items_of_row_[row * words_ + item / 64] |= std::uint64_t{1} << item % 64;
+    for (std::size_t word = 0; word < words_; ++word) parts_[word] = {word, ~std::uint64_t{0}};
+  }
+
+  bool enter(Level level) {
+    const std::uint64_t* const row = items_of_row_.data() + row_order_->item(level) * words_;
+    std::size_t end = ends_.back();
+    for (const Part part : shared()) {
+      parts_[end] = {part.word, part.bits & row[part.word]};
+      end += parts_[end].bits != 0;
+    }
+    ends_.push_back(end);
+    return true;
+  }
+  void leave() { ends_.pop_back(); }
+
+  std::span<const Item> items() {
+    Item* out = items_.data();
+    for (const Part part : shared())
+      for (std::uint64_t left = part.bits; left; left &= left - 1)
+        *out++ = static_cast<Item>(64 * part.word) + static_cast<Item>(std::countr_zero(left));
+    return {items_.data(), out};
+  }
+  Pattern pattern(const Walk& walk) { return {items(), walk.items().size()}; }
+
+ private:
+  /// A non-zero word of an item bitmap.
+  struct Part {
+    std::size_t word;
+    std::uint64_t bits;
+  };
+
+  std::span<const Part> shared() const {
+    return {parts_.data() + ends_.end()[-2], parts_.data() + ends_.back()};
+  }
+
+  SharedOrder row_order_;
+  std::size_t words_;
+  std::vector<std::uint64_t> items_of_row_;
+  std::vector<Part> parts_;        // a bitmap for each prefix of the path
+  std::vector<std::size_t> ends_;  // of each, after a 0
+  std::vector<Item> items_;
+};
+
+class ByRows final : public Result {
+ public:
+  ByRows(Family row_sets, Origin origin, SharedOrder item_order)
+      : Result(std::move(row_sets), std::move(origin)), item_order_(std::move(item_order)) {}
+
+  /// Converts once. The listing is kept, so that positions do not change.
+  const Result& over_items(Budget& budget) const override try {
+    std::unique_lock lock(converting_, std::defer_lock);
+    for (; !lock.try_lock(); budget.check())
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    if (!converted_) converted_ = ranked(list_all(budget), item_order_, origin, budget);
+    return *converted_;
+  } catch (const MemoryLimitError& error) {
+    throw MemoryLimitError("these " + paths.size().to_string() +
+                           " sets are held by their rows, and to hold them by their items " +
+                           error.what() + ". Filter them by item or count first, or take a sample");
+  }
+
+  SharedResult part(const Family& some, Origin origin, Budget&) const override {
+    return by_rows(some, std::move(origin), item_order_);
+  }
+  const SharedOrder& item_order() const override { return item_order_; }
+  Stored stored() const override { return {Stored::Form::by_rows, item_order_.get()}; }
+
+  std::unique_ptr<Lister> lister(Budget& budget) const override {
+    return std::make_unique<PathLister<SharedItems>>(diagram(), budget, origin.data,
+                                                     diagram().order);
+  }
+  /// A set of rows says little of how many items they share, and most share few.
+  std::size_t longest(Budget&) const override { return origin.data.n_items() / 4; }
+
+  bool contains(std::span<const Item> items) const override {
+    const std::vector<Item> rows = rows_with(items);
+    if (!paths.contains(rows)) return false;
+    SharedItems closure(origin.data, diagram().order);
+    for (const Item row : rows) closure.enter(diagram().order->level(row));
+    std::vector<Item> sorted(items.begin(), items.end());
+    std::ranges::sort(sorted);
+    return std::ranges::includes(sorted, closure.items());
+  }
+
+  std::map<std::size_t, Natural> by_length(Budget& budget) const override {
+    return tally<std::size_t>(budget, [](auto& sizes, auto items) { ++sizes[items.size()]; });
+  }
+  std::map<Item, Natural> by_item(Budget& budget) const override {
+    return tally<Item>(budget, [](auto& sizes, auto items) {
+      for (const Item item : items) ++sizes[item];
+    });
+  }
+  std::map<Count, Natural> by_count(Budget& budget) const override {
+    const auto sizes = sizes_by_length(diagram(), budget);
+    return {sizes.begin(), sizes.end()};
+  }
+
+  SharedResult filter(const Constraints& constraints, Count least, Budget& budget) const override {
+    const Constraints on_rows = {.min_length = least, .within = rows_with(constraints.include)};
+    const std::vector<bool> allowed = allowed_items(constraints, origin.data.n_items());
+    std::vector<Item> barred;
+    for (Item item = 0; item < allowed.size(); ++item)
+      if (!allowed[item]) barred.push_back(item);
+    // A closed set has an item exactly if its rows lie within the item's.
+    const Family rows(derive(diagram().order, budget, [&](Forest& forest) {
+      return not_subsets(forest, constrain(forest, diagram(), on_rows),
+                         forest.build(transposed(origin.data, barred)));
+    }));
+    const SharedResult kept = part(rows, origin, budget);
+    if (constraints.min_length <= 1 && !constraints.max_length) return kept;
+    return kept->over_items(budget).filter(constraints, 0, budget);
+  }
+
+  SharedResult only(Target target, Budget& budget) const override {
+    if (target == Target::closed) return shared_from_this();
+    if (target != Target::maximal) return over_items(budget).only(target, budget);
+    // A closed set with just enough rows is maximal. Any other is if no further item has enough.
+    return part(Family(derive(diagram(), budget.limits(),
+                              [&](Forest& forest, NodeId all) {
+                                const NodeId just =
+                                    constrain(forest, all, {.max_length = origin.min_count});
+                                const NodeId others =
+                                    not_supersets(forest, subtract(forest, all, just), just);
+                                return unite(
+                                    forest, just,
+                                    forest.build(inextensible(*forest.freeze(others), budget)));
+                              })),
+                origin, budget);
+  }
+
+  /// Narrows by count first, so that little is converted.
+  SharedResult top(std::uint64_t k, Budget& budget) const override {
+    const std::map<Count, Natural> sizes = by_count(budget);
+    Count least = 0;
+    Natural reached;
+    for (auto at = sizes.rbegin(); at != sizes.rend() && (reached < Natural(k) || !least); ++at) {
+      least = at->first;
+      reached += at->second;
+    }
+    return filter({}, least, budget)->over_items(budget).top(k, budget);
+  }
+
+ private:
+  std::vector<Item> rows_with(std::span<const Item> items) const {
+    const std::vector<std::size_t> rows = origin.data.rows_with(items);
+    return {rows.begin(), rows.end()};
+  }
+
+  /// The row sets in which each item is in all rows, or in fewer than the threshold.
+  SetList inextensible(const Diagram& row_sets, Budget& budget) const {
+    std::vector<std::uint64_t> rows_of_item(origin.data.n_items());
+    for (std::size_t row = 0; row < origin.data.n_rows(); ++row)
+      for (const Item item : origin.data.rows()[row]) rows_of_item[item] |= std::uint64_t{1} << row;
+    SetList kept;
+    Ticker ticker(budget);
+    for (Walk walk(row_sets); walk.next(); ticker.tick(rows_of_item.size())) {
+      std::uint64_t rows = 0;
+      for (const Item row : walk.items()) rows |= std::uint64_t{1} << row;
+      const auto extends = [&](std::uint64_t its) {
+        return (rows & ~its) && std::cmp_greater_equal(std::popcount(rows & its), origin.min_count);
+      };
+      if (std::ranges::none_of(rows_of_item, extends)) append(kept, walk.items(), budget);
+    }
+    return kept;
+  }
+
+  /// `add(sizes, items)` counts a set under keys up to the number of items.
+  template <class Key, class Add>
+  std::map<Key, Natural> tally(Budget& budget, Add add) const {
+    using Sizes = std::vector<std::uint64_t>;
+    std::map<Key, Natural> total;
+    list_in_parts<Sizes>(
+        *this, budget,
+        [&](Sizes& part, Pattern pattern) {
+          part.resize(origin.data.n_items() + 1);
+          add(part, pattern.items);
+        },
+        [&](Sizes& part) {
+          for (Key key = 0; key < part.size(); ++key)
+            if (part[key] > 0) total[key] += std::exchange(part[key], 0);
+        });
+    return total;
+  }
+
+  SharedOrder item_order_;
+  mutable std::mutex converting_;
+  mutable SharedResult converted_;
+};
+
+}  // namespace
+
+SharedResult by_rows(Family row_sets, Origin origin, SharedOrder item_order) {
+  return std::make_shared<ByRows>(std::move(row_sets), std::move(origin), std::move(item_order));
+}
+
+SetList transposed(const Dataset& data, std::span<const Item> items) {
+  SetList singles;
+  for (const Item item : items) singles.push_back({&item, 1});
+  return covering_rows(data, singles);
+}
+
+}  // namespace zdd::detail

@@ -1,0 +1,93 @@
+// Every threshold that chooses a kernel, a layout or a form, and what it trades. None can change an
+// answer. Test builds lower some, so that small inputs meet both sides.
+#pragma once
+
+#include <cmath>
+
+#include "runtime/machine.hpp"
+#include "search/database.hpp"
+
+namespace zdd::detail {
+
+/// How many of a mask database's lowest items are decided at once. Each one more halves the calls,
+/// and doubles a table that should stay in the first-level cache.
+inline constexpr std::uint32_t kTableItems = 12;
+
+/// A search over rows has a far smaller diagram, but finds the sets of every count.
+inline bool prefers_row_form(std::size_t rows, std::size_t frequent_items, Count min_count) {
+  constexpr std::size_t kItemsPerRow = kStress ? 1 : 16, kPercent = kStress ? 60 : 28;
+  return min_count <= rows * kPercent / 100 && frequent_items >= kItemsPerRow * rows;
+}
+
+/// At count 1 the maximal sets are rows. Comparing those is quadratic, while a search among long
+/// rows takes ages to say the same.
+inline bool prefers_comparing_rows(std::size_t rows) { return rows <= 128; }
+
+/// Columns cost a word for each 64 rows, held or not, and lists an entry for each one held. This
+/// compares the measured cycles of an average projection. `share` of the items are counted in it.
+inline bool prefers_columns(std::size_t items, std::size_t rows, std::size_t entries, double share,
+                            std::uint32_t vector_words) {
+  if (rows <= 128) return true;
+  const double words = static_cast<double>(rows) / 64, width = static_cast<double>(items);
+  const double rows_of_item = static_cast<double>(entries - rows) / width;
+  const double row_length = static_cast<double>(entries) / static_cast<double>(rows);
+  const double columns = words * (3 + share * width * 2.4 / vector_words);
+  const double lists = rows_of_item * (10 + share * row_length * 3);
+  return columns < lists && words < 2 * rows_of_item;
+}
+
+/// Filling the root's columns straight from the data saves a pass, but keeps the rows that have no
+/// frequent item.
+inline bool may_keep_empty_rows(std::size_t rows, std::size_t entries) {
+  return rows >= (kStress ? 8 : 1024) && entries >= 3 * rows;
+}
+
+/// Copying a column's rows one by one tests `vectors` for each, where bit-extract takes a step for
+/// each word of each kept item.
+inline bool prefers_packing_by_rows(Count rows, std::size_t vectors, std::size_t words,
+                                    std::size_t kept_items) {
+  return 2 * rows * vectors < 3 * words * kept_items;
+}
+
+/// Masks cost a sort, which a deep search repays: one in which the commonest items would be
+/// frequent together, were they independent.
+inline bool prefers_masks(const Database& db, Count min_count) {
+  constexpr std::uint32_t kDepth = 6, kMostOpen = 128, kFewestWords = 3;
+  if (db.open < kDepth || db.open > kMostOpen || db.total > UINT32_MAX) return false;
+  if (db.layout != Layout::columns || db.columns.words < kFewestWords) return false;
+  const auto total = static_cast<double>(db.total);
+  double together = total;
+  for (std::uint32_t i = 0; i < kDepth; ++i) together *= static_cast<double>(db.counts[i]) / total;
+  return together >= static_cast<double>(min_count);
+}
+
+/// Nor do they pay where sets have little `room` to grow. For maximal sets they lead to the whole
+/// frequent diagram, which knows no bound on lengths.
+inline bool has_room_for_masks(const Database& db, Target target, std::size_t room) {
+  return room >= (target == Target::maximal ? db.open : 5);
+}
+
+/// A memo of row sets costs a look-up a node, and pays where few rows make databases repeat: with
+/// many items that would be frequent five at a time. `count_of` takes an item's index.
+template <class CountOf>
+bool prefers_row_set_memo(const Database& db, std::size_t room, Count min_count, CountOf count_of) {
+  constexpr std::uint32_t kLeastRoom = 4, kFewestItems = 16, kTypicalItem = 8, kDepth = 5;
+  if (db.open < kFewestItems || room < kLeastRoom || db.columns.words > 2 || db.columns.shifts)
+    return false;
+  const auto total = static_cast<double>(db.total);
+  const double share = static_cast<double>(count_of(kTypicalItem)) / total;
+  return total * std::pow(share, kDepth) >= static_cast<double>(min_count);
+}
+
+/// Looking for items that a passed one covers takes a few passes, and saves their branches.
+inline bool prefers_dropping_covered(const Database& db) {
+  return db.open >= (kStress ? 1 : 8) && db.size >= db.open + (kStress ? 1 : 4);
+}
+
+/// Sweeping all counts takes a step a vector, and following the stream takes one an entry. Finding
+/// the frequent items that way takes a sort too, and clearing them does not.
+inline bool prefers_sweep(std::size_t items, std::size_t lanes, std::size_t entries, bool sorts) {
+  return items < (sorts ? 8 : 2) * lanes * entries;
+}
+
+}  // namespace zdd::detail

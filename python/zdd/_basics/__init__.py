@@ -1,0 +1,1 @@
+"""Errors, arguments, limits, labels and wording. They know nothing of data."""

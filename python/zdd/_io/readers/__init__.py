@@ -1,0 +1,1 @@
+"""Files, frames and matrices to plain rows."""

@@ -1,0 +1,82 @@
+"""Saved files. The engine has the format; labels and row ids go into it as JSON."""
+
+import numbers
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any
+
+from zdd import _core
+from zdd._basics.errors import InputError
+from zdd._basics.labels import Labels
+from zdd._basics.late import decimal, fractions, json
+from zdd._basics.limits import current_limits
+from zdd._io.files import Destination, writing
+
+TAGS: dict[str, Callable[[Any], Hashable]] = {
+    "bytes": bytes.fromhex,
+    "decimal": lambda text: decimal.Decimal(text),
+    "fraction": lambda pair: fractions.Fraction(*map(int, pair)),
+}
+
+
+def _to_json(label: Any, noun: str) -> Any:
+    if hasattr(label, "dtype") and label.dtype.kind in "biuf":
+        label = label.item()
+    if isinstance(label, str | int | float) or label is None:
+        return label
+    if isinstance(label, tuple):
+        return [_to_json(part, noun) for part in label]
+    if isinstance(label, bytes):
+        return {"bytes": label.hex()}
+    if isinstance(label, decimal.Decimal):
+        return {"decimal": str(label)}
+    if isinstance(label, numbers.Rational) and not hasattr(label, "dtype"):
+        return {"fraction": [int(label.numerator), int(label.denominator)]}
+    raise TypeError(
+        f"the {noun} {label!r:.60} is a {type(label).__name__}; "
+        "only numbers, strings, bytes and tuples of these can be saved"
+    )
+
+
+def _from_json(value: Any) -> Hashable:
+    if isinstance(value, list):
+        return tuple(map(_from_json, value))
+    if isinstance(value, dict):
+        [(tag, content)] = value.items()
+        value = TAGS[tag](content)
+    hash(value)
+    return value  # type: ignore[no-any-return]
+
+
+def _encoded(values: Iterable[Any], noun: str) -> str:
+    return json.dumps(
+        [v if type(v) in (int, str) else _to_json(v, noun) for v in values], separators=(",", ":")
+    )
+
+
+def _decoded(text: bytes) -> list[Hashable]:
+    values = json.loads(text)
+    if not isinstance(values, list):
+        raise TypeError("not a list")
+    return values if set(map(type, values)) <= {int, str} else list(map(_from_json, values))
+
+
+def save(native: Any, labels: Labels, row_ids: list[Any] | None, path: Destination) -> None:
+    ids = "" if row_ids is None else _encoded(row_ids, "row id")
+    content = _core.to_bytes(native, _encoded(labels.items, "item"), ids, current_limits())
+    with writing(path, len(content)) as file:
+        file.write(content)
+
+
+def parse(content: bytes, name: str) -> tuple[Any, Labels, list[Any] | None]:
+    """The engine's object, its labels, and a dataset's row ids."""
+    native, n_codes, label_text, id_text = _core.from_bytes(content, name, current_limits())
+    try:
+        labels = Labels(_decoded(label_text))
+        row_ids = _decoded(id_text) if id_text and isinstance(native, _core.Dataset) else None
+        if len(labels.code_of) < max(n_codes, len(labels)) or (
+            row_ids and len(row_ids) != native.n_rows
+        ):
+            raise ValueError("too few")
+    except (ValueError, TypeError, KeyError, ArithmeticError, RecursionError):
+        raise InputError(f"{name} is damaged: its labels cannot be read") from None
+    return native, labels, row_ids

@@ -1,0 +1,217 @@
+"""Rows of items."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import Any, Self
+
+from zdd import _core
+from zdd._basics.arguments import integer, real
+from zdd._basics.labels import Baskets, Items, Labels, as_itemset, encode
+from zdd._basics.late import np
+from zdd._basics.limits import check, current_limits, one_call
+from zdd._basics.per_row import RowIds, is_series
+from zdd._basics.wording import counted
+from zdd._io import saved
+from zdd._io.files import Destination
+from zdd._io.readers import categorical, frames, long, onehot
+from zdd._io.readers.options import Options
+from zdd._io.readers.table import Column
+from zdd._io.rows import Rows
+from zdd._nouns.description import Description, describe
+from zdd._nouns.savable import Savable
+from zdd._nouns.weighted import WeightedFamily
+
+# A class, a position and an offset in several forms.
+ROW_BYTES = 32
+
+
+class Dataset(Savable):
+    """Immutable rows, each a set of items with a positive whole weight.
+
+    `baskets` is an iterable of iterables and is read once, or a mapping from row id to basket. An
+    item is any hashable value. A repeated item counts once; None and NaN are no item. Wherever a call
+    takes a value for each row, a mapping or a pandas Series is matched by row id.
+    """
+
+    _native: _core.Dataset
+
+    @one_call
+    def __init__(
+        self,
+        baskets: Baskets | Mapping[Any, Items],
+        *,
+        weights: Iterable[int] | None = None,
+        row_ids: Iterable[Hashable] | None = None,
+    ) -> None:
+        own_ids: Any = None
+        if isinstance(baskets, Mapping):
+            own_ids, baskets = list(baskets), baskets.values()
+        elif is_series(baskets):
+            own_ids = getattr(baskets, "index", None)
+        vars(self).update(vars(self._of(Rows(*encode(baskets), weights, row_ids, own_ids))))
+
+    @staticmethod
+    @one_call
+    def from_long(
+        frame: Any, *, basket: Any, item: Hashable, weights: Any = None, row_ids: Any = None
+    ) -> Dataset:
+        """From order lines in a pandas, Polars or Arrow table.
+
+        `basket` is a column or a list of them, and gives the row ids. Baskets come in order of first
+        sight. `weights` and `row_ids` are each a column, or a sequence with a value for each basket.
+        """
+        options = Options("long", basket, item, weights=weights, row_ids=row_ids).checked()
+        return Dataset._of(long.read(frames.table(frames.wrap(frame)), options))
+
+    @staticmethod
+    @one_call
+    def from_onehot(
+        matrix_or_frame: Any,
+        *,
+        items: Items | None = None,
+        weights: Any = None,
+        row_ids: Any = None,
+    ) -> Dataset:
+        """From a column for each item: an array, a SciPy sparse matrix or a data frame.
+
+        A positive cell is present; zero and NaN are absent. `items` names the columns.
+        """
+        names = None if items is None else as_itemset("items", items)
+        options = Options(weights=weights, row_ids=row_ids).checked()
+        return Dataset._of(onehot.from_any(matrix_or_frame, options, names))
+
+    @staticmethod
+    @one_call
+    def from_table(
+        frame: Any,
+        *,
+        columns: Items | None = None,
+        bins: int | None = None,
+        weights: Any = None,
+        row_ids: Any = None,
+    ) -> Dataset:
+        """From a data frame of categories. Each cell gives the item "column=value".
+
+        `bins` cuts numeric columns into that many quantiles.
+        """
+        options = Options("table", columns=columns, weights=weights, row_ids=row_ids, bins=bins)
+        table = frames.table(frames.wrap(frame), trim=True)
+        return Dataset._of(categorical.read(table, options.checked()))
+
+    @classmethod
+    def _of(cls, rows: Rows) -> Self:
+        """Takes over their sets."""
+        sets, labels, weights, row_ids, own_ids = rows
+        if isinstance(sets, _core.Dataset):
+            return cls._wrap(sets, labels)
+        ids, checked = RowIds.of(len(sets), row_ids, own_ids), []
+        if weights is not None:
+            checked = ids.matched("weights", weights, len(sets))
+            if set(map(type, checked)) != {int} or not 0 < min(checked) <= max(checked) < 2**63:
+                checked = [integer(f"weights[{row}]", w, 1) for row, w in enumerate(checked)]
+        return cls._wrap(_core.Dataset(sets, checked, current_limits()), labels, ids)
+
+    def _relabelled(self, native: _core.Dataset, items: list[Any], ids: RowIds) -> Dataset:
+        """With `items[code]` for each code. Those that are None, or do not occur, go."""
+        rows = _core.SetList(*native.arrays())
+        labels = Labels.adopt(rows, items)
+        return self._wrap(_core.Dataset(rows, native.weights(), current_limits()), labels, ids)
+
+    def _coded_as(self, labels: Labels) -> Dataset:
+        """The same rows in another dataset's codes, without the items that it lacks."""
+        if labels is self._labels:
+            return self
+        rows, limits = _core.SetList(*self._native.arrays()), current_limits()
+        rows.recode([labels.code_of.get(item, _core.MISSING) for item in self.items], limits)
+        return self._wrap(_core.Dataset(rows, self._native.weights(), limits), labels)
+
+    def _save(self, path: Destination) -> None:
+        ids = None if self._ids.ids is None else self.rows(())
+        saved.save(self._native, self._labels, ids, path)
+
+    @property
+    def n_rows(self) -> int:
+        return self._native.n_rows
+
+    @property
+    def total_weight(self) -> int:
+        return self._native.total_weight
+
+    @property
+    def items(self) -> tuple[Any, ...]:
+        """The items that occur, in item order."""
+        return self._labels.items
+
+    def __len__(self) -> int:
+        return self.n_rows
+
+    def __iter__(self) -> Iterator[frozenset[Any]]:
+        for row in range(self.n_rows):
+            yield frozenset(self._labels.decode(self._native.row(row)))
+
+    def __repr__(self) -> str:
+        return f"<Dataset: {counted(self.n_rows, 'row')}, {counted(len(self.items), 'item')}>"
+
+    def count(self, items: Items) -> int:
+        """The total weight of the rows that hold all of `items`."""
+        return self._native.count(self._labels.basket_codes("items", items))
+
+    def support(self, items: Items) -> float:
+        """`count(items) / total_weight`, and 0 where there are no rows."""
+        return self.count(items) / max(self.total_weight, 1)
+
+    def rows(self, items: Items) -> list[Any]:
+        """The ids of the rows that hold all of `items`; their positions if they have no ids."""
+        return self._ids.at(self._native.rows_with(self._labels.basket_codes("items", items)))
+
+    @one_call
+    def drop(self, items: Items) -> Dataset:
+        """The same rows without these items."""
+        dropped = set(self._labels.exact_codes("items", items))
+        kept = [None if code in dropped else item for code, item in enumerate(self.items)]
+        return self._relabelled(self._native, kept, self._ids)
+
+    def _take(self, positions: Any) -> Dataset:
+        """Rows keep their ids, or get those positions."""
+        taken = self._native.take(positions, current_limits())
+        return self._relabelled(taken, list(self.items), self._ids.take(positions.astype(np.int64)))
+
+    @one_call
+    def subset(self, mask: Iterable[bool]) -> Dataset:
+        """The rows where `mask` is true, with their weights and ids."""
+        chosen = np.array(self._ids.matched("mask", mask, self.n_rows))
+        if chosen.size and chosen.dtype != bool:
+            raise TypeError("mask must have True or False for each row")
+        return self._take(np.flatnonzero(chosen))
+
+    @one_call
+    def split(self, classes: Iterable[Hashable]) -> dict[Any, Dataset]:
+        """A dataset for each class, given the class of each row. Missing classes go under None."""
+        column = Column.of_classes("classes", self._ids.matched("classes", classes, self.n_rows))
+        check(ROW_BYTES * self.n_rows)
+        entries = column.codes, np.arange(self.n_rows, dtype=np.uint32)
+        ends, rows = _core.group([entries], len(column.values), current_limits()).take_arrays()
+        parts = (self._take(rows[first:last]) for first, last in pairwise(ends.tolist()))
+        return dict(zip(column.values, parts, strict=True))
+
+    def to_diagram(self, *, order: str | Items | None = None) -> WeightedFamily:
+        """The distinct rows with their weights. `order` is as for `zdd.mine`."""
+        diagram = _core.WeightedFamily.of_rows(
+            self._native, self._labels.item_order(order), current_limits()
+        )
+        return WeightedFamily._wrap(diagram, self._labels)
+
+    @one_call
+    def describe(self, *, seconds: float = 1) -> Description:
+        """The data's shape, and its numbers of sets at as many thresholds as `seconds` allow."""
+        if not real("seconds", seconds) >= 0:
+            raise ValueError(f"seconds must be at least 0, not {seconds}")
+        return describe(self._native, self._labels, seconds)
+
+
+def as_dataset(data: Dataset | Baskets) -> Dataset:
+    if isinstance(data, Dataset):
+        return data
+    return Dataset._of(Rows(*encode(data))) if type(data) is list else Dataset(data)

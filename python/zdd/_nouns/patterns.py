@@ -1,0 +1,338 @@
+"""Mined sets, with the rows that give their counts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple, Self, SupportsIndex, overload
+
+from zdd import _core
+from zdd._basics.arguments import LARGEST, integer
+from zdd._basics.iteration import joined
+from zdd._basics.labels import Baskets, Items, Labels
+from zdd._basics.late import np, pl
+from zdd._basics.limits import (
+    Call,
+    affords,
+    check,
+    current_limits,
+    lazy_limits,
+    one_call,
+    require_room,
+)
+from zdd._basics.per_row import NO_IDS, RowIds
+from zdd._io import lines, tables
+from zdd._io.files import Destination, format_of, writing
+from zdd._nouns.dataset import Dataset, as_dataset
+from zdd._nouns.family import Family
+from zdd._nouns.rules import Rules
+from zdd._nouns.sets import Sets, cursor
+from zdd._nouns.stats import Stats
+from zdd._nouns.weighted import WeightedFamily
+
+FORMATS = ["fimi", "spmf", "csv", "jsonl", "parquet", "zdd"]
+# Sets and items in a batch that stays in the processor's cache, and in a group of a file's rows.
+SMALL_BATCH, LARGE_BATCH = (4096, 1 << 16), (1 << 17, 1 << 21)
+# A set's offset, count and support; an item's code; and a cell of a matrix in its three forms.
+SET_BYTES, ITEM_BYTES, CELL_BYTES = 24, 4, 17
+TARGETS = _core.Target.__members__
+
+
+class Pattern(NamedTuple):
+    items: frozenset[Any]
+    count: int  # type: ignore[assignment]  # hides tuple.count
+    support: float
+
+
+class Arrays(NamedTuple):
+    offsets: Any
+    codes: Any
+    """Positions in the dataset's `items`, ascending within a set."""
+    counts: Any
+
+    @classmethod
+    def _of(cls, batch: _core.Batch) -> Arrays:
+        offsets, codes = batch.sets.take_arrays()
+        return cls(offsets.view(np.int64), codes.view(np.int32), batch.take_counts().view(np.int64))
+
+
+class Patterns(Sets):
+    """The result of `zdd.mine`: a diagram of sets. Counts are worked out as sets are listed.
+
+    `|`, `&`, `-` and `^` go by label. Over two datasets they give a `Family`. `&` has the higher
+    `min_count` of the two, and `|` and `^` the lower.
+    """
+
+    _native: _core.Patterns
+    _controls: Dataset | None = None
+
+    def __init__(self, native: _core.Patterns, data: Dataset) -> None:
+        self._native, self._data, self._labels = native, data, data._labels
+        self._ids = data._ids
+
+    @classmethod
+    def _wrap(cls, native: _core.Patterns, labels: Labels, ids: RowIds = NO_IDS) -> Self:
+        return cls(native, Dataset._wrap(native.data, labels, ids))
+
+    def _like(self, native: _core.Patterns) -> Self:
+        return type(self)(native, self._data)
+
+    @property
+    def _diagram(self) -> _core.Family:
+        return self._native.family(current_limits())
+
+    @property
+    def data(self) -> Dataset:
+        """The rows that the counts come from. Item codes are positions in `data.items`."""
+        return self._data
+
+    @property
+    def min_count(self) -> int:
+        """The threshold that the sets were mined at. Queries keep it."""
+        return self._native.min_count
+
+    @property
+    def stats(self) -> Stats:
+        """What the mining run cost."""
+        return Stats(self)
+
+    @property
+    def family(self) -> Family:
+        """The same sets without counts."""
+        return Family._wrap(self._diagram, self._labels)
+
+    def weighted(self) -> WeightedFamily:
+        """The same sets with their counts as weights."""
+        return WeightedFamily._wrap(self._native.weighted(current_limits()), self._labels)
+
+    def __iter__(self) -> Iterator[Pattern]:
+        return cursor(self._native).patterns(
+            self._labels.labeller, Pattern, self._data.total_weight
+        )
+
+    def tuples(self) -> Iterator[tuple[tuple[Any, ...], int]]:
+        """Each set as (items in item order, count): the quickest way to Python objects."""
+        return cursor(self._native).tuples(self._labels.labeller)
+
+    def __contains__(self, items: Any) -> bool:
+        return super().__contains__(items.items if hasattr(items, "support") else items)
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Pattern: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Any:
+        return self._indexed(index)
+
+    def filter(
+        self,
+        *,
+        include: Items = (),
+        exclude: Items = (),
+        within: Items | None = None,
+        min_length: int | None = None,
+        max_length: int | None = None,
+        min_count: int | None = None,
+    ) -> Self:
+        """The sets with all of `include`, none of `exclude`, and nothing outside `within`."""
+        constraints = self._labels.constraints(min_length, max_length, include, exclude, within)
+        least = 0 if min_count is None else integer("min_count", min_count, 1)
+        return self._like(self._native.filter(constraints, least, current_limits()))
+
+    @one_call
+    def top(self, k: int) -> Self:
+        """The best `k` sets, listed by count, then shorter first, then in item order."""
+        k = integer("k", k)
+        with self._choosing(min(k, self.size)) as call:
+            return self._like(self._native.top(k, call.limits))
+
+    def by_count(self) -> dict[int, int]:
+        """The number of sets of each count."""
+        return self._native.by_count(current_limits())
+
+    def _only(self, target: str) -> Self:
+        with Call("sifting") as call:
+            return self._like(self._native.only(TARGETS[target], call.limits))
+
+    def closed(self) -> Self:
+        """The members that are closed in the dataset."""
+        return self._only("closed")
+
+    def maximal(self) -> Self:
+        """The members that are maximal in the dataset at `min_count`."""
+        return self._only("maximal")
+
+    def generators(self) -> Self:
+        """The members that are generators in the dataset."""
+        return self._only("generators")
+
+    def _has_same_rows(self, other: Patterns) -> bool:
+        mine, theirs = self._data, other._data
+        return mine is theirs or (
+            mine.items == theirs.items and mine._native.equals(theirs._native)
+        )
+
+    @one_call
+    def _combine(self, operation: _core.SetOperation, other: object) -> Any:
+        if not isinstance(other, Patterns):
+            return self.family._combine(operation, other)
+        if not self._has_same_rows(other):
+            return self.family._combine(operation, other.family)
+        native = self._native.combine(operation, other._native, current_limits())
+        if operation == _core.SetOperation.subtract or other._controls is None:
+            return self._like(native)
+        if self._controls is None or self._controls._native.equals(other._controls._native):
+            return other._like(native)
+        return Patterns(native, self._data)  # there is no one count in two sets of controls
+
+    def __or__(self, other: Patterns | Family) -> Any:
+        return self._combine(_core.SetOperation.unite, other)
+
+    def __and__(self, other: Patterns | Family) -> Any:
+        return self._combine(_core.SetOperation.intersect, other)
+
+    def __sub__(self, other: Patterns | Family) -> Any:
+        return self._combine(_core.SetOperation.subtract, other)
+
+    def __xor__(self, other: Patterns | Family) -> Any:
+        return self._combine(_core.SetOperation.symmetric_difference, other)
+
+    __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
+
+    @one_call
+    def __rsub__(self, other: Family) -> Family:
+        return other - self.family if isinstance(other, Family) else NotImplemented
+
+    @one_call
+    def __eq__(self, other: object) -> bool:
+        """The same sets with the same counts."""
+        if not isinstance(other, Patterns):
+            return NotImplemented
+        return self.family == other.family and (
+            self._has_same_rows(other) or self.weighted() == other.weighted()
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.size)
+
+    def rules(
+        self,
+        *,
+        min_confidence: float,
+        min_lift: float | None = None,
+        antecedent: Items | None = None,
+        consequent: Items | None = None,
+        max_consequent: int | None = 1,
+    ) -> Rules:
+        """Every split of a member into antecedent and consequent that meets the thresholds.
+
+        `antecedent` and `consequent` list the items that each side may have. `max_consequent=None`
+        allows consequents of any length.
+        """
+        return Rules._of(
+            self,
+            min_confidence=min_confidence,
+            min_lift=min_lift,
+            antecedent=antecedent,
+            consequent=consequent,
+            max_consequent=max_consequent,
+        )
+
+    def _batches(self, limits: _core.Limits, sets: int, items: int) -> Iterator[_core.Batch]:
+        """At least one, so that the columns are known."""
+        listing, done = _core.Cursor(self._native, limits), 0
+        while (batch := listing.next_batch(sets, items)) or not (done or self):
+            done += len(batch) or 1
+            yield batch
+
+    def _columns(self, batch: _core.Batch) -> tables.Columns:
+        """Uses up the batch."""
+        counts, total = batch.take_counts().view(np.int64), max(self._data.total_weight, 1)
+        # Past 2^53 a count is no float, and only Python's own division rounds once.
+        supports = (
+            counts / total if total < 2**53 else np.array([n / total for n in counts.tolist()])
+        )
+        return {"support": supports, "itemsets": batch.sets, "count": counts}
+
+    def _all_columns(self, batch_size: tuple[int, int]) -> Iterator[tables.Columns]:
+        done = 0
+        for batch in self._batches(current_limits(), *batch_size):
+            check(share=done / (self.size or 1))
+            done += len(batch)
+            yield self._columns(batch)
+
+    def _require_room(self, bytes_of: Callable[[int], int]) -> None:
+        """Looks at the lengths only where the shortest and the longest possible would not settle it."""
+        require_room(self.size, "set", self.size * bytes_of(0))
+        if not affords(self.size * bytes_of(len(self._labels))):
+            sizes = self.by_length().items()
+            require_room(self.size, "set", sum(n * bytes_of(length) for length, n in sizes))
+
+    def _whole(self, item_bytes: int = ITEM_BYTES) -> _core.Batch:
+        with Call("listing") as call:
+            self._require_room(lambda length: SET_BYTES + item_bytes * length)
+            return self._native.to_batch(call.limits)
+
+    def to_pandas(self) -> Any:
+        """A frame with the columns support, itemsets (frozensets) and count."""
+        with Call("listing"):
+            self._require_room(tables.frozenset_bytes)
+            as_objects = partial(tables.with_sets_as, self._labels.labeller.frozensets)
+            return tables.to_pandas(map(as_objects, self._all_columns(SMALL_BATCH)), self.size)
+
+    @one_call
+    def to_arrow(self) -> Any:
+        """An Arrow table with the columns support, itemsets (lists) and count."""
+        as_table = tables.arrow_tables(self._labels.items, shares_text=True)
+        return as_table(self._columns(self._whole(3 * ITEM_BYTES)))
+
+    @one_call
+    def to_polars(self) -> Any:
+        """A Polars frame with the columns support, itemsets (lists) and count."""
+        as_frame, as_table = (
+            pl.DataFrame,
+            tables.arrow_tables(self._labels.items, shares_text=False),
+        )
+        longest = max((len(str(item)) for item in self._labels.items), default=0)
+        return as_frame(as_table(self._columns(self._whole(6 * ITEM_BYTES + longest))))
+
+    def to_arrays(self) -> Arrays:
+        """NumPy arrays: set `i` is `codes[offsets[i]:offsets[i + 1]]`, with `counts[i]`."""
+        return Arrays._of(self._whole())
+
+    def batches(self, n: int) -> Iterator[Arrays]:
+        """The same arrays for `n` sets at a time."""
+        n = min(integer("n", n, 1), self.size)
+        require_room(n, "set", n * SET_BYTES)
+        return joined(
+            [Arrays._of(batch)] for batch in self._batches(lazy_limits(), n, LARGEST) if batch
+        )
+
+    @one_call
+    def covers(self, data: Dataset | Baskets | None = None) -> Any:
+        """A sparse matrix with a row for each row of `data` and a column for each set, true where
+        the row holds the set. Items go by label; the default is the mined data."""
+        rows = (self._data if data is None else as_dataset(data))._coded_as(self._labels)
+        covers = _core.covering_rows(rows._native, self._whole().sets, current_limits())
+        require_room(self.size, "set", self.size * SET_BYTES + covers.n_entries * CELL_BYTES)
+        return tables.to_matrix(covers, rows.n_rows)
+
+    def write(self, path: Destination, *, format: str | None = None) -> None:
+        """Stream the sets to a path or a binary file as "fimi", "spmf", "csv", "jsonl" or "parquet".
+        The default goes by the file's ending, or is FIMI. "zdd" is the same as `save`."""
+        format, items = format_of(path, format, FORMATS, "fimi"), self._labels.items
+        with Call("writing") as call:
+            if format == "zdd":
+                return self._save(path)
+            used, first = partial(self._native.by_item, call.limits), ["itemsets", "count"]
+            with writing(path, self.size // 8 if format == "parquet" else self.size * 4) as file:
+                if format == "parquet" or (
+                    self._controls is not None and format in ("csv", "jsonl")
+                ):
+                    batches = (
+                        dict.fromkeys(first) | batch for batch in self._all_columns(LARGE_BATCH)
+                    )
+                    return tables.write(format, batches, items, used, file)
+                layout = lines.layout(format, [*first, "support"], items, used)
+                file.write(layout.header.encode())
+                self._native.write_lines(file.write, layout.for_sets(), call.limits)

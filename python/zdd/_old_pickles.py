@@ -1,0 +1,38 @@
+"""Opens the pickles of version 0.1.0, which name private places that are gone."""
+
+import sys
+from types import ModuleType
+from typing import Any
+
+from zdd import _core
+from zdd._basics.labels import Labels
+from zdd._basics.limits import current_limits
+from zdd._basics.per_row import RowIds
+from zdd._nouns.add import Add
+from zdd._nouns.contrasts import Contrasts
+from zdd._nouns.description import Description, Threshold
+from zdd._nouns.patterns import Arrays
+from zdd._nouns.rules import Rules
+from zdd._verbs.load import KINDS
+
+
+def _from_bytes(content: bytes, labels: Labels, row_ids: Any) -> Any:
+    native = _core.from_bytes(content, "the pickle", current_limits())[0]
+    return KINDS[type(native).__name__]._wrap(native, labels, RowIds(row_ids))
+
+
+PLACES: dict[str, dict[str, Any]] = {
+    "zdd._add": {"_reload": Add._restored},
+    "zdd._contrast": {"_with_controls": Contrasts._restored},
+    "zdd._describe": {"Description": Description, "Threshold": Threshold},
+    "zdd._export.frames": {"Arrays": Arrays},
+    "zdd._labels": {"Labels": Labels},
+    "zdd._rules": {"_replay": Rules._restored},
+    "zdd._saved": {"_unpickle": _from_bytes},
+    "zdd._export": {},
+}
+
+
+def register() -> None:
+    for place, names in PLACES.items():
+        vars(sys.modules.setdefault(place, ModuleType(place))).update(names)

@@ -1,1 +1,0 @@
-"""Files, frames and matrices to datasets. Only `fimi` and `options` are imported up front."""

@@ -1,0 +1,25 @@
+"""Saved files to objects."""
+
+import os
+from typing import IO, Any
+
+from zdd._basics.limits import one_call
+from zdd._basics.per_row import RowIds
+from zdd._io import saved
+from zdd._io.readers.source import name_of, read_bytes
+from zdd._nouns.dataset import Dataset
+from zdd._nouns.family import Family
+from zdd._nouns.patterns import Patterns
+from zdd._nouns.savable import Savable
+from zdd._nouns.weighted import WeightedFamily
+
+KINDS: dict[str, type[Savable]] = {
+    kind.__name__: kind for kind in (Dataset, Family, Patterns, WeightedFamily)
+}
+
+
+@one_call
+def load(path: str | os.PathLike[str] | IO[bytes]) -> Any:
+    """Read a `Patterns`, `Dataset`, `Family` or `WeightedFamily` that was saved. No code is run."""
+    native, labels, ids = saved.parse(read_bytes(path), name_of(path))
+    return KINDS[type(native).__name__]._wrap(native, labels, RowIds(ids))
