@@ -7,6 +7,7 @@
 #include "query/path_lister.hpp"
 #include "query/row_stack.hpp"
 #include "query/sieve.hpp"
+#include "search/choices.hpp"
 
 namespace zdd::detail {
 namespace {
@@ -66,15 +67,16 @@ SharedResult ByItems::filter(const Constraints& constraints, Count least, Budget
 }
 
 SharedResult ByItems::only(Target target, Budget& budget) const {
-  if (target != Target::maximal)
-    return part(sift(paths, origin.data, target, origin.least_count, budget), origin, budget);
-  // A member with a superset among the members is not maximal, and the diagram alone shows that.
+  const Count threshold = target == Target::maximal ? origin.min_count : origin.least_count;
+  if (target != Target::maximal ||
+      !prefers_comparing_members(family_size(diagram(), budget), diagram().size()))
+    return part(sift(paths, origin.data, target, threshold, budget), origin, budget);
   const Family outermost(derive(diagram(), budget.limits(), [&](Forest& forest, NodeId f) {
     return DownsetMaxima(forest).of(are_all_frequent_ ? unite(forest, f, kUnit)
                                                       : downset(forest, f));
   }));
   if (are_all_frequent_) return part(outermost, origin, budget);
-  return part(sift(outermost, origin.data, target, origin.min_count, budget), origin, budget);
+  return part(sift(outermost, origin.data, target, threshold, budget), origin, budget);
 }
 
 }  // namespace zdd::detail

@@ -174,16 +174,17 @@ inline Vec<u32> shift_up(Vec<u32> v, Vec<u32> below) {
 }
 
 #if ZDD_SIMD_LEVEL == 1
-/// For each choice of 8 lanes of 32 bits, or 4 of 64, the 32-bit lanes to move to the front.
-template <u32 lanes>
+/// For each choice among `lanes` lanes, which of a vector's `parts` to move to the front.
+template <u32 lanes, u32 parts = 8>
 struct FrontLanes {
-  u8 of[1 << lanes][8] = {};
+  u8 of[1 << lanes][parts] = {};
   constexpr FrontLanes() {
     for (u32 chosen = 0; chosen < (1 << lanes); ++chosen)
-      for (u32 part = 0, n = 0; part < 8; ++part)
-        if (chosen >> (part * lanes / 8) & 1) of[chosen][n++] = static_cast<u8>(part);
+      for (u32 part = 0, n = 0; part < parts; ++part)
+        if (chosen >> (part * lanes / parts) & 1) of[chosen][n++] = static_cast<u8>(part);
   }
 };
+
 template <u32 lanes>
 inline __m256i move_to_front(__m256i v, u64 chosen) {
   static constexpr FrontLanes<lanes> kFront;
@@ -202,13 +203,25 @@ inline void store_chosen(T* to, Vec<T> v, u64 chosen) {
   if constexpr (sizeof(T) == 8) store(to, (Vec<T>)_mm512_maskz_compress_epi64(chosen, x));
 #else
 #if ZDD_SIMD_LEVEL == 1
-  if constexpr (sizeof(T) >= 4)
-    return store(to, (Vec<T>)move_to_front<kLanes<T>>((__m256i)v, chosen));
-#endif
+  if constexpr (sizeof(T) >= 4) {
+    store(to, (Vec<T>)move_to_front<kLanes<T>>((__m256i)v, chosen));
+  } else {  // bytes move within each half only
+    static constexpr FrontLanes<8, 16> kFront;
+    const auto order = [](u64 half) {
+      return reinterpret_cast<const __m128i*>(kFront.of[half & 255]);
+    };
+    const __m256i moved =
+        _mm256_shuffle_epi8((__m256i)v, _mm256_loadu2_m128i(order(chosen >> 8), order(chosen)));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm256_castsi256_si128(moved));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to + popcount(chosen & 255)),
+                     _mm256_extracti128_si256(moved, 1));
+  }
+#else
   for (u32 lane = 0; lane < kLanes<T>; ++lane) {
     *to = v[lane];
     to += chosen >> lane & 1;
   }
+#endif
 #endif
 }
 

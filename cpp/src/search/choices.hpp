@@ -6,6 +6,7 @@
 
 #include "runtime/machine.hpp"
 #include "search/database.hpp"
+#include "zdd/natural.hpp"
 
 namespace zdd::detail {
 
@@ -17,6 +18,12 @@ inline constexpr std::uint32_t kTableItems = 12;
 inline bool prefers_row_form(std::size_t rows, std::size_t frequent_items, Count min_count) {
   constexpr std::size_t kItemsPerRow = kStress ? 1 : 16, kPercent = kStress ? 60 : 28;
   return min_count <= rows * kPercent / 100 && frequent_items >= kItemsPerRow * rows;
+}
+
+/// To find the maximal members, the diagram alone can drop those with a superset among the members.
+/// That takes many steps a node, and saves the rows a step a set.
+inline bool prefers_comparing_members(const Natural& members, std::size_t nodes) {
+  return members > Natural((kStress ? 1 : 16) * nodes);
 }
 
 /// At count 1 the maximal sets are rows. Comparing those is quadratic, while a search among long

@@ -188,12 +188,15 @@ class ListKernel {
     const u32* const kept = space_.kept.data();
     for (u32 i = 0; i < child.size; ++i) renamed[kept[i]] = static_cast<Entry>(i);
     renamed[db.size] = static_cast<Entry>(child.size);
+#pragma GCC unroll 8
+    for (Entry& entry : stream) entry = renamed[entry];
     Entry* out = stream.data();
-#pragma GCC unroll 4
-    for (const Entry entry : stream) {
-      const Entry index = renamed[entry];
-      *out = index;
-      out += index != kDropped;
+    for (size_t at = 0; at < stream.size(); at += kWidth) {
+      const Vec<Entry> part = load(stream.data() + at);
+      const u64 keep = ~equal<Entry>(part, splat(kDropped)) &
+                       low_bits(std::min<size_t>(kWidth, stream.size() - at));
+      store_chosen(out, part, keep);
+      out += popcount(keep);
     }
     for (u32 i = 0; i < child.size; ++i) renamed[kept[i]] = kDropped;
     renamed[db.size] = kDropped;
