@@ -159,7 +159,9 @@ def test_the_command(client, cli):
         closed.bind(("127.0.0.1", 0))  # it is ours, and nothing listens on it
         done = cli(*mine, f"tcp://127.0.0.1:{closed.getsockname()[1]}")
     assert done.returncode == 2
-    assert done.stderr.startswith("zdd: no Dask scheduler answers at tcp://127.0.0.1")
+    assert done.stderr.splitlines()[-1].startswith(
+        "zdd: no Dask scheduler answers at tcp://127.0.0.1"
+    )
 
 
 @pytest.mark.parametrize("target", ["closed", "maximal"])
@@ -182,7 +184,7 @@ def test_workers_may_have_different_instruction_sets(target, simd, monkeypatch):
         while pending:
             monkeypatch.setenv("ZDD_SIMD", next(levels))
             sets, rest = _core.mine_pieces(data._native, options, [pending.pop()], 0, limits)
-            spread.deliver(_core.to_bytes(sets, "", "", limits))
+            spread.deliver(_core.to_bytes(sets, "", "", "", limits))
             pending += rest
 
     merged = zdd.Patterns(_core.mine_in_pieces(data._native, options, 8, run, limits), data)

@@ -135,8 +135,8 @@ def test_the_time_between_batches_is_not_the_iterators():
         ),
         lambda: zdd.read(io.BytesIO(gzip.compress(b"1 2 3\n" * 10**6))),
         lambda: zdd.Dataset.from_table(pd.DataFrame(np.ones((100_000, 20), int))),
-        lambda: zdd.read(io.StringIO("@relation r\n@attribute a {x}\n@data\n" + "x\n" * 10**5)),
-        lambda: zdd.read(io.StringIO("a,b,c\nb,d\n" * 10**5)),
+        lambda: zdd.read(io.StringIO("@relation r\n@attribute a {x}\n@data\n" + "x\n" * 10**6)),
+        lambda: zdd.read(io.StringIO("a,b,c\nb,a\n" * 10**6)),
     ],
 )
 def test_loading_keeps_to_the_memory_budget(load):

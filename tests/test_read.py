@@ -204,7 +204,7 @@ def test_what_is_unclear_or_broken_is_named(content, options, cause, tmp_path):
 
 def test_the_flags_in_a_message_work(cli):
     message = cli("mine", "-", "--min-count", 1, input=as_csv(LONG)).stderr
-    flags = shlex.split(re.search(r"Pass (.*?) \(", message)[1])
+    flags = shlex.split(re.search(r"Pass (.*)", message)[1])
     assert flags == ["--basket", "order", "--item", "product"]
     assert (
         json.loads(cli("mine", "-", "--min-count", 1, "--json", *flags, input=as_csv(LONG)).stdout)[
@@ -336,8 +336,8 @@ def order_lines(fields, orders):
         (as_csv([["V1", "V2", "V3"], *LONG[1:]]), {}, "not certain. The columns are 'V1'"),
         ("P1,P2,P3\n2,0,1\n0,3,1\n1,1,0\n", {}, "not certain"),
         ("rep,n,y,?\ndem,y,n,y\nrep,?,?,?\ndem,n,?,n\n" * 9, {}, "not certain"),
-        ('TID,Items\n1,"milk,egg"\n2,egg\n', {}, "line 2: 'milk,egg' may be a whole basket"),
-        (as_workbook([["milk,egg"], ["egg"]]), {}, "line 1: 'milk,egg' may be a whole basket"),
+        ('TID,Items\n1,"milk,egg"\n2,egg\n', {}, "Pass item='Items', item_sep=','"),
+        (as_workbook([["milk,egg"], ["egg"]]), {}, "Pass item='1', item_sep=',', header=False"),
         ("['milk', 'egg']\n['egg']\n", {}, "line 1.*list written as text"),
         ("{milk,egg}\n{egg}\n", {}, "list written as text"),
         ('{"items":["milk","egg"]}\n', {}, "list written as text"),
@@ -356,7 +356,11 @@ def order_lines(fields, orders):
         (order_lines([(1, 90)] * 5, [500 + n // 3 for n in range(99)]), {}, "order lines"),
         ('order,product\n1,"a\nb"\n,c\n', COLUMNS, "line 4: the basket column"),
         ("@relation r\n@attribute a {x}\n@data\nx,{3}\n", {}, "line 4: .3. is an instance weight"),
-        ("café,egg\n".encode() + b"caf\xe9\n", {}, "only partly UTF-8"),
+        (
+            "café,egg\n".encode() + b"caf\xe9\n",
+            {},
+            "line 2: not valid utf-8. Save all of it in one",
+        ),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -472,7 +476,7 @@ def test_items_spelled_nearly_alike_get_a_warning(other):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "windows-1252"])
 @pytest.mark.parametrize("piece", [1, 7])
 def test_the_pieces_of_a_text_do_not_show(piece, encoding, end, monkeypatch):
-    monkeypatch.setattr("zdd._io.readers.text.PIECE", piece)
+    monkeypatch.setattr("zdd._io.readers.source.PIECE", piece)
     rows = [["tea", "jam"], ["jam", "thé"], ["thé", "tea", "jam"], ["tea"]] * 3
     data = zdd.read(io.BytesIO(as_csv(rows, end=end).encode(encoding)))
     assert list(data) == list(map(frozenset, rows))
@@ -480,7 +484,9 @@ def test_the_pieces_of_a_text_do_not_show(piece, encoding, end, monkeypatch):
 
 def test_a_bad_byte_far_down_is_found():
     content = "thé,jam\n".encode() * 200_000 + "thé\n".encode("windows-1252")
-    with pytest.raises(zdd.InputError, match="only partly UTF-8"):
+    with pytest.raises(
+        zdd.InputError, match=r"line 200001: not valid utf-8\. Save all of it in one"
+    ):
         zdd.read(io.BytesIO(content))
     with pytest.raises(zdd.InputError, match="line 200001: not valid utf-8"):
         zdd.read(io.BytesIO(content), encoding="utf-8")

@@ -97,8 +97,8 @@ def test_any_cut_or_changed_byte_is_an_error():
 
 
 def test_a_later_version_is_named():
-    body = saved(zdd.Family())[:-4].replace(b"\n\x01", b"\n\x02", 1)
-    with pytest.raises(zdd.InputError, match="version 2"):
+    body = saved(zdd.Family())[:-4].replace(b"\n\x01", b"\n\x03", 1)
+    with pytest.raises(zdd.InputError, match="version 3"):
         load(body + zlib.crc32(body).to_bytes(4, "little"))
 
 

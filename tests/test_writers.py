@@ -121,7 +121,7 @@ def test_a_disk_that_fills_during_the_last_write(options, tmp_path):
             stderr=subprocess.PIPE,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40)),
         )
-    assert (done.returncode, done.stderr) == (2, b"zdd: File too large\n")
+    assert (done.returncode, done.stderr.splitlines()[1:]) == (2, [b"zdd: File too large"])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="looks into /proc")

@@ -80,6 +80,7 @@ ZDD_FROM_TUPLE(ContrastOptions, Count, Count, bool, Constraints);
 ZDD_FROM_TUPLE(RuleOptions, double, double, std::optional<Items>, std::optional<Items>, size_t);
 ZDD_FROM_TUPLE(LineFormat, std::vector<Text>, Text, Text, Text, std::optional<Text>, Text);
 ZDD_FROM_TUPLE(GenerateOptions, Count, Count, double, double, Count, Count);
+ZDD_FROM_TUPLE(CellOptions, Text, Text, std::vector<int>, bool, size_t);
 ZDD_FROM_TUPLE(AddOptions, ItemOrder, bool, Text);
 }  // namespace pybind11::detail
 

@@ -2,51 +2,34 @@
 #include <algorithm>
 #include <numeric>
 
-#include "bindings.hpp"
+#include "coder.hpp"
 
 namespace zdd::bindings {
 namespace {
 
-/// Codes in order of first sight, and the distinct values.
-std::pair<std::vector<Item>, std::vector<std::int64_t>> factorize(
-    std::span<const std::int64_t> cells, const Limits& limits) {
-  Watch watch(limits);
-  constexpr Item kFree = UINT32_MAX;
-  if (cells.size() >= kFree) throw InputError("a table cannot have more than 4,000,000,000 rows");
-  std::vector<Item> codes, slots(16, kFree);
-  watch.pad_with_zeros(codes, cells.size());
-  std::vector<std::int64_t> values;
-  unsigned shift = 60;
-  const auto slot_of = [&](std::int64_t value) -> Item& {
-    const auto bits = static_cast<std::uint64_t>(value);
-    std::size_t at = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15u >> shift;
-    while (slots[at] != kFree && values[slots[at]] != value) at = (at + 1) & (slots.size() - 1);
-    return slots[at];
+/// The codes of keys that lie end to end in `bytes`: between `ends`, or else `width` bytes each. With
+/// `picks`, those of the keys that it names, and 0 for any other number.
+py::array code_all(Dictionary& dictionary, const Array<std::uint8_t>& bytes,
+                   const std::optional<Array<std::int64_t>>& ends, std::size_t width,
+                   const std::optional<Array<std::int32_t>>& picks, const Limits& limits) {
+  const std::string_view all(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  const std::size_t n_keys = ends ? std::max<py::ssize_t>(ends->size(), 1) - 1 : all.size() / width;
+  const auto code_of = [&](std::size_t key) {
+    const std::size_t first = ends ? ends->data()[key] : key * width;
+    return dictionary.code(all.substr(first, ends ? ends->data()[key + 1] - first : width), all.size() - first);
   };
-  // Basket ids mostly come sorted, and then no table is needed.
-  const bool sorted = std::ranges::is_sorted(cells);
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    watch.tick();
-    watch.make_room(values, 1);
-    if (sorted) {
-      if (i == 0 || cells[i] != cells[i - 1]) values.push_back(cells[i]);
-      codes[i] = static_cast<Item>(values.size() - 1);
-      continue;
+  return to_array(without_gil([&] {
+    Watch watch(limits);
+    std::vector<Item> codes(picks ? picks->size() : n_keys), known(picks ? n_keys : 0, kMissing);
+    for (std::size_t i = 0; i < codes.size(); ++i, watch.tick()) {
+      if (!picks) {
+        codes[i] = code_of(i);
+      } else if (const auto key = static_cast<std::size_t>(picks->data()[i]); key < n_keys) {
+        codes[i] = known[key] != kMissing ? known[key] : known[key] = code_of(key);
+      }
     }
-    Item& slot = slot_of(cells[i]);
-    if (slot == kFree) {
-      slot = static_cast<Item>(values.size());
-      values.push_back(cells[i]);
-    }
-    codes[i] = slot;
-    if (2 * values.size() > slots.size()) {
-      slots.assign(2 * slots.size(), kFree);
-      --shift;
-      for (std::size_t code = 0; code < values.size(); ++code, watch.tick())
-        slot_of(values[code]) = static_cast<Item>(code);
-    }
-  }
-  return {std::move(codes), std::move(values)};
+    return codes;
+  }));
 }
 
 /// Arrays of rows, and of the item that each of them gets.
@@ -75,9 +58,37 @@ SetList group(const std::vector<Entries>& parts, std::size_t n_rows, const Limit
 }  // namespace
 
 void bind_columns(py::module_& module) {
-  module.def("factorize", [](const Array<std::int64_t>& cells, const Limits& limits) {
-    auto [codes, values] = without_gil([&] { return factorize(to_span(cells), limits); });
-    return std::pair(to_array(std::move(codes)), to_array(std::move(values)));
+  py::class_<Dictionary>(module, "Dictionary")
+      .def(py::init<>())
+      .def("__len__", &Dictionary::size)
+      .def("find",
+           [](const Dictionary& dictionary, std::string_view key) {
+             for (std::size_t code = 1; code <= dictionary.size(); ++code)
+               if (dictionary[code] == key) return code;
+             return std::size_t{0};
+           })
+      .def("code_all", &code_all)
+      .def_property_readonly("n_bytes", &Dictionary::capacity_bytes)
+      .def("keys", [](const Dictionary& d) { return std::pair(py::bytes(d.bytes), to_array(d.ends)); })
+      .def("texts", [](const Dictionary& dictionary, const Limits& limits) {
+        Watch watch(limits);
+        py::list texts(dictionary.size());
+        for (std::size_t i = 0; i < dictionary.size(); ++i, watch.tick())
+          PyList_SET_ITEM(texts.ptr(), i, py::str(dictionary[i + 1]).release().ptr());
+        return texts;
+      });
+  module.def("split_cells", [](std::string_view text, const CellOptions& options) {
+    Cells cells = without_gil([&] { return split_cells(text, options); });
+    py::list columns;
+    for (std::size_t i = 0; i < cells.codes.size(); ++i)
+      columns.append(py::make_tuple(std::move(cells.texts[i]), to_array(std::move(cells.codes[i]))));
+    return py::make_tuple(columns, to_array(std::move(cells.lines)), to_array(std::move(cells.sizes)),
+                          cells.n_bytes, cells.n_lines, cells.has_stray_quote);
+  });
+  module.def("count_lines", [](std::string_view text) {  // several times as quick as bytes.count
+    std::size_t lines = 0;
+    for (std::size_t at = 0; (at = text.find('\n', at) + 1) > 0;) ++lines;
+    return lines;
   });
   module.def("group", &group, WithoutGil());
 }

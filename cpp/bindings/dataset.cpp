@@ -7,9 +7,8 @@ namespace {
 
 /// Reads an iterable of iterables once. Returns its sets, coded in order of first sight, and the
 /// labels. `check_basket` sees each basket that is not a plain list, tuple or set, and may raise.
-/// The memory budget must hold `copies` times what this takes.
 std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::function& check_basket,
-                                    const Limits& limits, std::size_t copies) {
+                                    const Limits& limits) {
   SetList sets;
   Coder coder;
   Watch watch(limits);
@@ -18,7 +17,7 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
     // An array that grows is there twice for a moment.
     const std::size_t bytes = 2 * (sets.items.size() * sizeof(Item) + sets.size() * 8);
     const Released other_threads_may_run;
-    watch.check(copies * (bytes + coder.bytes()));
+    watch.check(bytes + coder.bytes());
   };
   const auto add = [&](py::handle label) {
     const Item code = coder.code(label.ptr(), sets);

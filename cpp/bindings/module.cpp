@@ -58,6 +58,7 @@ PYBIND11_MODULE(_core, module) {
   py::register_local_exception_translator(translate);
   py::class_<Limits>(module, "Limits")
       .def(py::init(&make_limits))
+      .def("threads", &thread_budget)
       .def("opened", &one_budget)
       .def("memory_budget", &memory_budget)
       .def("check", [](const Limits& limits, std::size_t bytes, std::optional<double> share) {

@@ -6,10 +6,10 @@ namespace zdd::bindings {
 namespace {
 
 template <class Object>
-py::bytes bytes_of(const Object& object, std::string labels, std::string row_ids,
+py::bytes bytes_of(const Object& object, std::string labels, std::string row_ids, std::string classes,
                    const Limits& limits) {
   return without_gil(
-      [&] { return to_bytes({object, std::move(labels), std::move(row_ids)}, limits); });
+      [&] { return to_bytes({object, std::move(labels), std::move(row_ids), 0, std::move(classes)}, limits); });
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ void bind_saved(py::module_& module) {
              [](std::string_view bytes, const std::string& name, const Limits& limits) {
                const Saved saved = without_gil([&] { return from_bytes(bytes, name, limits); });
                return py::make_tuple(saved.object, saved.n_codes, py::bytes(saved.labels),
-                                     py::bytes(saved.row_ids));
+                                     py::bytes(saved.row_ids), py::bytes(saved.classes));
              });
 }
 

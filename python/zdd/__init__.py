@@ -64,8 +64,8 @@ __all__ = [
     "sparseness",
 ]
 
-# Tracebacks, help() and pickles name the public place of a class, not the private module.
+# Tracebacks, help() and pickles name the public place, not the private module.
 for _name in __all__:
-    if isinstance(globals()[_name], type):
+    if _name not in ("plot", "simd_level"):
         globals()[_name].__module__ = __name__
 _old_pickles.register()

@@ -13,7 +13,12 @@ from zdd._nouns.contrasts import Contrasts
 from zdd._nouns.description import Description, Threshold
 from zdd._nouns.patterns import Arrays
 from zdd._nouns.rules import Rules
-from zdd._verbs.load import KINDS
+from zdd._verbs import add
+from zdd._verbs.contrast import contrast
+from zdd._verbs.generate import generate
+from zdd._verbs.load import KINDS, load
+from zdd._verbs.mine import mine
+from zdd._verbs.read import read, read_matrix
 
 
 def _from_bytes(content: bytes, labels: Labels, row_ids: Any) -> Any:
@@ -22,13 +27,20 @@ def _from_bytes(content: bytes, labels: Labels, row_ids: Any) -> Any:
 
 
 PLACES: dict[str, dict[str, Any]] = {
-    "zdd._add": {"_reload": Add._restored},
-    "zdd._contrast": {"_with_controls": Contrasts._restored},
+    "zdd._add": {
+        "_reload": Add._restored,
+        **{name: getattr(add, name) for name in ("growth", "load_add", "sparseness")},
+    },
+    "zdd._contrast": {"_with_controls": Contrasts._restored, "contrast": contrast},
     "zdd._describe": {"Description": Description, "Threshold": Threshold},
     "zdd._export.frames": {"Arrays": Arrays},
     "zdd._labels": {"Labels": Labels},
     "zdd._rules": {"_replay": Rules._restored},
-    "zdd._saved": {"_unpickle": _from_bytes},
+    "zdd._saved": {"_unpickle": _from_bytes, "load": load},
+    "zdd._generate": {"generate": generate},
+    "zdd._matrix": {"read_matrix": read_matrix},
+    "zdd._mine": {"mine": mine},
+    "zdd._read": {"read": read},
     "zdd._export": {},
 }
 

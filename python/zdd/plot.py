@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import math
 import os
 from collections import defaultdict
@@ -10,7 +9,9 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from zdd._basics.late import optional_module
+from zdd._basics.late import csv, pyplot
+from zdd._basics.late import figure as figures
+from zdd._basics.limits import one_call
 from zdd._io.files import writing
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ LOG_SCALE_RANGE = 30
 
 def _axes(ax: Axes | None, x_label: str, y_label: str) -> Axes:
     if ax is None:
-        _, ax = optional_module("matplotlib.pyplot", "plot").subplots(layout="constrained")
+        _, ax = pyplot.subplots(layout="constrained")
     assert ax is not None
     ax.set(xlabel=x_label, ylabel=y_label)
     ax.spines[["top", "right"]].set_visible(False)
@@ -39,9 +40,7 @@ def _axes(ax: Axes | None, x_label: str, y_label: str) -> Axes:
 
 def _figure(rows: int, columns: int) -> tuple[Figure, Any]:
     """A grid of axes that needs no screen."""
-    figure = optional_module("matplotlib.figure", "plot").Figure(
-        (4.6 * columns, 3.6 * rows), layout="constrained"
-    )
+    figure = figures.Figure((4.6 * columns, 3.6 * rows), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False)
 
 
@@ -90,6 +89,7 @@ def thresholds(sets: Patterns, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@one_call
 def rules(rules: Rules, *, top: int = 10_000, ax: Axes | None = None) -> Axes:
     """Support against confidence for the `top` rules of highest lift, coloured by lift."""
     ax = _axes(ax, "support (%)", "confidence")

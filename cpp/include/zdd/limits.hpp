@@ -29,7 +29,8 @@ struct Limits {
   /// When the timeout starts, so that several calls can share one. By default, when the call does.
   /// Cursors and managers ignore it.
   std::optional<std::chrono::steady_clock::time_point> started = {};
-  /// Set by `one_budget`: the call is a step of that longer one, and is held to its limits too.
+  /// Set by `one_budget`: the call is a step of that longer one, and ends when that must. It
+  /// draws on that one's memory, unless it has a `max_memory` of its own.
   std::shared_ptr<detail::Budget> whole = {};
 };
 
@@ -105,6 +106,8 @@ class Watch {
 
 /// The bytes that a call under `limits` may allocate.
 std::size_t memory_budget(const Limits& limits = {});
+/// The threads that it may run.
+unsigned thread_budget(const Limits& limits = {});
 
 /// The kernels in use: "baseline", "avx2" or "avx512". The environment's `ZDD_SIMD` forces one.
 std::string_view simd_level();

@@ -19,6 +19,8 @@ struct Saved {
   std::string row_ids = {};
   /// Set by loading: every code is below this.
   std::size_t n_codes = 0;
+  /// A JSON array with a class for each row, or empty.
+  std::string classes = {};
 };
 
 /// The first bytes of every saved file.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "zdd/add.hpp"
+#include "zdd/cells.hpp"
 #include "zdd/cursor.hpp"
 #include "zdd/dataset.hpp"
 #include "zdd/discretize.hpp"

@@ -79,6 +79,7 @@ SharedResult mine_all(const Dataset& data, const MineOptions& options, const Fin
 SharedResult mine_at_least(const Dataset& data, MineOptions options, std::uint64_t k,
                            const Finder& find, Budget& budget) {
   const Count floor = options.min_count;
+  if (floor == 0) return mine_all(data, options, find, true, budget);  // which refuses it
   // k sets take log2(k) items, so there is no use in starting above that many items' count.
   std::vector<Count> counts(data.item_counts().begin(), data.item_counts().end());
   std::ranges::sort(counts, std::greater{});
@@ -112,7 +113,6 @@ Patterns mine_with(const Dataset& data, const MineOptions& options, const Finder
                    const Limits& limits) {
   Budget budget(limits);
   if (!options.top_k) return Patterns(mine_all(data, options, find, true, budget));
-  if (options.min_count == 0) throw std::invalid_argument("min_count must be at least 1");
   // Which sets are maximal depends on the threshold, so it cannot be raised for those.
   const SharedResult enough = options.target == Target::maximal
                                   ? mine_all(data, options, find, true, budget)

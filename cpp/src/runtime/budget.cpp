@@ -25,6 +25,8 @@ Limits one_budget(const Limits& limits) {
 
 std::size_t memory_budget(const Limits& limits) { return Budget(limits).allowance(); }
 
+unsigned thread_budget(const Limits& limits) { return limits.threads ? limits.threads : usable_cores(); }
+
 Watch::Watch(const Limits& limits) : budget_(std::make_unique<Budget>(limits)) {}
 
 Watch::~Watch() = default;
@@ -145,7 +147,7 @@ bool Budget::can_spare(std::size_t bytes) {
 
 std::size_t Budget::allowance() { return memory_->allowance(SIZE_MAX); }
 
-unsigned Budget::threads() const { return limits_.threads ? limits_.threads : usable_cores(); }
+unsigned Budget::threads() const { return thread_budget(limits_); }
 
 double Budget::seconds() const {
   return std::chrono::duration<double>(Clock::now() - start_).count();

@@ -8,7 +8,8 @@
 
 namespace zdd::detail {
 
-inline constexpr std::uint64_t kFormatVersion = 1;
+/// A file has the lowest version that holds its content.
+inline constexpr std::uint64_t kFormatVersion = 2;
 
 /// The positions in `Saved::object`.
 enum class Kind : std::uint64_t { dataset, family, weighted_family, patterns };

@@ -40,7 +40,7 @@ class Reader {
 
   Saved read() {
     const Kind kind = header();
-    Saved saved = {Family(), labels_, row_ids_, n_codes_};
+    Saved saved = {Family(), labels_, row_ids_, n_codes_, classes_};
     if (kind == Kind::dataset) saved.object = dataset();
     if (kind == Kind::family) saved.object = Family(diagram(false, n_codes_));
     if (kind == Kind::weighted_family)
@@ -61,13 +61,16 @@ class Reader {
 
  private:
   Kind header() {
-    if (const std::uint64_t version = number(); version != kFormatVersion)
+    const std::uint64_t version = number();
+    require(version > 0);
+    if (version > kFormatVersion)
       throw InputError(name_ + " has format version " + std::to_string(version) +
                        "; upgrade zdd to read it");
     const auto kind = static_cast<Kind>(at_most(static_cast<std::uint64_t>(Kind::patterns)));
     n_codes_ = length();  // each has a label, and so a byte
     labels_ = text();
     row_ids_ = text();
+    if (version >= 2) classes_ = text();
     return kind;
   }
 
@@ -252,7 +255,7 @@ class Reader {
   Ticker ticker_;
   Charge charge_;  // for the file itself
   std::size_t n_codes_ = 0;
-  std::string labels_, row_ids_;
+  std::string labels_, row_ids_, classes_;
 };
 
 /// What lies between the signature and the checksum, if both are right.

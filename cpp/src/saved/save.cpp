@@ -126,7 +126,8 @@ std::string json_array(const std::vector<std::uint64_t>& numbers) {
 std::string to_bytes(const Saved& saved, const Limits& limits) {
   Budget budget(limits);
   Writer writer(budget);
-  writer.number(kFormatVersion);
+  const std::uint64_t version = saved.classes.empty() ? 1 : 2;
+  writer.number(version);
   writer.number(saved.object.index());
   std::visit(
       [&](const auto& object) {
@@ -134,6 +135,7 @@ std::string to_bytes(const Saved& saved, const Limits& limits) {
         writer.number(numbers.size());
         writer.text(saved.labels.empty() ? json_array(numbers) : saved.labels);
         writer.text(saved.row_ids);
+        if (version >= 2) writer.text(saved.classes);
         writer.write(object);
       },
       saved.object);

@@ -14,6 +14,8 @@ namespace zdd::detail {
 /// and doubles a table that should stay in the first-level cache.
 inline constexpr std::uint32_t kTableItems = 12;
 
+// Two capacities are a word's bits, and so no choice: the word miner's items, the row form's rows.
+
 /// A search over rows has a far smaller diagram, but finds the sets of every count.
 inline bool prefers_row_form(std::size_t rows, std::size_t frequent_items, Count min_count) {
   constexpr std::size_t kItemsPerRow = kStress ? 1 : 16, kPercent = kStress ? 60 : 28;
@@ -86,7 +88,11 @@ bool prefers_row_set_memo(const Database& db, std::size_t room, Count min_count,
   return total * std::pow(share, kDepth) >= static_cast<double>(min_count);
 }
 
+/// A coarser tier of masks costs a pass, and serves the next two items with fewer rows.
+inline constexpr std::uint32_t kItemsPerTier = 2, kFewestRowsToMerge = 32;
+
 /// Looking for items that a passed one covers takes a few passes, and saves their branches.
+inline constexpr std::uint32_t kLeastCovered = 3;  // to go on for another pass
 inline bool prefers_dropping_covered(const Database& db) {
   return db.open >= (kStress ? 1 : 8) && db.size >= db.open + (kStress ? 1 : 4);
 }

@@ -87,7 +87,6 @@ class ColumnKernel {
   /// closed or maximal set here, and says nothing that the passed one does not. The widest passed
   /// items go first, for as long as they cover much.
   [[gnu::noinline]] void drop_covered(Database& db) {
-    constexpr u32 kLeastCovered = 3;
     const u32 stride = round_up(db.size, kWidth) + kWidth;
     u64* const open = space_.arena.template allocate<u64>(3 * size_t{stride});
     u64* const passed = open + stride;

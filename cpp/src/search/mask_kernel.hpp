@@ -208,15 +208,14 @@ class MaskKernel {
   }
 
   void build_tiers(MaskTier tier, Database& db) {
-    constexpr u32 kStep = 2, kFewRows = 32;
     const u32 lowest = std::max(table_items(db), 4u);
-    MaskTier* const tiers = space_.arena.template allocate<MaskTier>(db.open / kStep + 2);
+    MaskTier* const tiers = space_.arena.template allocate<MaskTier>(db.open / kItemsPerTier + 2);
     u32 n_tiers = 0;
     tier.exact = db.open;
-    if (db.open > lowest + kStep && tier.rows > kFewRows) tier = merged(tier, db.open, db.size);
+    if (db.open > lowest + kItemsPerTier && tier.rows > kFewestRowsToMerge) tier = merged(tier, db.open, db.size);
     tiers[n_tiers++] = tier;
-    while (tier.exact >= lowest + kStep && tier.rows > kFewRows)
-      tiers[n_tiers++] = tier = merged(tier, tier.exact - kStep, db.size);
+    while (tier.exact >= lowest + kItemsPerTier && tier.rows > kFewestRowsToMerge)
+      tiers[n_tiers++] = tier = merged(tier, tier.exact - kItemsPerTier, db.size);
     db.layout = Layout::masks;
     db.masks = {tiers, n_tiers};
   }

@@ -1,41 +1,47 @@
 """Other libraries' columns as Python's own values, with nothing lost."""
 
-from __future__ import annotations
-
-from datetime import datetime, timedelta, timezone
 from typing import Any
 
-from zdd._basics.late import np, nw, pa
+from zdd._basics.late import datetime, np, pa
 
 
 def _unambiguous(time: Any) -> Any:
     """Python takes the two 02:30s of a night when clocks go back as equal, unless offsets are fixed."""
-    if type(time) is datetime and time.utcoffset() != time.replace(fold=1 - time.fold).utcoffset():
-        return time.replace(tzinfo=timezone(time.utcoffset() or timedelta()), fold=0)
+    if (
+        type(time).__name__ == "datetime"
+        and time.utcoffset() != time.replace(fold=1 - time.fold).utcoffset()
+    ):
+        return time.replace(tzinfo=datetime.timezone(time.utcoffset()), fold=0)
     return time
 
 
-def _exact(series: nw.Series[Any]) -> list[Any]:
-    kind = series.dtype
-    if kind == nw.Categorical and series.implementation.is_pyarrow():
-        native = series.to_native()
-        return as_list(native.cast(native.type.value_type))
-    if isinstance(kind, nw.List) and kind.inner.is_temporal():
-        lists = series.to_arrow()
-        flat = iter(as_list(lists.flatten()))
-        return [[next(flat) for _ in range(n or 0)] for n in lists.value_lengths().to_pylist()]
-    values = series.to_list()
-    if kind not in (nw.Datetime, nw.Duration, nw.Time):
-        return values
-    unit = getattr(kind, "time_unit", None) or getattr(
-        getattr(series.to_native(), "type", None), "unit", "ns"
+def _exact(cells: Any) -> list[Any]:
+    """Of an Arrow array."""
+    kind = cells.type
+    if pa.types.is_dictionary(kind):
+        return _exact(cells.dictionary_decode())
+    if hasattr(cells, "value_lengths") and pa.types.is_temporal(
+        getattr(kind, "value_type", pa.null())
+    ):
+        flat = iter(_exact(cells.flatten()))
+        return [[next(flat) for _ in range(n or 0)] for n in cells.value_lengths().to_pylist()]
+    if getattr(kind, "unit", "") != "ns":
+        values: list[Any] = cells.to_pylist()
+        return list(map(_unambiguous, values)) if getattr(kind, "tz", None) else values
+    # Python's own times end at microseconds.
+    is_moment = pa.types.is_timestamp(kind)
+    coarse = (
+        pa.timestamp("us", kind.tz)
+        if is_moment
+        else pa.duration("us")
+        if pa.types.is_duration(kind)
+        else pa.time64("us")
     )
-    if unit == "ns":  # Python's own times end at microseconds, but pandas' do not
-        scalar: Any = np.datetime64 if kind == nw.Datetime else np.timedelta64
-        for at, tick in enumerate(series.cast(nw.Int64).to_list()):
-            if tick and tick % 1000 and not hasattr(values[at], "to_numpy"):
-                values[at] = scalar(tick, "ns")
-    return list(map(_unambiguous, values))
+    scalar: Any = np.datetime64 if is_moment else np.timedelta64
+    pairs = zip(
+        cells.cast("int64").to_pylist(), _exact(cells.cast(coarse, safe=False)), strict=True
+    )
+    return [scalar(tick, "ns") if tick and tick % 1000 else time for tick, time in pairs]
 
 
 def is_foreign(values: object) -> bool:
@@ -45,9 +51,11 @@ def is_foreign(values: object) -> bool:
 
 def as_list(values: Any) -> list[Any]:
     if is_foreign(values):
-        if hasattr(values, "to_pylist"):
-            values = pa.chunked_array(getattr(values, "chunks", [values]), values.type)
-        return _exact(nw.from_native(values, series_only=True))
+        if not hasattr(values, "to_pylist"):
+            if not any(word in str(values.dtype) for word in ("ime", "Duration")):
+                return list(values.to_list())
+            values = values.to_arrow()
+        return [value for chunk in getattr(values, "chunks", [values]) for value in _exact(chunk)]
     if not hasattr(values, "tolist"):
         return list(values)
     listed: list[Any] = values.tolist()

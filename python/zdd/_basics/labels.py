@@ -160,16 +160,20 @@ class Labels:
     def _by_look(self) -> dict[str, Hashable]:
         return {_look(item): item for item in reversed(self.items)}
 
+    @cached_property
+    def _by_digits(self) -> dict[tuple[str, bool], Hashable]:
+        looks = self._by_look.items()
+        return {
+            (look.lstrip("0"), isinstance(item, str)): item
+            for look, item in looks
+            if look.isdecimal()
+        }
+
     def near(self, item: Hashable) -> Hashable | None:
         """The item that differs only in type, letter case or spaces, if there is one."""
         look = _look(item)
-        if look in self._by_look or not look.isdecimal():
-            return self._by_look.get(look)
-        padded = (
-            other for text, other in self._by_look.items() if text.lstrip("0") == look.lstrip("0")
-        )
-        return next(
-            (other for other in padded if isinstance(other, str) != isinstance(item, str)), None
+        return self._by_look.get(
+            look, self._by_digits.get((look.lstrip("0"), not isinstance(item, str)))
         )
 
     def exact_codes(self, name: str, items: Items) -> list[int]:
@@ -241,12 +245,14 @@ def _are_flags(sets: _core.SetList, seen: list[Any]) -> bool:
         return False
     if not names and all(type(value).__name__ == "bool" for value in values):
         return True
+    if len(sets) == 1 and len(values) == 1:
+        return False
     offsets, codes = sets.arrays()
     width, *others = {end - start for start, end in pairwise(offsets.tolist())}
     if others or (names and (names != width or (codes[width:] < names).any())):
         return False
     if len(values) == 1:
-        return bool(width > 2 and len(sets) > 1)
+        return bool(width > 2)
     return bool(width > 2 or (width == 2 and (codes[::2] == codes[1::2]).any()))
 
 
@@ -259,15 +265,10 @@ def encode(baskets: Baskets) -> tuple[_core.SetList, Labels]:
         parts = (as_list(lists[at : at + ARROW_ROWS]) for at in range(0, len(lists), ARROW_ROWS))
         baskets = (basket or () for part in parts for basket in part)
     limits = current_limits()
-    sets, seen = _core.encode(baskets, _check_basket, limits, 1)
+    sets, seen = _core.encode(baskets, _check_basket, limits)
     if not FLAGS.isdisjoint(seen) and _are_flags(sets, seen):
         raise TypeError(ONE_HOT)
     return sets, Labels.adopt(sets, seen, limits)
-
-
-def encode_cells(rows: Iterable[Sequence[Any]], copies: int = 1) -> tuple[_core.SetList, list[Any]]:
-    """Codes in order of first sight, and the values. Memory must hold `copies` times the codes."""
-    return _core.encode(rows, lambda *_: None, current_limits(), copies)
 
 
 def _is_one_hot(array: Any) -> bool:

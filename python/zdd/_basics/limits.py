@@ -50,10 +50,18 @@ class Settings(NamedTuple):
         return settings
 
 
-# The limits in force and, within a long call, its budget.
-_scope: ContextVar[tuple[Settings, _core.Limits | None]] = ContextVar(
+# The limits in force and, within a long call, that call.
+_scope: ContextVar[tuple[Settings, "Call | None"]] = ContextVar(
     "zdd.limits", default=(Settings(), None)
 )
+
+
+def _in_force() -> tuple[Settings, _core.Limits | None]:
+    """A generator or a task may bring back the context of a call that has ended."""
+    settings, call = _scope.get()
+    while call and not call.is_open:
+        settings, call = call.outer
+    return settings, call.limits if call else None
 
 
 @contextmanager
@@ -69,7 +77,7 @@ def limits(
     The limits belong to the current thread or task. An inner block, or an argument of the call
     itself, replaces the values that it names.
     """
-    token = _scope.set((_scope.get()[0].overridden(timeout, max_memory, threads, progress), None))
+    token = _scope.set((_in_force()[0].overridden(timeout, max_memory, threads, progress), None))
     try:
         yield
     finally:
@@ -111,7 +119,7 @@ class Call:
     The engine's steps take `current_limits()`, and Python's loops call `check`.
     """
 
-    __slots__ = ("_bar", "_token", "limits", "settings")
+    __slots__ = ("_bar", "_token", "is_open", "limits", "outer", "settings")
 
     def __init__(
         self,
@@ -122,7 +130,8 @@ class Call:
         progress: bool | None = None,
     ) -> None:
         """`action` names the call on its bar. Within another call, this is a step of that one."""
-        outer, whole = _scope.get()
+        outer, whole = _in_force()
+        self.outer: tuple[Settings, Call | None] = _scope.get()
         self.settings = settings = outer.overridden(timeout, max_memory, threads, progress)
         has_bar = action and settings.progress is not False
         self._bar = Bar(action, bool(settings.progress)) if action and has_bar else None
@@ -135,10 +144,12 @@ class Call:
         ).opened()
 
     def __enter__(self) -> Self:
-        self._token = _scope.set((self.settings, self.limits))
+        self._token = _scope.set((self.settings, self))
+        self.is_open = True
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.is_open = False
         _scope.reset(self._token)
         if self._bar:
             self._bar.close()
@@ -157,12 +168,12 @@ def one_call(function: Callable[P, T]) -> Callable[P, T]:
 
 def current_limits() -> _core.Limits:
     """For a step in the engine. Outside a call, that step is the call."""
-    return _scope.get()[1] or lazy_limits()
+    return _in_force()[1] or lazy_limits()
 
 
 def lazy_limits() -> _core.Limits:
     """For an iterator, each of whose batches is a call of its own."""
-    return _core.Limits(*_scope.get()[0][:3], None, None)
+    return _core.Limits(*_in_force()[0][:3], None, None)
 
 
 def check(more_bytes: int = 0, share: float | None = None) -> None:

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple, Self
 
 from zdd._basics.columns import as_list
+from zdd._basics.late import datetime
 from zdd._basics.wording import counted
 
 
@@ -18,10 +18,12 @@ def _spelling(key: Any) -> Hashable:
     """What stays of an id from one library to another: a file's "7" is pandas' 7."""
     if isinstance(key, tuple):
         return _spelling(key[0]) if len(key) == 1 else tuple(map(_spelling, key))
-    if isinstance(key, datetime) and key == key:
-        since = key.astimezone(UTC) if key.tzinfo else key.replace(tzinfo=UTC)
-        micros = (since - datetime.fromtimestamp(0, UTC)) // timedelta(microseconds=1)
-        return 1000 * micros + getattr(key, "nanosecond", 0)
+    if hasattr(key, "astimezone") and key == key:
+        since = key.astimezone(datetime.UTC) if key.tzinfo else key.replace(tzinfo=datetime.UTC)
+        micros = (since - datetime.datetime.fromtimestamp(0, datetime.UTC)) // datetime.timedelta(
+            microseconds=1
+        )
+        return int(1000 * micros + getattr(key, "nanosecond", 0))
     if type(key).__name__ == "datetime64":
         return int(key.astype("datetime64[ns]").astype("int64"))
     return str(int(key) if isinstance(key, float) and key.is_integer() else key)
@@ -85,7 +87,7 @@ def _compact(ids: Any) -> Any:
         return range(ids.start, ids.stop, ids.step)
     if type(ids).__name__ == "ndarray" and ids.dtype.kind in "iu" and ids.ndim == 1:
         return ids.copy()
-    return ids if ids is None or isinstance(ids, range) else as_list(ids)
+    return ids if ids is None or isinstance(ids, range | list) else as_list(ids)
 
 
 def _at(ids: Any, positions: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Every pickle of ours names `zdd._unpickle`, a kind and a state of plain values. So code may move."""
+"""What holds the engine's objects pickles as `zdd._unpickle`, a kind and plain state. So code may move."""
 
 from typing import Any, ClassVar
 

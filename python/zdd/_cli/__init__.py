@@ -23,6 +23,7 @@ COMMANDS = {
     "generate": generate,
     "sweep": sweep,
 }
+LONGEST_ALARM = 1e8
 BAD_INPUT, LIMIT_REACHED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
 
@@ -61,6 +62,18 @@ def _terminate(number: int, _frame: object) -> NoReturn:
     raise Terminated(number)
 
 
+def _wake_at_timeout(call: Call) -> None:
+    """Nothing looks at the limits while a pipe has no more to give, or no room."""
+
+    def look(*_: object) -> None:
+        if call.is_open:
+            call.limits.check(0, None)
+
+    if call.settings.timeout and call.settings.timeout < LONGEST_ALARM:
+        signal.signal(signal.SIGALRM, look)
+        signal.setitimer(signal.ITIMER_REAL, call.settings.timeout + 0.1)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     if sys.stdout is None:
@@ -81,7 +94,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         f"zdd: {wording.with_flags(str(message))}", file=sys.stderr
     )
     try:
-        with Call(None, *getattr(arguments, "limits", lambda _: ())(arguments)):
+        with Call(None, *getattr(arguments, "limits", lambda _: ())(arguments)) as call:
+            _wake_at_timeout(call)
             COMMANDS[arguments.command].run(arguments)
     except Terminated as ended:
         signal.signal(ended.args[0], signal.SIG_DFL)

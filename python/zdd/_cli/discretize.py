@@ -9,7 +9,9 @@ import zdd
 from zdd._basics.wording import counted, item_text
 from zdd._cli import options, summary
 from zdd._io.lines import write_rows
-from zdd._io.readers.content import Content
+from zdd._io.readers.matrix import open_table
+from zdd._io.readers.options import Options
+from zdd._io.readers.source import Source
 from zdd._nouns.discretizer import METHODS
 
 
@@ -58,9 +60,9 @@ def print_summary(matrix: zdd.Matrix, fitted: zdd.Discretizer) -> None:
 
 def _read_new_samples(path: str, classes: str | None, reading: dict[str, Any]) -> zdd.Matrix:
     """They may have the class column or lack it."""
-    content = Content.read(path, reading["sep"], reading["encoding"], reading["sheet"])
-    name = classes or "class"
-    unused = [name] if content.table(reading["header"]).find(name) else []
+    with Source(path, reading["encoding"]) as source:
+        text = Options(**{key: reading[key] for key in ("header", "sep", "sheet")})
+        unused = [classes or "class"] if open_table(source, text).find(classes or "class") else []
     return zdd.read_matrix(path, **reading | {"ignore": [*reading["ignore"], *unused]})
 
 
@@ -76,6 +78,7 @@ def run(arguments: Namespace) -> None:
             "row_ids",
             "ignore",
             "header",
+            "footer",
             "decimal",
             "sep",
             "encoding",

@@ -5,11 +5,10 @@ from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 
 import zdd
+from zdd._basics.search import METHODS, TARGETS
 from zdd._basics.wording import counted, item_text
 from zdd._cli import options, results
-from zdd._nouns.patterns import TARGETS
 from zdd._verbs.cluster import connect
-from zdd._verbs.mine import METHODS
 
 
 def add_search(parser: ArgumentParser, needs_threshold: bool = True) -> None:

@@ -10,7 +10,9 @@ from typing import IO, Any
 
 import zdd
 from zdd._basics.labels import ORDER_RULES
+from zdd._cli import wording
 from zdd._io.readers.options import LAYOUTS, Options
+from zdd._io.readers.source import files_in
 
 
 def share(text: str) -> float:
@@ -39,16 +41,26 @@ def byte_size(text: str) -> int:
 
 def add_input(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "file", metavar="FILE", help="FIMI, SPMF, CSV, xlsx, ARFF or Parquet; - is standard input"
+        "file",
+        metavar="FILE",
+        nargs="+",
+        help="FIMI, SPMF, CSV, xlsx, ARFF or Parquet, or a folder of them; - is standard input",
     )
     group = parser.add_argument_group("reading")
     group.add_argument("--layout", choices=LAYOUTS, help="default: inferred where it is certain")
     group.add_argument(
         "--basket", nargs="+", action="extend", metavar="COLUMN", help="of order lines"
     )
-    group.add_argument("--item", metavar="COLUMN", help="of order lines")
+    group.add_argument("--item", metavar="COLUMN", help="of order lines; alone, of whole baskets")
+    group.add_argument("--item-sep", metavar="TEXT", help="between the items in such a cell")
+    group.add_argument(
+        "--quantity", metavar="COLUMN", help="a line is left out unless it is above 0"
+    )
+    group.add_argument("--classes", metavar="COLUMN")
+    group.add_argument("--missing", nargs="*", metavar="TEXT", help="the cells that mean no item")
+    group.add_argument("--quote", choices=['"', "'", ""], metavar="MARK")
     group.add_argument("--columns", nargs="+", metavar="COLUMN", help="the ones that give items")
-    group.add_argument("--ignore", nargs="+", metavar="COLUMN", help="ones that give no items")
+    group.add_argument("--ignore", nargs="*", metavar="COLUMN", help="ones that give no items")
     group.add_argument("--weights", metavar="COLUMN")
     group.add_argument("--row-ids", metavar="COLUMN")
     group.add_argument("--bins", type=int, metavar="N", help="cut numeric columns into N quantiles")
@@ -61,11 +73,13 @@ def source(path: str) -> str | IO[bytes]:
     return sys.stdin.buffer if path == "-" else path
 
 
-def read_input(arguments: Namespace, opened: str | IO[bytes] | None = None) -> zdd.Dataset:
-    keys = (*Options._fields, "sep", "encoding", "sheet")
-    return zdd.read(
-        opened or source(arguments.file), **{key: getattr(arguments, key) for key in keys}
-    )
+def read_input(arguments: Namespace, opened: IO[bytes] | None = None) -> zdd.Dataset:
+    files = list(map(source, arguments.file))
+    given = {key: getattr(arguments, key) for key in Options._fields}
+    data = zdd.read(opened or (files if files[1:] else files[0]), **given)
+    used = ", ".join(f"{key}={value!r}" for key, value in (data.read_options or {}).items())
+    print(f"zdd: read with {wording.with_flags(used)}", file=sys.stderr)
+    return data
 
 
 def add_text_options(group: Any) -> None:
@@ -78,6 +92,7 @@ def add_text_options(group: Any) -> None:
         help="there is one, or N rows stand above the data",
     )
     group.add_argument("--no-header", dest="header", action="store_false", default=None)
+    group.add_argument("--footer", type=int, metavar="N", help="N rows stand below the data")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK")
     group.add_argument(
         "--sep", type=lambda text: "\t" if text in ("tab", "\\t") else text, metavar="CHARACTER"
@@ -110,7 +125,7 @@ def add_limits(parser: ArgumentParser) -> None:
 
 def _is_input(path: str, arguments: Namespace) -> bool:
     inputs = [getattr(arguments, key, None) for key in ("file", "apply", "classes")]
-    for name in filter(None, inputs):
+    for name in files_in([os.devnull, *filter(None, inputs)]):
         with suppress(OSError):
             if os.path.samestat(os.stat(path), os.fstat(0) if name == "-" else os.stat(name)):
                 return os.path.isfile(path)

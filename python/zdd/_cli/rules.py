@@ -11,7 +11,7 @@ from zdd import _core
 from zdd._basics.labels import in_item_order
 from zdd._basics.wording import counted, itemset_text
 from zdd._cli import mine, options, results, summary
-from zdd._io.readers.source import name_of, read_bytes
+from zdd._io.readers.source import Source
 from zdd._nouns.rules import FORMATS, MEASURES
 
 
@@ -39,18 +39,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def _opened(arguments: Namespace) -> tuple[Any, str]:
     """Data or a saved result, and its name."""
-    signature = _core.SAVED_SIGNATURE
-    source = options.source(arguments.file)
-    name = name_of(source)
-    if os.path.isfile(arguments.file) and arguments.file != "-":
-        with open(arguments.file, "rb") as file:
-            start = file.read(len(signature))
-    else:  # a pipe can be read only once
-        source = io.BytesIO(start := read_bytes(source))
-        source.name = name
-    return zdd.load(source) if start.startswith(signature) else options.read_input(
-        arguments, source
-    ), name
+    [name, *others], opened = arguments.file, None
+    if not others and (name == "-" or os.path.exists(name)) and not os.path.isdir(name):
+        with Source(options.source(name)) as source:
+            name, is_saved = source.name, source.head.startswith(_core.SAVED_SIGNATURE)
+            if not os.path.isfile(name):  # a pipe can be read only once
+                opened = io.BytesIO(source.whole())
+                opened.name = name
+        if is_saved:
+            return zdd.load(opened or name), name
+    return options.read_input(arguments, opened), name
 
 
 def _sets(arguments: Namespace) -> zdd.Patterns:

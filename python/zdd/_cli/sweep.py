@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 
 from zdd import plot
 from zdd._basics.limits import Settings
+from zdd._basics.search import METHODS, TARGETS
 from zdd._cli import options
 from zdd._io.files import format_of
-from zdd._nouns.patterns import TARGETS
 from zdd._verbs import sweep
-from zdd._verbs.mine import METHODS, least_count
+from zdd._verbs.mine import threshold_of
 
 PLOTTED = ["seconds", "output_nodes", "total_nodes"]
 
@@ -44,8 +44,8 @@ def run(arguments: Namespace) -> None:
         if arguments.plot.rpartition(".")[2].lower() not in figure.canvas.get_supported_filetypes():
             raise ValueError(f"--plot {arguments.plot} must end in .png, .svg or .pdf")
     data = options.read_input(arguments)
-    counts = [least_count(data, support, None) for support in arguments.min_support or ()]
-    counts += [least_count(data, None, count) for count in arguments.min_count or ()]
+    counts = [threshold_of(data, support, None) for support in arguments.min_support or ()]
+    counts += [threshold_of(data, None, count) for count in arguments.min_count or ()]
     grid = sweep.sweep(
         data, arguments.method, arguments.target, counts, arguments.threads,
         order=arguments.order, timeout=arguments.timeout, max_memory=arguments.max_memory,

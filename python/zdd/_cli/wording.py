@@ -4,7 +4,7 @@ import re
 import shlex
 
 OPTIONS = (
-    "basket|item|layout|sep|encoding|header|sheet|columns|weights|row_ids|classes|ignore|transpose|"
+    "basket|item_sep|item|quantity|missing|footer|quote|layout|sep|encoding|header|sheet|columns|weights|row_ids|classes|ignore|transpose|"
     "decimal|bins|min_support|min_count"
 )
 ASSIGNMENT = re.compile(
@@ -18,7 +18,7 @@ BARE_NAME = re.compile(
 def _flag(found: re.Match[str]) -> str:
     name, value = found[1].replace("_", "-"), found[2]
     quoted = [a or b for a, b in re.findall(r"""'([^']*)'|"([^"]*)\"""", value)]
-    words = list(map(shlex.quote, quoted)) if quoted else [value]
+    words = list(map(shlex.quote, quoted)) if quoted or value == "[]" else [value]
     flag = {"True": f"--{name}", "False": f"--no-{name}", "": f"--{name}"}.get(
         value, " ".join([f"--{name}", *words])
     )

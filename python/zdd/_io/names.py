@@ -16,7 +16,7 @@ OTHER_CELL_START = r"""[;|\t\r\n][\s"]*"""
 
 
 def _json_string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=not text.isprintable())
+    return str(json.dumps(text, ensure_ascii=not text.isprintable()))
 
 
 def tokens(items: Sequence[Hashable], plain: str = r'[^\s()"]+') -> list[str]:

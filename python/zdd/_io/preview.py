@@ -1,12 +1,12 @@
 """Notebook previews: the first few members, whatever the size. Every label is escaped."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 from itertools import islice
 from typing import Any
 
 from zdd._basics.errors import TimeLimitError
 from zdd._basics.labels import in_item_order
+from zdd._basics.late import html
 from zdd._basics.limits import limits
 from zdd._basics.wording import counted, itemset_text
 
@@ -30,7 +30,7 @@ def _row(tag: str, values: Iterable[Any]) -> str:
             else "right"
         )
         # MathJax would typeset the text between two dollar signs, unless they are in elements of their own.
-        text = escape(value if tag == "th" else _text(value)).replace("$", "<span>$</span>")
+        text = html.escape(value if tag == "th" else _text(value)).replace("$", "<span>$</span>")
         return f'<{tag} style="text-align: {side}">{text}</{tag}>'
 
     return f"<tr>{''.join(map(cell, values))}</tr>"

@@ -12,6 +12,7 @@ class Rows(NamedTuple):
     labels: Labels
     weights: Any = None
     row_ids: Any = None
+    classes: Any = None
     own_ids: Any = None
     """Those that the rows have unless `row_ids` replaces them."""
 

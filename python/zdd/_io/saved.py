@@ -48,9 +48,8 @@ def _from_json(value: Any) -> Hashable:
 
 
 def _encoded(values: Iterable[Any], noun: str) -> str:
-    return json.dumps(
-        [v if type(v) in (int, str) else _to_json(v, noun) for v in values], separators=(",", ":")
-    )
+    plain = [v if type(v) in (int, str) else _to_json(v, noun) for v in values]
+    return str(json.dumps(plain, separators=(",", ":")))
 
 
 def _decoded(text: bytes) -> list[Hashable]:
@@ -60,23 +59,31 @@ def _decoded(text: bytes) -> list[Hashable]:
     return values if set(map(type, values)) <= {int, str} else list(map(_from_json, values))
 
 
-def save(native: Any, labels: Labels, row_ids: list[Any] | None, path: Destination) -> None:
-    ids = "" if row_ids is None else _encoded(row_ids, "row id")
-    content = _core.to_bytes(native, _encoded(labels.items, "item"), ids, current_limits())
+def save(
+    native: Any, labels: Labels, path: Destination, ids: Any = None, classes: Any = None
+) -> None:
+    per_row = (
+        "" if values is None else _encoded(values, noun)
+        for values, noun in ((ids, "row id"), (classes, "class"))
+    )
+    id_text, class_text = per_row
+    content = _core.to_bytes(
+        native, _encoded(labels.items, "item"), id_text, class_text, current_limits()
+    )
     with writing(path, len(content)) as file:
         file.write(content)
 
 
-def parse(content: bytes, name: str) -> tuple[Any, Labels, list[Any] | None]:
-    """The engine's object, its labels, and a dataset's row ids."""
-    native, n_codes, label_text, id_text = _core.from_bytes(content, name, current_limits())
+def parse(content: bytes, name: str) -> tuple[Any, Labels, Any, Any]:
+    """The engine's object, its labels, and a dataset's row ids and classes."""
+    native, n_codes, label_text, *texts = _core.from_bytes(content, name, current_limits())
     try:
-        labels = Labels(_decoded(label_text))
-        row_ids = _decoded(id_text) if id_text and isinstance(native, _core.Dataset) else None
-        if len(labels.code_of) < max(n_codes, len(labels)) or (
-            row_ids and len(row_ids) != native.n_rows
+        labels, is_data = Labels(_decoded(label_text)), isinstance(native, _core.Dataset)
+        ids, classes = (_decoded(text) if text and is_data else None for text in texts)
+        if len(labels.code_of) < max(n_codes, len(labels)) or any(
+            values is not None and len(values) != native.n_rows for values in (ids, classes)
         ):
             raise ValueError("too few")
     except (ValueError, TypeError, KeyError, ArithmeticError, RecursionError):
         raise InputError(f"{name} is damaged: its labels cannot be read") from None
-    return native, labels, row_ids
+    return native, labels, ids, classes

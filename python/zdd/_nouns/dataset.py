@@ -8,14 +8,15 @@ from typing import Any, Self
 
 from zdd import _core
 from zdd._basics.arguments import integer, real
-from zdd._basics.labels import Baskets, Items, Labels, as_itemset, encode
+from zdd._basics.columns import as_list
+from zdd._basics.labels import Baskets, Items, Labels, as_itemset, encode, is_missing
 from zdd._basics.late import np
 from zdd._basics.limits import check, current_limits, one_call
 from zdd._basics.per_row import RowIds, is_series
 from zdd._basics.wording import counted
 from zdd._io import saved
 from zdd._io.files import Destination
-from zdd._io.readers import categorical, frames, long, onehot
+from zdd._io.readers import arrays
 from zdd._io.readers.options import Options
 from zdd._io.readers.table import Column
 from zdd._io.rows import Rows
@@ -37,6 +38,8 @@ class Dataset(Savable):
 
     _native: _core.Dataset
 
+    _read_options: dict[str, Any] | None = None
+
     @one_call
     def __init__(
         self,
@@ -44,26 +47,41 @@ class Dataset(Savable):
         *,
         weights: Iterable[int] | None = None,
         row_ids: Iterable[Hashable] | None = None,
+        classes: Iterable[Hashable] | None = None,
     ) -> None:
         own_ids: Any = None
         if isinstance(baskets, Mapping):
             own_ids, baskets = list(baskets), baskets.values()
         elif is_series(baskets):
             own_ids = getattr(baskets, "index", None)
-        vars(self).update(vars(self._of(Rows(*encode(baskets), weights, row_ids, own_ids))))
+        vars(self).update(
+            vars(self._of(Rows(*encode(baskets), weights, row_ids, classes, own_ids)))
+        )
 
     @staticmethod
     @one_call
     def from_long(
-        frame: Any, *, basket: Any, item: Hashable, weights: Any = None, row_ids: Any = None
+        frame: Any,
+        *,
+        basket: Any,
+        item: Hashable,
+        quantity: Hashable = None,
+        item_sep: str | None = None,
+        missing: Items | None = None,
+        weights: Any = None,
+        row_ids: Any = None,
+        classes: Any = None,
     ) -> Dataset:
-        """From order lines in a pandas, Polars or Arrow table.
+        """From order lines in a pandas, Polars, Dask or Arrow table, a lazy frame or an Arrow stream.
 
         `basket` is a column or a list of them, and gives the row ids. Baskets come in order of first
-        sight. `weights` and `row_ids` are each a column, or a sequence with a value for each basket.
+        sight. `weights`, `row_ids` and `classes` are each a column, or a value for each basket. The
+        other options are `zdd.read`'s.
         """
-        options = Options("long", basket, item, weights=weights, row_ids=row_ids).checked()
-        return Dataset._of(long.read(frames.table(frames.wrap(frame)), options))
+        options = Options(
+            "long", basket, item, item_sep, quantity, None, None, weights, row_ids, classes
+        )
+        return Dataset._of(arrays.from_frame(frame, options._replace(missing=missing).checked()))
 
     @staticmethod
     @one_call
@@ -73,14 +91,15 @@ class Dataset(Savable):
         items: Items | None = None,
         weights: Any = None,
         row_ids: Any = None,
+        classes: Any = None,
     ) -> Dataset:
         """From a column for each item: an array, a SciPy sparse matrix or a data frame.
 
         A positive cell is present; zero and NaN are absent. `items` names the columns.
         """
-        names = None if items is None else as_itemset("items", items)
-        options = Options(weights=weights, row_ids=row_ids).checked()
-        return Dataset._of(onehot.from_any(matrix_or_frame, options, names))
+        names = None if items is None else as_list(as_itemset("items", items))
+        options = Options("onehot", weights=weights, row_ids=row_ids, classes=classes).checked()
+        return Dataset._of(arrays.from_onehot(matrix_or_frame, options, names))
 
     @staticmethod
     @one_call
@@ -91,19 +110,27 @@ class Dataset(Savable):
         bins: int | None = None,
         weights: Any = None,
         row_ids: Any = None,
+        classes: Any = None,
     ) -> Dataset:
         """From a data frame of categories. Each cell gives the item "column=value".
 
         `bins` cuts numeric columns into that many quantiles.
         """
-        options = Options("table", columns=columns, weights=weights, row_ids=row_ids, bins=bins)
-        table = frames.table(frames.wrap(frame), trim=True)
-        return Dataset._of(categorical.read(table, options.checked()))
+        options = Options(
+            "table",
+            columns=columns,
+            weights=weights,
+            row_ids=row_ids,
+            classes=classes,
+            bins=bins,
+            missing=["?"],
+        )
+        return Dataset._of(arrays.from_frame(frame, options.checked()))
 
     @classmethod
     def _of(cls, rows: Rows) -> Self:
         """Takes over their sets."""
-        sets, labels, weights, row_ids, own_ids = rows
+        sets, labels, weights, row_ids, classes, own_ids = rows
         if isinstance(sets, _core.Dataset):
             return cls._wrap(sets, labels)
         ids, checked = RowIds.of(len(sets), row_ids, own_ids), []
@@ -111,13 +138,26 @@ class Dataset(Savable):
             checked = ids.matched("weights", weights, len(sets))
             if set(map(type, checked)) != {int} or not 0 < min(checked) <= max(checked) < 2**63:
                 checked = [integer(f"weights[{row}]", w, 1) for row, w in enumerate(checked)]
-        return cls._wrap(_core.Dataset(sets, checked, current_limits()), labels, ids)
+        if classes is not None:
+            classes = ids.matched("classes", classes, len(sets))
+            if (
+                not (column := Column.of("classes", classes)).codes.all()
+                or column.sizes is not None
+            ):
+                raise ValueError(
+                    f"classes has no class for the row {ids.at([column.first_row(0)])[0]!r}"
+                )
+        return cls._wrap(_core.Dataset(sets, checked, current_limits()), labels, ids, classes)
 
-    def _relabelled(self, native: _core.Dataset, items: list[Any], ids: RowIds) -> Dataset:
+    def _relabelled(
+        self, native: _core.Dataset, items: list[Any], ids: RowIds, classes: Any
+    ) -> Dataset:
         """With `items[code]` for each code. Those that are None, or do not occur, go."""
         rows = _core.SetList(*native.arrays())
         labels = Labels.adopt(rows, items)
-        return self._wrap(_core.Dataset(rows, native.weights(), current_limits()), labels, ids)
+        return self._wrap(
+            _core.Dataset(rows, native.weights(), current_limits()), labels, ids, classes
+        )
 
     def _coded_as(self, labels: Labels) -> Dataset:
         """The same rows in another dataset's codes, without the items that it lacks."""
@@ -129,7 +169,7 @@ class Dataset(Savable):
 
     def _save(self, path: Destination) -> None:
         ids = None if self._ids.ids is None else self.rows(())
-        saved.save(self._native, self._labels, ids, path)
+        saved.save(self._native, self._labels, path, ids, self._classes)
 
     @property
     def n_rows(self) -> int:
@@ -143,6 +183,16 @@ class Dataset(Savable):
     def items(self) -> tuple[Any, ...]:
         """The items that occur, in item order."""
         return self._labels.items
+
+    @property
+    def classes(self) -> list[Any] | None:
+        """One for each row, if the data has them."""
+        return None if self._classes is None else list(self._classes)
+
+    @property
+    def read_options(self) -> dict[str, Any] | None:
+        """What `zdd.read` was given or inferred. With these it guesses nothing."""
+        return self._read_options and dict(self._read_options)
 
     def __len__(self) -> int:
         return self.n_rows
@@ -171,12 +221,37 @@ class Dataset(Savable):
         """The same rows without these items."""
         dropped = set(self._labels.exact_codes("items", items))
         kept = [None if code in dropped else item for code, item in enumerate(self.items)]
-        return self._relabelled(self._native, kept, self._ids)
+        return self._relabelled(self._native, kept, self._ids, self._classes)
+
+    @one_call
+    def aggregate(self, groups: Mapping[Any, Hashable]) -> Dataset:
+        """The same rows with each item replaced by its group. One that has none stays as it is."""
+        if not isinstance(groups, Mapping) and not is_series(groups):
+            raise TypeError(
+                f"groups must be a mapping from item to group, not {type(groups).__name__}"
+            )
+        pairs = [(item, group) for item, group in groups.items() if not is_missing(group)]
+        codes, items = (
+            self._labels.exact_codes("groups", [item for item, _ in pairs]),
+            list(self.items),
+        )
+        group_of: dict[int, Hashable] = {}
+        for code, (item, group) in zip(codes, pairs, strict=True):
+            if code < len(items) and group_of.setdefault(code, group) != group:
+                raise ValueError(f"groups has both {group_of[code]!r} and {group!r} for {item!r}")
+        return self._relabelled(
+            self._native,
+            [group_of.get(*pair) for pair in enumerate(items)],
+            self._ids,
+            self._classes,
+        )
 
     def _take(self, positions: Any) -> Dataset:
         """Rows keep their ids, or get those positions."""
         taken = self._native.take(positions, current_limits())
-        return self._relabelled(taken, list(self.items), self._ids.take(positions.astype(np.int64)))
+        ids = self._ids.take(positions.astype(np.int64))
+        classes = self._classes and map(self._classes.__getitem__, positions.tolist())
+        return self._relabelled(taken, list(self.items), ids, classes)
 
     @one_call
     def subset(self, mask: Iterable[bool]) -> Dataset:
@@ -187,14 +262,25 @@ class Dataset(Savable):
         return self._take(np.flatnonzero(chosen))
 
     @one_call
-    def split(self, classes: Iterable[Hashable]) -> dict[Any, Dataset]:
-        """A dataset for each class, given the class of each row. Missing classes go under None."""
-        column = Column.of_classes("classes", self._ids.matched("classes", classes, self.n_rows))
+    def split(self, classes: Iterable[Hashable] | None = None) -> dict[Any, Dataset]:
+        """A dataset for each class: the data's own, or those given. Missing ones go under None."""
+        if (classes := self._classes if classes is None else classes) is None:
+            raise TypeError("the data has no classes; give the class of each row")
+        column = Column.of("classes", self._ids.matched("classes", classes, self.n_rows))
+        if column.sizes is not None:
+            raise TypeError("classes must have a hashable value for each row")
         check(ROW_BYTES * self.n_rows)
-        entries = column.codes, np.arange(self.n_rows, dtype=np.uint32)
-        ends, rows = _core.group([entries], len(column.values), current_limits()).take_arrays()
-        parts = (self._take(rows[first:last]) for first, last in pairwise(ends.tolist()))
-        return dict(zip(column.values, parts, strict=True))
+        entries, keys = (column.codes, np.arange(self.n_rows, dtype=np.uint32)), column.by_code()
+        ends, rows = _core.group([entries], len(keys), current_limits()).take_arrays()
+        groups = sorted(
+            (
+                (rows[a:b], key)
+                for (a, b), key in zip(pairwise(ends.tolist()), keys, strict=True)
+                if a < b
+            ),
+            key=lambda group: group[0][0],
+        )
+        return {key: self._take(positions) for positions, key in groups}
 
     def to_diagram(self, *, order: str | Items | None = None) -> WeightedFamily:
         """The distinct rows with their weights. `order` is as for `zdd.mine`."""

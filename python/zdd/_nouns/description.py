@@ -7,10 +7,12 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from zdd import _core
+from zdd._basics import search
 from zdd._basics.errors import MemoryLimitError, TimeLimitError
 from zdd._basics.labels import Labels
 from zdd._basics.late import np
 from zdd._basics.limits import Call, check, current_limits
+from zdd._basics.search import MineOptions
 from zdd._basics.wording import counted, item_text, number, table
 
 SUPPORTS = [
@@ -115,11 +117,9 @@ def _thresholds(data: _core.Dataset, highest_count: int, seconds: float) -> Iter
     def size(target: str, count: int) -> int | None:
         if (left := deadline - monotonic()) <= 0:
             return None
-        kind, method = _core.Target.__members__[target], _core.Method.auto
-        order = (_core.OrderRule.rarest_first, ())
         try:
             with Call(timeout=left) as step:
-                options = (kind, count, (1, None, (), (), None), method, order, None)
+                options = MineOptions(search.TARGETS[target], count)
                 return _core.mine(data, options, step.limits).size(step.limits)
         except (TimeLimitError, MemoryLimitError):
             check()  # it may be the whole call whose time is up

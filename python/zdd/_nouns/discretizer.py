@@ -12,7 +12,7 @@ from zdd._basics.labels import Labels
 from zdd._basics.late import np
 from zdd._basics.limits import check, current_limits, one_call
 from zdd._basics.per_row import RowIds
-from zdd._io.matrix import as_matrix
+from zdd._io.readers.arrays import as_matrix
 from zdd._io.readers.table import Column
 from zdd._io.rows import Matrix, Rows
 from zdd._nouns.dataset import Dataset
@@ -32,10 +32,10 @@ def _class_codes(y: Iterable[Hashable], matrix: Matrix) -> Any:
     labels = RowIds(matrix.row_ids).matched(
         "y", list(y) if isinstance(y, str) else y, len(matrix.values)
     )
-    column = Column.of_classes("y", labels)
-    if (missing := column.missing_code()) is not None:
-        raise ValueError(f"y has no class for sample {column.first_row(missing)}")
-    return column.codes
+    column = Column.of("y", labels)
+    if not column.codes.all():
+        raise ValueError(f"y has no class for sample {column.first_row(0)}")
+    return column.codes - 1
 
 
 class Discretizer:
@@ -137,7 +137,7 @@ class Discretizer:
         known = ~np.isnan(values)
         rows = _core.SetList(np.append(0, known.sum(axis=1).cumsum()), codes[known])
         labels = Labels.adopt(rows, list(self.intervals_))
-        return Dataset._of(Rows(rows, labels, own_ids=matrix.row_ids))
+        return Dataset._of(Rows(rows, labels, classes=matrix.classes, own_ids=matrix.row_ids))
 
     @one_call
     def fit_transform(self, X: Any, y: Iterable[Hashable] | None = None) -> Dataset:

@@ -53,15 +53,15 @@ class Family(Sets):
     ) -> Family:
         """The sets with all of `include`, none of `exclude`, and nothing outside `within`."""
         constraints = self._labels.constraints(min_length, max_length, include, exclude, within)
-        return Family._wrap(self._diagram.filter(constraints, current_limits()), self._labels)
+        return self._like(self._diagram.filter(constraints, current_limits()))
 
     def maximal(self) -> Family:
         """The sets with no proper superset in this family."""
-        return Family._wrap(self._diagram.maximal(current_limits()), self._labels)
+        return self._like(self._diagram.maximal(current_limits()))
 
     def minimal(self) -> Family:
         """The sets with no proper subset in this family."""
-        return Family._wrap(self._diagram.minimal(current_limits()), self._labels)
+        return self._like(self._diagram.minimal(current_limits()))
 
     def union_max(self, other: Family) -> Family:
         """The maximal sets of the union."""

@@ -21,6 +21,7 @@ from zdd._basics.limits import (
     require_room,
 )
 from zdd._basics.per_row import NO_IDS, RowIds
+from zdd._basics.search import TARGETS
 from zdd._io import lines, tables
 from zdd._io.files import Destination, format_of, writing
 from zdd._nouns.dataset import Dataset, as_dataset
@@ -35,7 +36,6 @@ FORMATS = ["fimi", "spmf", "csv", "jsonl", "parquet", "zdd"]
 SMALL_BATCH, LARGE_BATCH = (4096, 1 << 16), (1 << 17, 1 << 21)
 # A set's offset, count and support; an item's code; and a cell of a matrix in its three forms.
 SET_BYTES, ITEM_BYTES, CELL_BYTES = 24, 4, 17
-TARGETS = _core.Target.__members__
 
 
 class Pattern(NamedTuple):
@@ -68,11 +68,13 @@ class Patterns(Sets):
 
     def __init__(self, native: _core.Patterns, data: Dataset) -> None:
         self._native, self._data, self._labels = native, data, data._labels
-        self._ids = data._ids
+        self._ids, self._classes = data._ids, data._classes
 
     @classmethod
-    def _wrap(cls, native: _core.Patterns, labels: Labels, ids: RowIds = NO_IDS) -> Self:
-        return cls(native, Dataset._wrap(native.data, labels, ids))
+    def _wrap(
+        cls, native: _core.Patterns, labels: Labels, ids: RowIds = NO_IDS, classes: Any = None
+    ) -> Self:
+        return cls(native, Dataset._wrap(native.data, labels, ids, classes))
 
     def _like(self, native: _core.Patterns) -> Self:
         return type(self)(native, self._data)
@@ -139,11 +141,11 @@ class Patterns(Sets):
         least = 0 if min_count is None else integer("min_count", min_count, 1)
         return self._like(self._native.filter(constraints, least, current_limits()))
 
-    @one_call
     def top(self, k: int) -> Self:
         """The best `k` sets, listed by count, then shorter first, then in item order."""
         k = integer("k", k)
-        with self._choosing(min(k, self.size)) as call:
+        with Call("choosing") as call:
+            self._require_room_to_choose(min(k, self.size))
             return self._like(self._native.top(k, call.limits))
 
     def by_count(self) -> dict[int, int]:

@@ -16,11 +16,13 @@ class Savable(Picklable):
     _native: Any
     _labels: Labels
     _ids = NO_IDS
+    _classes: tuple[Any, ...] | None = None
 
     @classmethod
-    def _wrap(cls, native: Any, labels: Labels, ids: RowIds = NO_IDS) -> Self:
+    def _wrap(cls, native: Any, labels: Labels, ids: RowIds = NO_IDS, classes: Any = None) -> Self:
         thing = cls.__new__(cls)
         thing._native, thing._labels, thing._ids = native, labels, ids
+        thing._classes = None if classes is None else tuple(classes)
         return thing
 
     def _shareable(self) -> tuple[Any, Labels]:
@@ -35,20 +37,27 @@ class Savable(Picklable):
     @one_call
     def save(self, path: Destination) -> None:
         """Write a file that `zdd.load` reads. Labels must be numbers, strings, bytes or tuples of
-        these. Saved patterns hold the rows, which their counts need, but not the rows' ids."""
+        these. Saved patterns hold the rows, which their counts need, but not the rows' ids or classes."""
         format_of(path, None, ["zdd"], "zdd")
         self._save(path)
 
     def _save(self, path: Destination) -> None:
-        saved.save(*self._shareable(), None, path)
+        saved.save(*self._shareable(), path)
 
     def _state(self) -> dict[str, Any]:
         """Pickles take any labels, so those go beside the engine's bytes."""
         native, labels = self._shareable()
-        content = _core.to_bytes(native, "", "", current_limits())
-        return {"content": content, "items": labels.items, "ids": tuple(self._ids)}
+        content = _core.to_bytes(native, "", "", "", current_limits())
+        return {
+            "content": content,
+            "items": labels.items,
+            "ids": tuple(self._ids),
+            "classes": self._classes,
+        }
 
     @classmethod
-    def _restored(cls, content: bytes, items: tuple[Hashable, ...], ids: tuple[Any, ...]) -> Self:
+    def _restored(
+        cls, content: bytes, items: tuple[Hashable, ...], ids: tuple[Any, ...], classes: Any
+    ) -> Self:
         native = _core.from_bytes(content, "the pickle", current_limits())[0]
-        return cls._wrap(native, Labels(items), RowIds(*ids))
+        return cls._wrap(native, Labels(items), RowIds(*ids), classes)

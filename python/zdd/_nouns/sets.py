@@ -81,9 +81,8 @@ class Sets(Savable):
         sizes = self._native.by_item(current_limits())
         return dict(zip(self._labels.decode(sizes), sizes.values(), strict=True))
 
-    def _choosing(self, sets: int) -> Call:
+    def _require_room_to_choose(self, sets: int) -> None:
         require_room(sets, "set", sets * CHOSEN_SET_BYTES)
-        return Call("choosing")
 
     @one_call
     def sample(self, n: int, *, seed: int | None = None) -> Self:
@@ -93,7 +92,8 @@ class Sets(Savable):
         seed = (
             int.from_bytes(os.urandom(8)) if seed is None else exact_integer("seed", seed) % 2**64
         )
-        with self._choosing(int(n)) as call:
+        self._require_room_to_choose(int(n))
+        with Call("choosing") as call:
             return self._like(self._native.sample(int(n), seed, call.limits))
 
     @one_call
@@ -111,7 +111,8 @@ class Sets(Savable):
         if chosen.step == 1 or not chosen:
             bounds = (chosen.start, chosen.stop) if chosen else (0, 0)
             return self._like(self._native.slice(*bounds, current_limits()))
-        with self._choosing((chosen[-1] - chosen[0]) // chosen.step + 1) as call:
+        self._require_room_to_choose((chosen[-1] - chosen[0]) // chosen.step + 1)
+        with Call("choosing") as call:
             return self._like(self._native.at(chosen, call.limits))
 
     def __iter__(self) -> Any:

@@ -4,18 +4,17 @@ import warnings
 from collections.abc import Awaitable, Callable
 from functools import partial
 from itertools import pairwise
-from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any, NamedTuple
 
 from zdd import _core
 from zdd._basics import version
 from zdd._basics.errors import MemoryLimitError, ZddError
-from zdd._basics.late import asyncio, distributed, futures, logging, metadata
+from zdd._basics.late import asyncio, distributed, futures, logging, metadata, queue
 from zdd._basics.limits import Call, check, current_limits
+from zdd._basics.search import MineOptions
 
 Piece = tuple[list[int], int, int]
-Options = tuple[Any, ...]
 
 DISTRIBUTION = "zdd-miner"
 PIECES_PER_THREAD = 4
@@ -61,7 +60,7 @@ def _task_memory(worker: Any, max_memory: int | None) -> int | None:
 
 def run_task(
     rows: Rows,
-    options: Options,
+    options: MineOptions,
     pieces: list[Piece],
     callers_version: str,
     seconds: float,
@@ -80,7 +79,7 @@ def run_task(
     ).opened()
     try:
         sets, rest = _core.mine_pieces(rows.native, options, pieces, seconds, limits)
-        return Outcome(_core.to_bytes(sets, "", "", limits), rest, monotonic() - start)
+        return Outcome(_core.to_bytes(sets, "", "", "", limits), rest, monotonic() - start)
     except MemoryLimitError as error:
         raise MemoryLimitError(
             f"on the worker at {worker.address}, {error}. A task may use {WORKER_MEMORY_SHARE:.0%} of its worker's "
@@ -127,10 +126,10 @@ def _halves(pieces: list[Piece]) -> list[list[Piece]]:
     return list(filter(None, tasks))
 
 
-def _spread(client: Any, rows: Any, options: Options, spread: _core.Spread, call: Call) -> None:
-    options = (options[0], spread.min_count, *options[2:])
+def _spread(client: Any, rows: Any, options: MineOptions, spread: _core.Spread, call: Call) -> None:
+    options = options._replace(min_count=spread.min_count)
     pending: set[Any] = set()
-    finished: SimpleQueue[Any] = SimpleQueue()
+    finished = queue.SimpleQueue()
 
     def submit(tasks: list[list[Piece]]) -> None:
         arguments = (version.NUMBER, TASK_SECONDS, call.settings.max_memory)
@@ -146,7 +145,7 @@ def _spread(client: Any, rows: Any, options: Options, spread: _core.Spread, call
             spread.check(done / (done + len(pending)))
             try:
                 future = finished.get(timeout=WAIT_SECONDS)
-            except Empty:
+            except queue.Empty:
                 continue
             # If its worker has just gone, Dask runs it again.
             outcome = _answer(client, future.result)
@@ -160,7 +159,7 @@ def _spread(client: Any, rows: Any, options: Options, spread: _core.Spread, call
             futures.wait([_started(client, partial(client.cancel, list(pending)))], WAIT_SECONDS)
 
 
-def mine(client: Any, data: _core.Dataset, options: Options, call: Call) -> _core.Patterns:
+def mine(client: Any, data: _core.Dataset, options: MineOptions, call: Call) -> _core.Patterns:
     if not isinstance(client, distributed.Client):
         raise TypeError(f"client must be a Dask Client, not {type(client).__name__}")
     if client.status != "running":
@@ -168,7 +167,7 @@ def mine(client: Any, data: _core.Dataset, options: Options, call: Call) -> _cor
     with warnings.catch_warnings():
         # As a task's argument, unlike scattered data, it outlives the loss of every worker.
         warnings.filterwarnings("ignore", "Sending large graph")
-        rows = client.submit(Rows, _core.to_bytes(data, "", "", call.limits), pure=False)
+        rows = client.submit(Rows, _core.to_bytes(data, "", "", "", call.limits), pure=False)
     try:
         _check_workers(client)
         pieces = PIECES_PER_THREAD * max(1, sum(_answer(client, client.nthreads).values()))

@@ -9,7 +9,7 @@ from zdd._basics.labels import Baskets, Items, as_itemset
 from zdd._basics.limits import Call
 from zdd._nouns.contrasts import Contrasts
 from zdd._nouns.dataset import Dataset, as_dataset
-from zdd._verbs.mine import least_count
+from zdd._verbs.mine import threshold_of
 
 
 def _most_count(controls: Dataset, max_support: float) -> int:
@@ -55,7 +55,7 @@ def contrast(
         ]
         controls = controls._coded_as(cases._labels)
         options = (
-            least_count(cases, min_support, min_count),
+            threshold_of(cases, min_support, min_count),
             _most_count(controls, max_support),
             bool(minimal),
             cases._labels.constraints(min_length, max_length, include, exclude),

@@ -6,7 +6,7 @@ from typing import IO, Any
 from zdd._basics.limits import one_call
 from zdd._basics.per_row import RowIds
 from zdd._io import saved
-from zdd._io.readers.source import name_of, read_bytes
+from zdd._io.readers.source import Source
 from zdd._nouns.dataset import Dataset
 from zdd._nouns.family import Family
 from zdd._nouns.patterns import Patterns
@@ -21,5 +21,6 @@ KINDS: dict[str, type[Savable]] = {
 @one_call
 def load(path: str | os.PathLike[str] | IO[bytes]) -> Any:
     """Read a `Patterns`, `Dataset`, `Family` or `WeightedFamily` that was saved. No code is run."""
-    native, labels, ids = saved.parse(read_bytes(path), name_of(path))
-    return KINDS[type(native).__name__]._wrap(native, labels, RowIds(ids))
+    with Source(path) as source:
+        native, labels, ids, classes = saved.parse(source.whole(), source.name)
+    return KINDS[type(native).__name__]._wrap(native, labels, RowIds(ids), classes)

@@ -6,14 +6,13 @@ from zdd import _core
 from zdd._basics.arguments import choice, integer, real
 from zdd._basics.labels import Baskets, Items
 from zdd._basics.limits import Call
+from zdd._basics.search import METHODS, TARGETS, MineOptions
 from zdd._nouns.dataset import Dataset, as_dataset
-from zdd._nouns.patterns import TARGETS, Patterns
+from zdd._nouns.patterns import Patterns
 from zdd._verbs import cluster
 
-METHODS = _core.Method.__members__
 
-
-def least_count(data: Dataset, min_support: float | None, min_count: int | None) -> int:
+def threshold_of(data: Dataset, min_support: float | None, min_count: int | None) -> int:
     if (min_support is None) == (min_count is None):
         raise TypeError("give exactly one of min_support and min_count")
     if min_count is not None:
@@ -70,9 +69,9 @@ def mine(
     kind, miner = choice("target", target, TARGETS), choice("method", method, METHODS)
     with Call("mining", timeout, max_memory, threads, progress) as call:
         data = as_dataset(data)
-        options = (  # the engine's MineOptions
+        options = MineOptions(
             kind,
-            1 if top_k is not None else least_count(data, min_support, min_count),
+            1 if top_k is not None else threshold_of(data, min_support, min_count),
             data._labels.constraints(min_length, max_length, include, exclude),
             miner,
             data._labels.item_order(order),
