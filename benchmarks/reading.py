@@ -83,7 +83,7 @@ def ours(path: Path, options: dict[str, Any]) -> Callable[[], int]:
     import pyarrow.parquet  # noqa: F401 (the peers' imports are not timed either)
 
     def work() -> int:
-        with zdd.limits(threads=1, max_memory=6e9), warnings.catch_warnings(action="ignore"):
+        with zdd.limits(threads=1, max_memory=6 * 10**9), warnings.catch_warnings(action="ignore"):
             return zdd.read(path, **options).n_rows
 
     return work

@@ -164,3 +164,12 @@ def test_new_pickles_name_no_private_place():
     Watching(io.BytesIO(pickle.dumps(things))).load()
     ours = {(module, name) for module, name in named if module.startswith("zdd")}
     assert ours - {("zdd", name) for name in zdd.__all__} == {("zdd", "_unpickle")}
+
+
+def test_version_2_opens():
+    data = zdd.load(FIXTURES / "dataset-v2.zdd")
+    assert (list(data), data.rows([]), list(data.classes)) == (
+        [{"a", "b"}, {"a"}],
+        [7, 9],
+        ["x", "y"],
+    )

@@ -156,11 +156,11 @@ class Reading:
         missing, values = set(self.options.missing or ()), column.values
         if not isinstance(values, list):
             values = values.tolist() if any(not isinstance(mark, str) for mark in missing) else []
-        trimmed = (
-            [v.strip() or None if isinstance(v, str) else v for v in values]
-            if self.trims
-            else values
-        )
+        trimmed = values
+        if self.trims and set(map(type, values)) == {str}:
+            trimmed, missing = list(map(str.strip, values)), missing | {""}
+        elif self.trims:
+            trimmed = [v.strip() or None if isinstance(v, str) else v for v in values]
         if trimmed == values and missing.isdisjoint(values):
             return column
         checks.missing_words(self.table, column, self.options)

@@ -116,24 +116,40 @@ class Column(NamedTuple):
         return self._replace(codes=codes, values=values)
 
 
+class _Codes:
+    """As narrow as they can be, in one block: the allocator would keep many small ones once freed."""
+
+    def __init__(self) -> None:
+        self._bytes, self._type = bytearray(), np.dtype(np.uint8)
+
+    def extend(self, codes: Codes, highest: int) -> int:
+        """Returns the bytes that they take."""
+        if (needed := np.min_scalar_type(highest)) != self._type:
+            self._bytes, self._type = bytearray(self.array().astype(needed).data), needed
+        self._bytes += codes.astype(needed, copy=False).view(np.uint8).data
+        return int(len(codes) * needed.itemsize)
+
+    def array(self) -> Codes:
+        return np.frombuffer(self._bytes, self._type)
+
+
 class Coder:
     """Makes a column of its batches, whose types may differ from file to file."""
 
     def __init__(self, name: Hashable) -> None:
         self.name, self.n_bytes = name, 0
-        self._runs: list[tuple[Any, Any, list[Codes]]] = []  # a type, its values and their codes
+        self._runs: list[tuple[Any, Any, _Codes]] = []  # a type, its values and their codes
         self._sizes: list[Codes] = []
 
     def _add_keys(self, kind: Any, keys: Any, ends: Any, picks: Any = None, width: int = 1) -> None:
         if not self._runs or str(self._runs[-1][0]) != str(kind):
-            self._runs.append((kind, _core.Dictionary(), []))
-        _, dictionary, chunks = self._runs[-1]
+            self._runs.append((kind, _core.Dictionary(), _Codes()))
+        _, dictionary, held = self._runs[-1]
         before = dictionary.n_bytes
         codes = dictionary.code_all(
             np.frombuffer(keys or b"", np.uint8), ends, width, picks, current_limits()
         )
-        chunks.append(codes.astype(np.min_scalar_type(len(dictionary)), copy=False))
-        self.n_bytes += 2 * (chunks[-1].nbytes + dictionary.n_bytes - before)
+        self.n_bytes += 2 * (held.extend(codes, len(dictionary)) + dictionary.n_bytes - before)
 
     def add_split(self, texts: _core.Dictionary, codes: Codes, sizes: Codes | None = None) -> None:
         self._add_keys(str, *texts.keys(), codes.view(np.int32) - 1)
@@ -195,7 +211,8 @@ class Coder:
             sets, seen = _core.encode(chunks, lambda *_: None, current_limits())
         except TypeError:
             raise TypeError(f"{self.name!r} has cells that are not hashable") from None
-        self._runs.append((object, seen, [sets.take_items() + 1]))
+        self._runs.append((object, seen, held := _Codes()))
+        held.extend(sets.take_items() + 1, len(seen))
         self.n_bytes += 8 * len(cells) + TEXT_BYTES * len(seen)
 
     def add(self, cells: Any) -> None:
@@ -245,17 +262,17 @@ class Coder:
     def finish(self) -> Column:
         runs, self._runs = self._runs, []
         sizes = np.concatenate(self._sizes) if self._sizes else None
-        if len(runs) == 1 and not isinstance(values := self._values(*runs[0][:2]), list):
-            return Column(self.name, np.concatenate(runs[0][2]), values, sizes)
-        if len(runs) == 1 and runs[0][0] is str:
-            return Column(self.name, np.concatenate(runs[0][2]), values, sizes)
+        if len(runs) == 1:
+            kind, held, own = runs[0]
+            if not isinstance(values := self._values(kind, held), list) or kind is str:
+                return Column(self.name, own.array(), values, sizes)
         parts, code_of = [np.zeros(0, np.uint8)], {None: 0}
-        for kind, held, chunks in runs:
+        for kind, held, own in runs:
             known = (
                 None if is_missing(v) or v == "" else v for v in as_list(self._values(kind, held))
             )
             codes = [0, *(code_of.setdefault(value, len(code_of)) for value in known)]
-            parts += map(np.array(codes, np.min_scalar_type(len(code_of))).__getitem__, chunks)
+            parts.append(np.array(codes, np.min_scalar_type(len(code_of)))[own.array()])
         return Column(self.name, np.concatenate(parts), list(code_of)[1:], sizes)
 
 
