@@ -78,6 +78,8 @@ ZDD_FROM_TUPLE(Constraints, size_t, std::optional<size_t>, Items, Items, std::op
 ZDD_FROM_TUPLE(MineOptions, Target, Count, Constraints, Method, ItemOrder, std::optional<Count>);
 ZDD_FROM_TUPLE(ContrastOptions, Count, Count, bool, Constraints);
 ZDD_FROM_TUPLE(RuleOptions, double, double, std::optional<Items>, std::optional<Items>, size_t);
+ZDD_FROM_TUPLE(TopOptions, Count, Measure, std::optional<Side>, double);
+ZDD_FROM_TUPLE(BestRuleOptions, TopOptions, RuleOptions, Count, std::optional<size_t>, Items);
 ZDD_FROM_TUPLE(LineFormat, std::vector<Text>, Text, Text, Text, std::optional<Text>, Text);
 ZDD_FROM_TUPLE(GenerateOptions, Count, Count, double, double, Count, Count);
 ZDD_FROM_TUPLE(CellOptions, Text, Text, std::vector<int>, bool, size_t);

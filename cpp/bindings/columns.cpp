@@ -7,8 +7,8 @@
 namespace zdd::bindings {
 namespace {
 
-/// The codes of keys that lie end to end in `bytes`: between `ends`, or else `width` bytes each. With
-/// `picks`, those of the keys that it names, and 0 for any other number.
+/// The codes of keys that lie end to end in `bytes`: between `ends`, or else `width` bytes each.
+/// With `picks`, those of the keys that it names, and 0 for any other number.
 py::array code_all(Dictionary& dictionary, const Array<std::uint8_t>& bytes,
                    const std::optional<Array<std::int64_t>>& ends, std::size_t width,
                    const std::optional<Array<std::int32_t>>& picks, const Limits& limits) {
@@ -16,7 +16,8 @@ py::array code_all(Dictionary& dictionary, const Array<std::uint8_t>& bytes,
   const std::size_t n_keys = ends ? std::max<py::ssize_t>(ends->size(), 1) - 1 : all.size() / width;
   const auto code_of = [&](std::size_t key) {
     const std::size_t first = ends ? ends->data()[key] : key * width;
-    return dictionary.code(all.substr(first, ends ? ends->data()[key + 1] - first : width), all.size() - first);
+    return dictionary.code(all.substr(first, ends ? ends->data()[key + 1] - first : width),
+                           all.size() - first);
   };
   return to_array(without_gil([&] {
     Watch watch(limits);
@@ -69,7 +70,8 @@ void bind_columns(py::module_& module) {
            })
       .def("code_all", &code_all)
       .def_property_readonly("n_bytes", &Dictionary::capacity_bytes)
-      .def("keys", [](const Dictionary& d) { return std::pair(py::bytes(d.bytes), to_array(d.ends)); })
+      .def("keys",
+           [](const Dictionary& d) { return std::pair(py::bytes(d.bytes), to_array(d.ends)); })
       .def("texts", [](const Dictionary& dictionary, const Limits& limits) {
         Watch watch(limits);
         py::list texts(dictionary.size());
@@ -81,9 +83,11 @@ void bind_columns(py::module_& module) {
     Cells cells = without_gil([&] { return split_cells(text, options); });
     py::list columns;
     for (std::size_t i = 0; i < cells.codes.size(); ++i)
-      columns.append(py::make_tuple(std::move(cells.texts[i]), to_array(std::move(cells.codes[i]))));
-    return py::make_tuple(columns, to_array(std::move(cells.lines)), to_array(std::move(cells.sizes)),
-                          cells.n_bytes, cells.n_lines, cells.has_stray_quote);
+      columns.append(
+          py::make_tuple(std::move(cells.texts[i]), to_array(std::move(cells.codes[i]))));
+    return py::make_tuple(columns, to_array(std::move(cells.lines)),
+                          to_array(std::move(cells.sizes)), cells.n_bytes, cells.n_lines,
+                          cells.has_stray_quote);
   });
   module.def("count_lines", [](std::string_view text) {  // several times as quick as bytes.count
     std::size_t lines = 0;

@@ -19,6 +19,16 @@ void bind_rules(py::module_& module) {
       .value("count", Measure::count)
       .value("p_value", Measure::p_value);
 
+  py::enum_<Side>(module, "Side")
+      .value("antecedent", Side::antecedent)
+      .value("consequent", Side::consequent);
+
+  py::class_<Recommendations>(module, "Recommendations")
+      .def_readonly("items", &Recommendations::items)
+      .def("antecedents", [](const Recommendations& found) { return found.antecedents; })
+      .def("confidences", [](const Recommendations& found) { return to_array(found.confidences); })
+      .def("lifts", [](const Recommendations& found) { return to_array(found.lifts); });
+
   py::class_<RuleBatch>(module, "RuleBatch")
       .def(py::init<>())
       .def("__len__", &RuleBatch::size)
@@ -33,7 +43,16 @@ void bind_rules(py::module_& module) {
       .def(py::init<Patterns, RuleOptions>())
       .def("size", &Rules::size, WithoutGil())
       .def("filter", &Rules::filter, WithoutGil())
-      .def("top", &Rules::top, WithoutGil())
+      .def("node_count", &Rules::node_count, WithoutGil())
+      .def_property_readonly("data", &Rules::data)
+      .def("to_batch", &Rules::to_batch, WithoutGil())
+      .def("top", py::overload_cast<const TopOptions&, const Limits&>(&Rules::top, py::const_),
+           WithoutGil())
+      .def("slice", &Rules::slice, WithoutGil())
+      .def("at", &Rules::at, WithoutGil())
+      .def("sample", &Rules::sample, WithoutGil())
+      .def("evaluate", &Rules::evaluate, WithoutGil())
+      .def("recommend_all", &Rules::recommend_all, WithoutGil())
       .def("non_redundant", &Rules::non_redundant, WithoutGil())
       .def(
           "recommend",
@@ -44,6 +63,8 @@ void bind_rules(py::module_& module) {
             return items;
           },
           WithoutGil());
+
+  module.def("best_rules", &best_rules, WithoutGil());
 
   py::class_<RuleCursor>(module, "RuleCursor")
       .def(py::init([](const Rules& rules, const Limits& limits) {

@@ -6,10 +6,11 @@ namespace zdd::bindings {
 namespace {
 
 template <class Object>
-py::bytes bytes_of(const Object& object, std::string labels, std::string row_ids, std::string classes,
-                   const Limits& limits) {
-  return without_gil(
-      [&] { return to_bytes({object, std::move(labels), std::move(row_ids), 0, std::move(classes)}, limits); });
+py::bytes bytes_of(const Object& object, std::string labels, std::string row_ids,
+                   std::string classes, const Limits& limits) {
+  return without_gil([&] {
+    return to_bytes({object, std::move(labels), std::move(row_ids), 0, std::move(classes)}, limits);
+  });
 }
 
 }  // namespace
@@ -27,7 +28,8 @@ void bind_saved(py::module_& module) {
   module.def("to_bytes", &bytes_of<Dataset>)
       .def("to_bytes", &bytes_of<Family>)
       .def("to_bytes", &bytes_of<WeightedFamily>)
-      .def("to_bytes", &bytes_of<Patterns>);
+      .def("to_bytes", &bytes_of<Patterns>)
+      .def("to_bytes", &bytes_of<Rules>);
   module.def("from_bytes",
              [](std::string_view bytes, const std::string& name, const Limits& limits) {
                const Saved saved = without_gil([&] { return from_bytes(bytes, name, limits); });

@@ -38,10 +38,18 @@ add_library(zdd STATIC
   query/top.cpp
   recursive/column_wise.cpp
   recursive/row_wise.cpp
+  rules/best_rules.cpp
+  rules/count_table.cpp
   rules/fisher.cpp
+  rules/marks.cpp
   rules/measures.cpp
+  rules/non_redundant.cpp
+  rules/ranking.cpp
+  rules/recommend.cpp
   rules/rule_cursor.cpp
+  rules/rule_set.cpp
   rules/rules.cpp
+  rules/top.cpp
   runtime/budget.cpp
   runtime/machine.cpp
   runtime/natural.cpp
@@ -65,7 +73,8 @@ target_include_directories(zdd INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INC
 target_link_libraries(zdd PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 # These are compiled once for each instruction set; runtime/simd_begin.hpp says how.
-set(vectorised search/search.cpp search/narrower.cpp query/closure_sieve.cpp data/cells.cpp data/fimi_scan.cpp)
+set(vectorised search/search.cpp search/narrower.cpp query/closure_sieve.cpp data/cells.cpp
+  data/fimi_scan.cpp rules/row_words.cpp)
 set(levels 0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND levels 1 2)

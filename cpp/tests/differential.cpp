@@ -202,6 +202,30 @@ bool rules_agree(const Patterns& sets, const Counts& members, const Counts& freq
   return found == expected;
 }
 
+/// The search with a rising bound, the search by look-up, and plain comparison must find the same.
+bool best_rules_agree(const Patterns& frequent, const Limits& limits) {
+  const Rules all(frequent, {.min_confidence = 0.3});
+  if (all.size(limits) > Natural(3000)) return true;
+  const Rules compared = all.top(UINT64_MAX, Measure::lift, limits).non_redundant(limits);
+  const auto same = [](const Rules& a, const Rules& b) {
+    return std::ranges::equal(a, b, [](const Rule& x, const Rule& y) {
+      return std::ranges::equal(x.antecedent, y.antecedent) &&
+             std::ranges::equal(x.consequent, y.consequent) && x.count == y.count &&
+             x.antecedent_count == y.antecedent_count;
+    });
+  };
+  return std::ranges::all_of(
+      std::array{Measure::leverage, Measure::lift, Measure::confidence, Measure::p_value},
+      [&](Measure by) {
+        const TopOptions top = {.k = 5, .by = by, .max_overlap = by == Measure::leverage ? 0.5 : 1};
+        return same(compared.top(top, limits), all.non_redundant(limits).top(top, limits)) &&
+               same(compared.top(top, limits),
+                    best_rules(frequent.data(), {top, all.options(), frequent.min_count()},
+                               limits)) &&
+               same(all.top(top, limits), all.top(UINT64_MAX, by, limits).top(top, limits));
+      });
+}
+
 /// Puts a result through the queries and the file format.
 bool queries_agree(const Patterns& sets, const Counts& expected, const Limits& limits) {
   const Patterns loaded = std::get<Patterns>(from_bytes(to_bytes({sets}), "bytes").object);
@@ -326,7 +350,12 @@ bool check(std::uint64_t seed, std::uint64_t& runs) {
       return false;
     }
   }
-  ++runs;
+  runs += 2;
+  const Limits two_threads = {.threads = 2};
+  if (!best_rules_agree(mine(data, {.min_count = min_count}), two_threads)) {
+    std::cerr << "seed " << seed << " differs: best rules\n";
+    return false;
+  }
   if (contrasts_agree(made, min_count, brute.select(Target::frequent), random)) return true;
   std::cerr << "seed " << seed << " differs: contrasts\n";
   return false;

@@ -30,6 +30,12 @@ void use(const zdd::Patterns& patterns) {
   rules.top(3, zdd::Measure::p_value, kLimits);
 }
 
+void use(const zdd::Rules& rules) {
+  zdd::RuleCursor(rules, kLimits).next_batch();
+  rules.top({.k = 3, .max_overlap = 0.5}, kLimits);
+  rules.recommend(std::vector<zdd::Item>{0, 1}, 3, kLimits);
+}
+
 }  // namespace
 
 /// An input is a file without its first 8 and last 4 bytes.

@@ -15,6 +15,7 @@ from zdd._nouns.description import Description, Sparseness, Threshold
 from zdd._nouns.discretizer import Discretizer
 from zdd._nouns.family import Family
 from zdd._nouns.patterns import Arrays, Pattern, Patterns
+from zdd._nouns.recommendations import Recommendations
 from zdd._nouns.rules import Rule, Rules
 from zdd._nouns.stats import Stats
 from zdd._nouns.weighted import WeightedFamily
@@ -24,6 +25,7 @@ from zdd._verbs.generate import generate
 from zdd._verbs.load import load
 from zdd._verbs.mine import mine
 from zdd._verbs.read import read, read_matrix
+from zdd._verbs.rules import rules
 
 __version__ = _version.NUMBER
 
@@ -42,6 +44,7 @@ __all__ = [
     "MemoryLimitError",
     "Pattern",
     "Patterns",
+    "Recommendations",
     "Rule",
     "Rules",
     "Sparseness",
@@ -60,6 +63,7 @@ __all__ = [
     "plot",
     "read",
     "read_matrix",
+    "rules",
     "simd_level",
     "sparseness",
 ]

@@ -12,7 +12,6 @@ from zdd._nouns.add import Add
 from zdd._nouns.contrasts import Contrasts
 from zdd._nouns.description import Description, Threshold
 from zdd._nouns.patterns import Arrays
-from zdd._nouns.rules import Rules
 from zdd._verbs import add
 from zdd._verbs.contrast import contrast
 from zdd._verbs.generate import generate
@@ -26,6 +25,16 @@ def _from_bytes(content: bytes, labels: Labels, row_ids: Any) -> Any:
     return KINDS[type(native).__name__]._wrap(native, labels, RowIds(row_ids))
 
 
+def _replay(source: Any, method: str, arguments: dict[str, Any]) -> Any:
+    """Rules were pickled as the call that made them. An item that the data lacks is replaced by None,
+    so that no near one can refuse the call."""
+    known = source._labels.code_of
+    for key in ("antecedent", "consequent", "include", "exclude"):
+        if arguments.get(key):
+            arguments[key] = [item if item in known else None for item in arguments[key]]
+    return getattr(source, method)(**arguments)
+
+
 PLACES: dict[str, dict[str, Any]] = {
     "zdd._add": {
         "_reload": Add._restored,
@@ -35,7 +44,7 @@ PLACES: dict[str, dict[str, Any]] = {
     "zdd._describe": {"Description": Description, "Threshold": Threshold},
     "zdd._export.frames": {"Arrays": Arrays},
     "zdd._labels": {"Labels": Labels},
-    "zdd._rules": {"_replay": Rules._restored},
+    "zdd._rules": {"_replay": _replay},
     "zdd._saved": {"_unpickle": _from_bytes, "load": load},
     "zdd._generate": {"generate": generate},
     "zdd._matrix": {"read_matrix": read_matrix},

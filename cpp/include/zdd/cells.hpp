@@ -27,7 +27,8 @@ class Dictionary {
     for (std::size_t at = spread(word) >> shift_;; at = (at + 1) & (slots_.size() - 1)) {
       const Slot& slot = slots_[at];
       if (slot.code == 0) return add(key, word, at);
-      if (slot.word == word && slot.size == key.size() && (key.size() <= 8 || (*this)[slot.code] == key))
+      if (slot.word == word && slot.size == key.size() &&
+          (key.size() <= 8 || (*this)[slot.code] == key))
         return slot.code;
     }
   }
@@ -54,7 +55,9 @@ class Dictionary {
     std::uint64_t word;
     return std::memcpy(&word, bytes, 8), word;
   }
-  static std::uint64_t spread(std::uint64_t word) { return (word ^ word >> 29) * 0x9e3779b97f4a7c15u; }
+  static std::uint64_t spread(std::uint64_t word) {
+    return (word ^ word >> 29) * 0x9e3779b97f4a7c15u;
+  }
   std::uint32_t add(std::string_view key, std::uint64_t word, std::size_t at);
 
   std::vector<Slot> slots_ = std::vector<Slot>(16);
@@ -76,11 +79,11 @@ struct Cells {
   std::vector<Dictionary> texts = {};                  ///< by column
   std::vector<std::vector<std::uint32_t>> codes = {};  ///< by column
   std::vector<std::uint32_t> lines = {};               ///< where each row starts, from 0
-  /// Of each row's list. Or else the row's width: 0 if all its cells are empty, and without the empty
-  /// ones past `columns`.
+  /// Of each row's list. Or else the row's width: 0 if all its cells are empty, and without the
+  /// empty ones past `columns`.
   std::vector<std::uint32_t> sizes = {};
-  /// What has been read. It stops before a row with a quote that is left open, or that is closed on a
-  /// later line in the middle of a cell: a stray one.
+  /// What has been read. It stops before a row with a quote that is left open, or that is closed on
+  /// a later line in the middle of a cell: a stray one.
   std::size_t n_bytes = 0, n_lines = 0;
   bool has_stray_quote = false;
 };

@@ -11,6 +11,10 @@
 
 namespace zdd {
 
+namespace detail {
+class RuleSet;
+}
+
 struct Rule {
   std::span<const Item> antecedent, consequent;  ///< both ascending, and neither empty
   Count count;                                   ///< of the two together
@@ -46,7 +50,7 @@ enum class Measure {
   p_value,
 };
 
-/// The measure of each rule, in data of this total weight.
+/// The measure of each rule, in data of this total weight. NaN where a divisor is 0.
 std::vector<double> measure(const RuleBatch& rules, Measure what, Count total_weight,
                             const Limits& limits = {});
 
@@ -64,40 +68,83 @@ struct Recommendation {
   double confidence, lift;  ///< of its best rule
 };
 
-/// Immutable, and lazy: rules are worked out as they are listed.
+/// For many baskets. The last three go with `items.items`.
+struct Recommendations {
+  SetList items = {};  ///< for each basket, best first
+  std::vector<double> confidences = {}, lifts = {};
+  SetList antecedents = {};
+};
+
+enum class Side { antecedent, consequent };
+
+/// The best `k`: highest first, but lowest for `p_value`. Ties go by count, then by antecedent
+/// and consequent, shorter first and then in item order.
+struct TopOptions {
+  std::uint64_t k = 10;
+  Measure by = Measure::lift;
+  /// The best `k` for each antecedent, or for each consequent.
+  std::optional<Side> per = {};
+  /// A rule is skipped if its rows have a Jaccard index above this with those of one that was
+  /// taken. Of two tied rules with the same items, the more confident one is taken.
+  double max_overlap = 1;
+};
+
+/// Immutable rules, held as a diagram that is built when a query first needs it. Copies share it.
 class Rules {
  public:
   Rules(Patterns patterns, RuleOptions options);
+  explicit Rules(std::shared_ptr<const detail::RuleSet> set) : set_(std::move(set)) {}
 
-  const Patterns& patterns() const { return patterns_; }
-  const RuleOptions& options() const { return options_; }
+  /// The members that are split. Rules in an order of their own, as from `top`, keep none.
+  const Patterns& patterns() const;
+  const Dataset& data() const { return patterns().data(); }
+  const RuleOptions& options() const;
 
-  /// It takes a pass over the rules.
-  std::uint64_t size(const Limits& limits = {}) const;
+  Natural size(const Limits& limits = {}) const;
+  std::size_t node_count(const Limits& limits = {}) const;
   RuleBatch to_batch(const Limits& limits = {}) const;
 
   /// The rules that meet `options` too, and whose two sides together meet the rest. A
   /// threshold of 0 is none, and any other must be no lower than these rules' own.
   Rules filter(const RuleOptions& options, const Constraints& constraints = {},
                Count least_count = 0, const Limits& limits = {}) const;
-  /// The best `k`: highest first, but lowest for `p_value`. Ties go by count, then by antecedent
-  /// and consequent, shorter first and then in item order.
-  Rules top(std::uint64_t k, Measure by = Measure::lift, const Limits& limits = {}) const;
+  Rules top(const TopOptions& options, const Limits& limits = {}) const;
+  Rules top(std::uint64_t k, Measure by = Measure::lift, const Limits& limits = {}) const {
+    return top({k, by}, limits);
+  }
+  /// As those of Patterns.
+  Rules slice(const Natural& first, const Natural& last, const Limits& limits = {}) const;
+  Rules at(const std::vector<Natural>& positions, const Limits& limits = {}) const;
+  Rules sample(std::uint64_t n, std::uint64_t seed, const Limits& limits = {}) const;
+  /// The same rules in the same order, counted in other rows with the same item codes.
+  Rules evaluate(const Dataset& other, const Limits& limits = {}) const;
   /// Drops a rule if another has its consequent, a smaller antecedent and no less confidence.
   Rules non_redundant(const Limits& limits = {}) const;
-  /// Up to `k` items that the basket lacks, by their best rule's confidence and then its lift. Only
-  /// the sets that lie nearly within the basket are looked at.
+  /// Up to `k` items that the basket lacks, by their best rule's confidence and then its lift.
   std::vector<Recommendation> recommend(std::span<const Item> basket, std::size_t k,
                                         const Limits& limits = {}) const;
 
- private:
-  friend class RuleCursor;
-  Rules listed(RuleBatch rules) const;
+  Recommendations recommend_all(const SetList& baskets, std::size_t k,
+                                const Limits& limits = {}) const;
 
-  Patterns patterns_;
-  RuleOptions options_;
-  std::shared_ptr<const RuleBatch> listing_;  // the rules themselves, once they are chosen by rank
+  /// For the engine's own use. `listed` gives these rules instead, of the same data.
+  const detail::RuleSet& set() const { return *set_; }
+  Rules listed(RuleBatch rules, const Limits& limits) const;
+
+ private:
+  std::shared_ptr<const detail::RuleSet> set_;
 };
+
+struct BestRuleOptions {
+  TopOptions top = {.by = Measure::leverage};  ///< without `per`
+  RuleOptions rules = {};                      ///< with one item in the consequent
+  Count min_count = 1;
+  std::optional<std::size_t> max_length = {};  ///< of both sides together
+  std::vector<Item> exclude = {};
+};
+
+/// The best non-redundant rules, exactly, by a search whose bound rises as it finds them.
+Rules best_rules(const Dataset& data, const BestRuleOptions& options, const Limits& limits = {});
 
 /// Lists rules a batch at a time, in an order that depends only on the Rules.
 class RuleCursor {

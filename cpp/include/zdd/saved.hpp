@@ -6,12 +6,12 @@
 #include <string_view>
 #include <variant>
 
-#include "zdd/patterns.hpp"
+#include "zdd/rules.hpp"
 
 namespace zdd {
 
 struct Saved {
-  std::variant<Dataset, Family, WeightedFamily, Patterns> object;
+  std::variant<Dataset, Family, WeightedFamily, Patterns, Rules> object;
   /// A JSON array with a label for each code. Left empty, it is made from the dataset's labels, or
   /// from the codes. Labels that are all whole numbers come back as `Dataset::label` too.
   std::string labels = {};

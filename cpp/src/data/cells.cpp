@@ -49,7 +49,8 @@ class Splitter {
         separator_(options.separator[0]),
         quote_(options.quote.empty() ? '\n' : options.quote[0]) {
     const auto highest = std::ranges::max_element(options.columns);
-    const int columns = std::max<int>(options.has_list, highest == options.columns.end() ? 0 : *highest + 1);
+    const int columns =
+        std::max<int>(options.has_list, highest == options.columns.end() ? 0 : *highest + 1);
     out_.texts.resize(columns);
     out_.codes.resize(columns);
     marks_ = marks_in_block();
@@ -148,14 +149,15 @@ class Splitter {
       std::vector<u32>& codes = out_.codes[column];
       const bool is_listed = column == 0 && options_.has_list;
       if (!is_listed && codes.size() != row) codes.resize(row);
-      if (!is_listed || !cell.empty() || is_sample) codes.push_back(out_.texts[column].code(cell, readable));
+      if (!is_listed || !cell.empty() || is_sample)
+        codes.push_back(out_.texts[column].code(cell, readable));
     }
     if (filled > 0 || (position > 1 && !options_.has_list)) {
       out_.lines.push_back(static_cast<u32>(out_.n_lines));
-      out_.sizes.push_back(static_cast<u32>(
-          options_.has_list ? out_.codes[0].size() - listed_
-          : filled > 0      ? std::max(filled, std::min(position, width))
-                            : 0));
+      out_.sizes.push_back(static_cast<u32>(options_.has_list ? out_.codes[0].size() - listed_
+                                            : filled > 0
+                                                ? std::max(filled, std::min(position, width))
+                                                : 0));
       if (options_.has_list) listed_ = out_.codes[0].size();
     }
     if (options_.has_list) out_.codes[0].resize(listed_);
@@ -176,7 +178,9 @@ class Splitter {
 
 }  // namespace
 
-Cells split(std::string_view text, const CellOptions& options) { return Splitter(text, options).run(); }
+Cells split(std::string_view text, const CellOptions& options) {
+  return Splitter(text, options).run();
+}
 
 }  // namespace ZDD_SIMD_NAMESPACE
 

@@ -63,6 +63,26 @@ SharedDiagram sets_at(const Diagram& diagram, std::span<const std::uint32_t> pos
   });
 }
 
+std::vector<std::size_t> ranks_of(const std::vector<Natural>& positions, const Natural& size,
+                                  Budget& budget) {
+  Ticker ticker(budget);
+  const Charge charge(budget, 2 * positions.size() * sizeof(std::size_t));
+  std::vector<std::size_t> ascending(positions.size()), ranks(positions.size());
+  for (std::size_t i = 0; i < positions.size(); ++i, ticker.tick()) ascending[i] = i;
+  const auto position_of = [&](std::size_t i) -> const Natural& {
+    ticker.tick(4);
+    return positions[i];
+  };
+  std::ranges::sort(ascending, {}, position_of);
+  if (!positions.empty() && positions[ascending.back()] >= size)
+    throw std::out_of_range("there is no set at that position");
+  if (std::ranges::adjacent_find(ascending, {}, position_of) != ascending.end())
+    throw std::invalid_argument("a position is given twice");
+  for (std::size_t rank = 0; rank < ranks.size(); ++rank, ticker.tick(8))
+    ranks[ascending[rank]] = rank;
+  return ranks;
+}
+
 std::vector<Natural> draw_positions(const Natural& size, std::uint64_t n, std::uint64_t seed,
                                     Budget& budget) {
   if (Natural(n) > size)

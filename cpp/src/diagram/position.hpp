@@ -29,6 +29,10 @@ std::vector<Item> set_at(const Diagram& diagram, const std::vector<Number>& size
 SharedDiagram sets_at(const Diagram& diagram, std::span<const std::uint32_t> positions,
                       Budget& budget);
 
+/// Where each of `positions` stands among them. Throws unless they are distinct and below `size`.
+std::vector<std::size_t> ranks_of(const std::vector<Natural>& positions, const Natural& size,
+                                  Budget& budget);
+
 /// `n` distinct positions below `size`, uniformly and in random order. A seed gives the same ones
 /// on every platform.
 std::vector<Natural> draw_positions(const Natural& size, std::uint64_t n, std::uint64_t seed,

@@ -101,22 +101,7 @@ Patterns Patterns::combine(SetOperation operation, const Patterns& other,
 
 Patterns Patterns::at(const std::vector<Natural>& positions, const Limits& limits) const {
   Budget budget(limits);
-  Ticker ticker(budget);
-  Buffer<std::size_t> indices(budget, 2 * positions.size());
-  const std::span ascending(indices.data(), positions.size()),
-      ranks(indices.data() + positions.size(), positions.size());
-  for (std::size_t i = 0; i < positions.size(); ++i, ticker.tick()) ascending[i] = i;
-  const auto position_of = [&](std::size_t i) -> const Natural& {
-    ticker.tick(4);
-    return positions[i];
-  };
-  std::ranges::sort(ascending, {}, position_of);
-  if (!positions.empty() && positions[ascending.back()] >= size(budget.limits()))
-    throw std::out_of_range("there is no set at that position");
-  if (std::ranges::adjacent_find(ascending, {}, position_of) != ascending.end())
-    throw std::invalid_argument("a position is given twice");
-  for (std::size_t rank = 0; rank < ranks.size(); ++rank, ticker.tick(8))
-    ranks[ascending[rank]] = rank;
+  const std::vector<std::size_t> ranks = ranks_of(positions, size(budget.limits()), budget);
   Batch chosen = select(result_->at(positions, budget), ranks, budget);
   return Patterns(ranked(std::move(chosen), result_->item_order(), result_->origin, budget));
 }

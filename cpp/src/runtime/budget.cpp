@@ -25,7 +25,9 @@ Limits one_budget(const Limits& limits) {
 
 std::size_t memory_budget(const Limits& limits) { return Budget(limits).allowance(); }
 
-unsigned thread_budget(const Limits& limits) { return limits.threads ? limits.threads : usable_cores(); }
+unsigned thread_budget(const Limits& limits) {
+  return limits.threads ? limits.threads : usable_cores();
+}
 
 Watch::Watch(const Limits& limits) : budget_(std::make_unique<Budget>(limits)) {}
 

@@ -12,7 +12,7 @@ namespace zdd::detail {
 inline constexpr std::uint64_t kFormatVersion = 2;
 
 /// The positions in `Saved::object`.
-enum class Kind : std::uint64_t { dataset, family, weighted_family, patterns };
+enum class Kind : std::uint64_t { dataset, family, weighted_family, patterns, rules };
 
 /// CRC-32, as zlib computes it.
 std::uint32_t checksum(std::string_view bytes, Budget& budget);

@@ -10,6 +10,7 @@
 #include "diagram/fold.hpp"
 #include "diagram/forest.hpp"
 #include "query/result.hpp"
+#include "rules/rule_set.hpp"
 #include "saved/format.hpp"
 #include "zdd/saved.hpp"
 
@@ -46,6 +47,7 @@ class Reader {
     if (kind == Kind::weighted_family)
       saved.object = WeightedFamily(diagram(true, n_codes_), budget_.limits());
     if (kind == Kind::patterns) saved.object = Patterns(result());
+    if (kind == Kind::rules) saved.object = rules();
     require(rest_.empty());
     return saved;
   }
@@ -66,7 +68,8 @@ class Reader {
     if (version > kFormatVersion)
       throw InputError(name_ + " has format version " + std::to_string(version) +
                        "; upgrade zdd to read it");
-    const auto kind = static_cast<Kind>(at_most(static_cast<std::uint64_t>(Kind::patterns)));
+    const auto kind = static_cast<Kind>(
+        at_most(static_cast<std::uint64_t>(version < 2 ? Kind::patterns : Kind::rules)));
     n_codes_ = length();  // each has a label, and so a byte
     labels_ = text();
     row_ids_ = text();
@@ -247,6 +250,50 @@ class Reader {
         ranked(std::move(listing), family.diagram()->order, origin, budget_);
     require(listed->paths == family && listed->origin.least_count >= origin.least_count);
     return listed;
+  }
+
+  std::vector<Count> numbers(std::uint64_t most) {
+    std::vector<Count> values;
+    const std::size_t size = length();
+    reserve(values, size);
+    while (values.size() < size) values.push_back(at_most(most));
+    return values;
+  }
+
+  Rules rules() {
+    const Patterns members(result());
+    RuleOptions options = {
+        std::bit_cast<double>(number()), std::bit_cast<double>(number()), {}, {}, number()};
+    for (auto* side : {&options.antecedent, &options.consequent}) {
+      const bool is_given = at_most(1);
+      const std::vector<Count> codes = numbers(n_codes_);
+      if (is_given) side->emplace(codes.begin(), codes.end());
+    }
+    const std::uint64_t form = at_most(2);
+    if (form == 0) return Rules(members, options);
+    if (form == 2) return Rules(members, options).listed(rule_listing(members), budget_.limits());
+    const Family only(diagram(false, 2 * n_codes_));
+    require(std::ranges::equal(only.diagram()->order->from_root(),
+                               rule_order(*members.result().item_order())->from_root()));
+    return Rules(std::make_shared<const RuleSet>(members, options, only));
+  }
+
+  RuleBatch rule_listing(const Patterns& members) {
+    const Count total = members.data().total_weight();
+    RuleBatch all = {sets(), sets(), numbers(total), numbers(total), numbers(total)};
+    for (const std::size_t size : {all.antecedents.size(), all.consequents.size(),
+                                   all.antecedent_counts.size(), all.consequent_counts.size()})
+      require(size == all.size());
+    for (const SetList* side : {&all.antecedents, &all.consequents})
+      for (const Item item : side->items)
+        require(members.result().item_order()->level(item) > 0), ticker_.tick();
+    for (std::size_t i = 0; i < all.size(); ++i, ticker_.tick(4)) {
+      const Rule rule = all[i];
+      require(!rule.antecedent.empty() && !rule.consequent.empty() &&
+              rule.count <= std::min(rule.antecedent_count, rule.consequent_count) &&
+              rule.consequent_count - rule.count <= total - rule.antecedent_count);
+    }
+    return all;
   }
 
   std::string_view rest_;

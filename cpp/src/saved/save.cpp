@@ -4,6 +4,7 @@
 
 #include "diagram/diagram.hpp"
 #include "query/result.hpp"
+#include "rules/rule_set.hpp"
 #include "saved/format.hpp"
 #include "zdd/output.hpp"
 #include "zdd/saved.hpp"
@@ -83,6 +84,27 @@ class Writer {
     if (stored.listing) write(stored.listing->sets), write(stored.listing->counts);
   }
 
+  void write(const Rules& rules) {
+    const RuleSet& set = rules.set();
+    write(set.members);
+    for (const double bound : {set.options.min_confidence, set.options.min_lift})
+      number(std::bit_cast<std::uint64_t>(bound));
+    number(set.options.max_consequent);
+    for (const auto& side : {set.options.antecedent, set.options.consequent}) {
+      number(side.has_value());
+      std::vector<Count> codes;
+      for (const Item item : side.value_or(std::vector<Item>()))
+        if (item < rules.data().n_items()) codes.push_back(item);
+      write(codes);
+    }
+    number(set.listing ? 2 : set.only.has_value());
+    if (set.only) write(*set.only);
+    if (!set.listing) return;
+    write(set.listing->antecedents), write(set.listing->consequents);
+    write(set.listing->counts), write(set.listing->antecedent_counts),
+        write(set.listing->consequent_counts);
+  }
+
   std::string finish() {
     const std::uint32_t sum = checksum(bytes_, budget_);
     for (int shift = 0; shift < 32; shift += 8) bytes_.push_back(static_cast<char>(sum >> shift));
@@ -106,6 +128,8 @@ std::vector<std::uint64_t> labels_of(const Patterns& patterns) {
   return labels_of(patterns.data());
 }
 
+std::vector<std::uint64_t> labels_of(const Rules& rules) { return labels_of(rules.data()); }
+
 std::vector<std::uint64_t> labels_of(const auto& family) {
   const std::span<const Item> items = family.diagram()->order->from_root();
   std::vector<std::uint64_t> codes;
@@ -126,7 +150,8 @@ std::string json_array(const std::vector<std::uint64_t>& numbers) {
 std::string to_bytes(const Saved& saved, const Limits& limits) {
   Budget budget(limits);
   Writer writer(budget);
-  const std::uint64_t version = saved.classes.empty() ? 1 : 2;
+  const std::uint64_t version =
+      saved.classes.empty() && !std::holds_alternative<Rules>(saved.object) ? 1 : 2;
   writer.number(version);
   writer.number(saved.object.index());
   std::visit(

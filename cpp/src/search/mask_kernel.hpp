@@ -212,7 +212,8 @@ class MaskKernel {
     MaskTier* const tiers = space_.arena.template allocate<MaskTier>(db.open / kItemsPerTier + 2);
     u32 n_tiers = 0;
     tier.exact = db.open;
-    if (db.open > lowest + kItemsPerTier && tier.rows > kFewestRowsToMerge) tier = merged(tier, db.open, db.size);
+    if (db.open > lowest + kItemsPerTier && tier.rows > kFewestRowsToMerge)
+      tier = merged(tier, db.open, db.size);
     tiers[n_tiers++] = tier;
     while (tier.exact >= lowest + kItemsPerTier && tier.rows > kFewestRowsToMerge)
       tiers[n_tiers++] = tier = merged(tier, tier.exact - kItemsPerTier, db.size);

@@ -11,12 +11,13 @@ from typing import Any, NoReturn
 
 import zdd
 from zdd._basics.limits import Call
-from zdd._cli import describe, discretize, generate, mine, rules, show, sweep, wording
+from zdd._cli import describe, discretize, generate, mine, recommend, rules, show, sweep, wording
 from zdd._io.files import Whole
 
 COMMANDS = {
     "mine": mine,
     "rules": rules,
+    "recommend": recommend,
     "show": show,
     "describe": describe,
     "discretize": discretize,

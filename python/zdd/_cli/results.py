@@ -34,6 +34,18 @@ def items_named(flag: str, texts: Sequence[str], items: Sequence[Hashable]) -> l
     return [by_text[text] for text in texts]
 
 
+def spelled_as(data: zdd.Dataset, items: Sequence[Hashable]) -> zdd.Dataset:
+    """One file's 7 is another's "7"."""
+    by_text = {str(item): item for item in items}
+    known = set(items)
+    others = {
+        item: by_text[str(item)]
+        for item in data.items
+        if item not in known and str(item) in by_text
+    }
+    return data.aggregate(others) if others else data
+
+
 def constraints(arguments: Namespace, items: Sequence[Hashable]) -> dict[str, Any]:
     lengths = {key: getattr(arguments, key) for key in ("min_length", "max_length")}
     return {key: value for key, value in lengths.items() if value is not None} | {

@@ -23,7 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_limits(parser)
 
 
-def _show_other(saved: zdd.Dataset | zdd.Family | zdd.WeightedFamily, arguments: Namespace) -> None:
+def _show_other(
+    saved: zdd.Dataset | zdd.Family | zdd.WeightedFamily | zdd.Rules, arguments: Namespace
+) -> None:
     for key in (
         "min_count",
         "target",
@@ -38,8 +40,14 @@ def _show_other(saved: zdd.Dataset | zdd.Family | zdd.WeightedFamily, arguments:
         if getattr(arguments, key) not in (None, []):
             raise ValueError(
                 f"--{key.replace('_', '-')} is for patterns, and this is a {type(saved).__name__}"
+                + "; zdd rules filters and writes those" * isinstance(saved, zdd.Rules)
             )
-    if isinstance(saved, zdd.Dataset):
+    if isinstance(saved, zdd.Rules):
+        size = saved.size  # however long it takes
+        print(
+            json.dumps({"size": size, "node_count": saved.node_count}) if arguments.json else saved
+        )
+    elif isinstance(saved, zdd.Dataset):
         found = saved.describe(seconds=0)
         print(json.dumps(found.as_dict(), default=str) if arguments.json else found)
     elif arguments.json:

@@ -11,7 +11,7 @@ ASSIGNMENT = re.compile(
     rf"""(?<![\w'"/.-])({OPTIONS})=(\[[^\]]*\]|'[^']*'|"[^"]*"|[\w.]*\w|\.\.\.|)(, (?=(?:{OPTIONS})=))?"""
 )
 BARE_NAME = re.compile(
-    r"(?<![\w/'.-])(?:min|max|top|row|pattern)_(?:support|count|length|memory|confidence|lift|k)\b(?![./]\w)"
+    r"(?<![\w/'.-])(?:min|max|top|row|pattern)_(?:support|count|length|memory|overlap|confidence|lift|k)\b(?![./]\w)"
 )
 
 

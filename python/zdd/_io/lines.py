@@ -10,6 +10,8 @@ from zdd._io.files import Destination, format_of, writing
 from zdd._io.names import CSV_JOINT, csv_names, inert, json_names, spmf_names, tokens
 
 SET_COLUMNS = ("itemsets", "antecedents", "consequents", "antecedent")
+# Sets of one label, which is written bare.
+LABEL_COLUMNS = ("basket", "item")
 # What stands before a column in SPMF's lines. They have no others.
 SPMF_MARKS = {
     "itemsets": "",
@@ -43,9 +45,13 @@ class Layout(NamedTuple):
 
 
 def layout(
-    format: str, columns: list[str], items: Sequence[Hashable], used: Callable[[], Iterable[int]]
+    format: str,
+    columns: list[str],
+    items: Sequence[Hashable],
+    used: Callable[[], Iterable[int]],
+    bare: Sequence[Hashable] = (),
 ) -> Layout:
-    """`used` gives the codes that will be written."""
+    """`used` gives the codes that will be written. Those of `bare` labels follow the items'."""
     if format == "fimi":
         return Layout("", ["itemsets", "count"], ["", " (", ")\n"], tokens(items), " ")
     if format == "spmf":
@@ -54,18 +60,27 @@ def layout(
         return Layout(header, columns, [*map(SPMF_MARKS.__getitem__, columns), "\n"], names, " ")
 
     def joints(start: str, end: str, key: str, opening: str, closing: str) -> list[str]:
-        before = [key.format(name) + opening * (name in SET_COLUMNS) for name in columns]
-        after = [closing * (name in SET_COLUMNS) for name in columns]
+        wrapped = SET_COLUMNS + LABEL_COLUMNS * (format == "csv")
+        before = [key.format(name) + opening * (name in wrapped) for name in columns]
+        after = [closing * (name in wrapped) for name in columns]
         between = [f"{a},{b}" for a, b in zip(after, before[1:], strict=False)]
         return [start + before[0], *between, after[-1] + end]
 
     if format == "csv":
-        names = [name.replace('"', '""') for name in csv_names(items)]
+        names = [
+            name.replace('"', '""')
+            for name in (*csv_names(items), *(inert(str(label)) for label in bare))
+        ]
         return Layout(
             ",".join(columns) + "\n", columns, joints("", "\n", "", '"', '"'), names, CSV_JOINT
         )
     return Layout(
-        "", columns, joints("{", "}\n", '"{}":', "[", "]"), json_names(items), ",", "null"
+        "",
+        columns,
+        joints("{", "}\n", '"{}":', "[", "]"),
+        [*json_names(items), *json_names(bare)],
+        ",",
+        "null",
     )
 
 
@@ -75,10 +90,11 @@ def write_lines(
     items: Sequence[Hashable],
     used: Callable[[], Iterable[int]],
     file: IO[bytes],
+    bare: Sequence[Hashable] = (),
 ) -> None:
     """There must be a batch, which may be empty."""
     first = next(batches := iter(batches))
-    header, columns, *rest = layout(format, list(first), items, used)
+    header, columns, *rest = layout(format, list(first), items, used, bare)
     writer = _core.TableWriter(*rest)
     file.write(header.encode())
     for batch in chain([first], batches):

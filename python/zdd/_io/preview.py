@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from zdd._basics.errors import TimeLimitError
+from zdd._basics.errors import MemoryLimitError, TimeLimitError
 from zdd._basics.labels import in_item_order
 from zdd._basics.late import html
 from zdd._basics.limits import limits
 from zdd._basics.wording import counted, itemset_text
 
-ROWS, ITEMS, SECONDS = 10, 20, 0.25
+ROWS, RULES, ITEMS, SECONDS = 10, 20, 20, 1
 
 
 def _text(value: Any) -> str:
@@ -52,12 +52,25 @@ def of_sets(sets: Any) -> str:
     return _table(caption, list(islice(sets, ROWS)), sets.size > ROWS)
 
 
-def of_rules(rules: Any) -> str:
+def _first_rules(rules: Any) -> tuple[str, list[Any], bool]:
+    """A caption, the first rules, and whether there are more. A preview must not keep anyone waiting."""
     try:
         with limits(timeout=SECONDS):
-            first = list(islice(rules, ROWS + 1))
-    except TimeLimitError:
-        return _table("Rules: none among the first sets; the rest are not looked at yet", [], False)
-    return _table(
-        "Rules" if len(first) > ROWS else f"Rules: {len(first)}", first[:ROWS], len(first) > ROWS
+            first = list(islice(rules, RULES))
+            return f"Rules: {counted(rules.size, 'rule')}", first, rules.size > RULES
+    except (TimeLimitError, MemoryLimitError):
+        return "Rules: not counted yet", [], False
+
+
+def of_rules(rules: Any) -> str:
+    return _table(*_first_rules(rules))
+
+
+def rules_text(rules: Any) -> str:
+    caption, first, has_more = _first_rules(rules)
+    lines = (
+        f"{_text(r.antecedent)} -> {_text(r.consequent)}  "
+        f"(count {r.count:,}, confidence {r.confidence:.1%}, lift {r.lift:.2f})"
+        for r in first
     )
+    return "\n".join([f"<{caption}>", *lines, *["..."] * has_more])

@@ -43,15 +43,19 @@ def to_pandas(batches: Iterable[Columns], size: int) -> Any:
     return pd.DataFrame(whole, index, copy=False)
 
 
-def arrow_tables(items: Sequence[Hashable], shares_text: bool) -> Callable[[Columns], Any]:
-    """Makes tables in which sets are lists. Labels of mixed or odd types become text."""
+def arrow_labels(items: Sequence[Hashable]) -> Any:
+    """Those of mixed or odd types become text."""
     try:
         is_uniform = len(set(map(type, items))) == 1 and not isinstance(items[0], tuple)
         labels = pa.array(items) if is_uniform else None
     except (pa.ArrowException, OverflowError, UnicodeError):
         labels = None
-    if labels is None:
-        labels = pa.array(tokens(items, plain=".*"), pa.string())
+    return pa.array(tokens(items, plain=".*"), pa.string()) if labels is None else labels
+
+
+def arrow_tables(items: Sequence[Hashable], shares_text: bool) -> Callable[[Columns], Any]:
+    """Makes tables in which sets are lists."""
+    labels = arrow_labels(items)
 
     def lists(sets: _core.SetList) -> Any:
         if shares_text and pa.types.is_string(labels.type):

@@ -26,7 +26,7 @@ from zdd._io import lines, tables
 from zdd._io.files import Destination, format_of, writing
 from zdd._nouns.dataset import Dataset, as_dataset
 from zdd._nouns.family import Family
-from zdd._nouns.rules import Rules
+from zdd._nouns.rules import Rules, rule_options
 from zdd._nouns.sets import Sets, cursor
 from zdd._nouns.stats import Stats
 from zdd._nouns.weighted import WeightedFamily
@@ -220,7 +220,7 @@ class Patterns(Sets):
     def rules(
         self,
         *,
-        min_confidence: float,
+        min_confidence: float = 0,
         min_lift: float | None = None,
         antecedent: Items | None = None,
         consequent: Items | None = None,
@@ -231,14 +231,10 @@ class Patterns(Sets):
         `antecedent` and `consequent` list the items that each side may have. `max_consequent=None`
         allows consequents of any length.
         """
-        return Rules._of(
-            self,
-            min_confidence=min_confidence,
-            min_lift=min_lift,
-            antecedent=antecedent,
-            consequent=consequent,
-            max_consequent=max_consequent,
+        options = rule_options(
+            self._labels, min_confidence, min_lift, antecedent, consequent, max_consequent
         )
+        return Rules(_core.Rules(self._native, options), self._data)
 
     def _batches(self, limits: _core.Limits, sets: int, items: int) -> Iterator[_core.Batch]:
         """At least one, so that the columns are known."""

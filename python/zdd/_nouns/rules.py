@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, SupportsIndex, overload
 
 from zdd import _core
 from zdd._basics.arguments import LARGEST, choice, integer, real
-from zdd._basics.columns import as_list
 from zdd._basics.iteration import joined, records
-from zdd._basics.labels import Items, Labels, as_itemset
-from zdd._basics.late import np
+from zdd._basics.labels import Baskets, Items, Labels
+from zdd._basics.late import np, pl
 from zdd._basics.limits import current_limits, lazy_limits, one_call, require_room
-from zdd._basics.pickling import Picklable
-from zdd._basics.wording import counted
+from zdd._basics.per_row import NO_IDS, RowIds
 from zdd._io import preview, tables
 from zdd._io.files import Destination, format_of, writing
-from zdd._nouns.dataset import Dataset
+from zdd._nouns.dataset import Dataset, as_dataset
+from zdd._nouns.members import Members
+from zdd._nouns.recommendations import Recommendations
 
-FORMATS = ["csv", "spmf", "jsonl", "parquet"]
+FORMATS = ["csv", "spmf", "jsonl", "parquet", "zdd"]
+# For a rule of a few items: its counts, and its measures as columns.
+RULE_BYTES = 200
 MEASURES = _core.Measure.__members__
 
 
@@ -51,60 +52,62 @@ def rule_options(
     )
 
 
-def settled(name: str, items: Items | None) -> tuple[Any, ...] | None:
-    """A copy to record, which the caller cannot change or use up."""
-    return None if items is None else tuple(as_list(as_itemset(name, items)))
+def _with_known_items(baskets: Dataset | Baskets, labels: Labels) -> Dataset:
+    """Refuses data whose items are all of another type or spelling, in which no rule would ever hold."""
+    data = as_dataset(baskets)
+    if not any(item in labels.code_of for item in data.items):
+        labels.exact_codes("the baskets", data.items)
+    return data
 
 
-class Rules(Picklable):
-    """Immutable rules, worked out as they are listed. See `Patterns.rules`."""
+def top_options(k: int, by: str, per: str | None, max_overlap: float | None) -> tuple[Any, ...]:
+    side = None if per is None else choice("per", per, _core.Side.__members__)
+    overlap = 1 if max_overlap is None else real("max_overlap", max_overlap)
+    return k, choice("by", by, MEASURES), side, overlap
+
+
+class Rules(Members):
+    """Immutable rules, held as a diagram that is built when it is first needed. See `Patterns.rules`."""
 
     _native: _core.Rules
-    _data: Dataset
-    _origin: tuple[Any, str, dict[str, Any]]
-    """The call that made them, which is also how they pickle."""
+    _noun = "rule"
+
+    def __init__(self, native: _core.Rules, data: Dataset) -> None:
+        self._native, self._data, self._labels = native, data, data._labels
 
     @classmethod
-    def _recorded(
-        cls, native: _core.Rules, data: Dataset, source: Any, method: str, **arguments: Any
+    def _wrap(
+        cls, native: _core.Rules, labels: Labels, ids: RowIds = NO_IDS, classes: Any = None
     ) -> Self:
-        rules = cls.__new__(cls)
-        rules._native, rules._data, rules._origin = native, data, (source, method, arguments)
-        return rules
+        return cls(native, Dataset._wrap(native.data, labels, ids, classes))
 
-    @classmethod
-    def _of(cls, sets: Any, **options: Any) -> Self:
-        options |= {side: settled(side, options[side]) for side in ("antecedent", "consequent")}
-        native = _core.Rules(sets._native, rule_options(sets._labels, **options))
-        return cls._recorded(native, sets._data, sets, "rules", **options)
+    def _like(self, native: _core.Rules) -> Self:
+        return type(self)(native, self._data)
 
-    def _state(self) -> dict[str, Any]:
-        return dict(zip(("source", "method", "arguments"), self._origin, strict=True))
+    @property
+    def data(self) -> Dataset:
+        """The rows that the counts come from."""
+        return self._data
 
-    @classmethod
-    def _restored(cls, source: Any, method: str, arguments: dict[str, Any]) -> Any:
-        """An item that the data lacks is replaced by None, so that no near one can refuse the call."""
-        known = source._data._labels.code_of
-        for key in ("antecedent", "consequent", "include", "exclude"):
-            if arguments.get(key):
-                arguments[key] = [item if item in known else None for item in arguments[key]]
-        return getattr(source, method)(**arguments)
+    @property
+    def node_count(self) -> int:
+        """The nodes of the diagram, without its sinks."""
+        return self._native.node_count(current_limits())
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Rule: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Any:
+        return self._indexed(index)
 
     def _batches(self, limits: _core.Limits) -> Iterator[_core.RuleBatch]:
         cursor = _core.RuleCursor(self._native, limits)
         while batch := cursor.next_batch():
             yield batch
 
-    @cached_property
-    def size(self) -> int:
-        """The exact number of rules. It takes one pass over them."""
-        return self._native.size(current_limits())
-
-    def __len__(self) -> int:
-        return self.size
-
     def __bool__(self) -> bool:
-        return next(self._batches(current_limits()), None) is not None
+        return self.size > 0
 
     def __iter__(self) -> Iterator[Rule]:
         labeller, total, limits = (
@@ -139,12 +142,6 @@ class Rules(Picklable):
         min_count: int | None = None,
     ) -> Rules:
         """The rules that meet these too. The last five are about both sides together."""
-        antecedent, consequent = (
-            settled("antecedent", antecedent),
-            settled("consequent", consequent),
-        )
-        include, exclude = settled("include", include) or (), settled("exclude", exclude) or ()
-        arguments = {key: value for key, value in locals().items() if key != "self"}
         labels = self._data._labels
         native = self._native.filter(
             rule_options(
@@ -159,19 +156,40 @@ class Rules(Picklable):
             0 if min_count is None else integer("min_count", min_count, 1),
             current_limits(),
         )
-        return self._recorded(native, self._data, self, "filter", **arguments)
+        return self._like(native)
 
-    def top(self, k: int, by: str = "lift") -> Rules:
+    def top(
+        self, k: int, by: str = "lift", per: str | None = None, max_overlap: float | None = None
+    ) -> Rules:
         """The best `k` by a column of `to_pandas`: highest first, but lowest for "p_value". Ties go
-        by count, then by antecedent and consequent, shorter first and then in item order."""
-        native = self._native.top(integer("k", k), choice("by", by, MEASURES), current_limits())
-        return self._recorded(native, self._data, self, "top", k=k, by=by)
+        by count, then by antecedent and consequent, shorter first and then in item order.
+
+        `per` gives the best `k` for each "antecedent" or "consequent". With `max_overlap`, a rule is
+        skipped if its rows have a higher Jaccard index with those of a rule already taken.
+        """
+        return self._like(
+            self._native.top(top_options(integer("k", k), by, per, max_overlap), current_limits())
+        )
 
     def non_redundant(self) -> Rules:
         """Drops a rule if another has its consequent, a smaller antecedent and no less confidence."""
-        return self._recorded(
-            self._native.non_redundant(current_limits()), self._data, self, "non_redundant"
-        )
+        return self._like(self._native.non_redundant(current_limits()))
+
+    @one_call
+    def evaluate(self, other_data: Dataset | Baskets) -> Rules:
+        """The same rules in the same order, counted in other data. NaN is where a divisor is 0."""
+        require_room(self.size, "rule", self.size * RULE_BYTES)
+        other = _with_known_items(other_data, self._labels)
+        native = self._native.evaluate(other._coded_as(self._labels)._native, current_limits())
+        return self._wrap(native, self._labels, other._ids, other._classes)
+
+    @one_call
+    def recommend_all(self, baskets: Dataset | Baskets, k: int = 5) -> Recommendations:
+        """What `recommend` gives for each basket, with the rule behind each item."""
+        data = _with_known_items(baskets, self._labels)
+        rows = _core.SetList(*data._coded_as(self._labels)._native.arrays())
+        found = self._native.recommend_all(rows, integer("k", k), current_limits())
+        return Recommendations(found, self._labels, data._ids)
 
     def recommend(self, basket: Items, k: int = 5) -> list[Any]:
         """Up to `k` items that `basket` lacks, by their best rule's confidence and then its lift."""
@@ -179,23 +197,43 @@ class Rules(Picklable):
         codes = labels.basket_codes("basket", basket)
         return list(labels.decode(self._native.recommend(codes, integer("k", k), current_limits())))
 
+    def _columns_of(self, batch: _core.RuleBatch) -> tables.Columns:
+        limits, total = current_limits(), self._data.total_weight
+        columns: tables.Columns = {
+            "antecedents": batch.antecedents,
+            "consequents": batch.consequents,
+        }
+        for name, measure in MEASURES.items():
+            columns[name] = batch.measure(measure, total, limits)
+            if name == "lift":  # mlxtend's share of rows with no missing value follows
+                columns["representativity"] = np.ones(len(batch))
+        return columns | {"count": batch.counts().view(np.int64)}
+
     def _columns(self) -> Iterator[tables.Columns]:
         """At least one batch, so that the columns are known."""
-        limits, total = current_limits(), self._data.total_weight
-        for batch in self._batches(limits) if self else [_core.RuleBatch()]:
-            columns: tables.Columns = {
-                "antecedents": batch.antecedents,
-                "consequents": batch.consequents,
-            }
-            for name, measure in MEASURES.items():
-                columns[name] = batch.measure(measure, total, limits)
-                if name == "lift":  # mlxtend's share of rows with no missing value follows
-                    columns["representativity"] = np.ones(len(batch))
-            yield columns | {"count": batch.counts().view(np.int64)}
+        return map(
+            self._columns_of, self._batches(current_limits()) if self else [_core.RuleBatch()]
+        )
+
+    def _to_arrow(self, shares_text: bool) -> Any:
+        require_room(self.size, "rule", self.size * RULE_BYTES)
+        as_table = tables.arrow_tables(self._labels.items, shares_text)
+        return as_table(self._columns_of(self._native.to_batch(current_limits())))
+
+    @one_call
+    def to_arrow(self) -> Any:
+        """An Arrow table with the columns of `to_pandas`, and lists for the sides."""
+        return self._to_arrow(shares_text=True)
+
+    @one_call
+    def to_polars(self) -> Any:
+        """The same as a Polars frame."""
+        return pl.DataFrame(self._to_arrow(shares_text=False))
 
     @one_call
     def to_pandas(self) -> Any:
         """A frame with mlxtend's columns, then count and the p_value of Fisher's exact test."""
+        require_room(self.size, "rule", self.size * RULE_BYTES)
         labeller, parts, size, held = self._data._labels.labeller, [], 0, 0
         for columns in self._columns():
             sides = columns["antecedents"]
@@ -218,16 +256,15 @@ class Rules(Picklable):
 
     @one_call
     def write(self, path: Destination, *, format: str | None = None) -> None:
-        """Stream the rules as "csv", "spmf", "jsonl" or "parquet". The default goes by the file's
-        ending, or is CSV."""
-        format = format_of(path, format, FORMATS, "csv")
+        """Stream the rules as "csv", "spmf", "jsonl" or "parquet", or save them as "zdd". The default
+        goes by the file's ending, or is CSV."""
+        if (format := format_of(path, format, FORMATS, "csv")) == "zdd":
+            return self._save(path)
         with writing(path) as file:
             tables.write(format, self._columns(), self._data.items, self._used_codes, file)
 
     def __repr__(self) -> str:
-        """Counting them can take long, so the number shows only once it is known."""
-        known = counted(self.size, "rule") if "size" in vars(self) else "not counted yet"
-        return f"<Rules: {known}>"
+        return preview.rules_text(self)
 
     def _repr_html_(self) -> str:
         return preview.of_rules(self)

@@ -37,7 +37,7 @@ class Savable(Picklable):
     @one_call
     def save(self, path: Destination) -> None:
         """Write a file that `zdd.load` reads. Labels must be numbers, strings, bytes or tuples of
-        these. Saved patterns hold the rows, which their counts need, but not the rows' ids or classes."""
+        these. Saved patterns and rules hold the rows, which their counts need, but not the rows' ids or classes."""
         format_of(path, None, ["zdd"], "zdd")
         self._save(path)
 

@@ -10,17 +10,18 @@ from zdd._io.readers.source import Source
 from zdd._nouns.dataset import Dataset
 from zdd._nouns.family import Family
 from zdd._nouns.patterns import Patterns
+from zdd._nouns.rules import Rules
 from zdd._nouns.savable import Savable
 from zdd._nouns.weighted import WeightedFamily
 
 KINDS: dict[str, type[Savable]] = {
-    kind.__name__: kind for kind in (Dataset, Family, Patterns, WeightedFamily)
+    kind.__name__: kind for kind in (Dataset, Family, Patterns, Rules, WeightedFamily)
 }
 
 
 @one_call
 def load(path: str | os.PathLike[str] | IO[bytes]) -> Any:
-    """Read a `Patterns`, `Dataset`, `Family` or `WeightedFamily` that was saved. No code is run."""
+    """Read a `Patterns`, `Rules`, `Dataset`, `Family` or `WeightedFamily` that was saved. No code is run."""
     with Source(path) as source:
         native, labels, ids, classes = saved.parse(source.whole(), source.name)
     return KINDS[type(native).__name__]._wrap(native, labels, RowIds(ids), classes)

@@ -1,0 +1,154 @@
+#include "rules/ranking.hpp"
+
+#include <numeric>
+#include <unordered_map>
+
+#include "query/item_index.hpp"
+#include "query/rank.hpp"
+
+namespace zdd::detail {
+namespace {
+
+std::vector<Item> items_of(const Rule& rule) {
+  std::vector<Item> items;
+  std::ranges::merge(rule.antecedent, rule.consequent, std::back_inserter(items));
+  return items;
+}
+
+/// The rules that have been taken, by their rows.
+class Taken {
+ public:
+  Taken(const Dataset& data, const RuleBatch& candidates, double max_overlap, Budget& budget)
+      : data_(data),
+        index_(data, all_items(candidates), budget),
+        max_overlap_(max_overlap),
+        ticker_(budget),
+        charge_(budget) {}
+
+  /// Takes the rule unless it overlaps too much with one that was taken. Returns whether it did.
+  bool try_to_take(const std::vector<Item>& items, Count count) {
+    rows_.clear();
+    index_.for_each_row(items, ticker_, [&](Item row) { rows_.push_back(row); });
+    for (const auto& [own_rows, own_count] : taken_) {
+      const auto [fewer, more] = std::minmax(count, own_count);
+      if (ticker_.tick(), more == 0 || quotient(fewer, more) <= max_overlap_) continue;
+      Count shared = 0;
+      for (const Item row : rows_) shared += own_rows[row] ? data_.weight(row) : 0;
+      ticker_.tick(rows_.size());
+      if (quotient(shared, count + (own_count - shared)) > max_overlap_) return false;
+    }
+    charge_.set((taken_.size() + 1) * (data_.n_rows() / 8 + 64));
+    std::vector<bool>& own_rows =
+        taken_.emplace_back(std::vector<bool>(data_.n_rows()), count).first;
+    for (const Item row : rows_) own_rows[row] = true;
+    return true;
+  }
+
+ private:
+  static std::vector<Item> all_items(const RuleBatch& rules) {
+    std::vector<Item> items = rules.antecedents.items;
+    items.insert(items.end(), rules.consequents.items.begin(), rules.consequents.items.end());
+    return items;
+  }
+
+  const Dataset& data_;
+  const ItemIndex index_;
+  double max_overlap_;
+  Ticker ticker_;
+  Charge charge_;
+  std::vector<Item> rows_;
+  std::vector<std::pair<std::vector<bool>, Count>> taken_;
+};
+
+/// The most confident of the rules that tie with the one at `at` and have its items. `may_go_on` is
+/// set if there could be more of those after the last rule.
+std::size_t most_confident_twin(const RuleBatch& ranked, std::size_t at, Merit& merit,
+                                Ticker& ticker, bool& may_go_on) {
+  const Rule rule = ranked[at];
+  const std::vector<Item> items = items_of(rule);
+  const double own_merit = merit(rule);
+  for (std::size_t i = at + 1; i < ranked.size(); ++i, ticker.tick(32)) {
+    const Rule other = ranked[i];
+    if (other.count != rule.count || merit(other) != own_merit ||
+        other.antecedent.size() >= items.size())
+      return at;
+    if (other.antecedent_count < ranked.antecedent_counts[at] && items_of(other) == items) at = i;
+  }
+  may_go_on |= ranked.antecedent_counts[at] > rule.count;
+  return at;
+}
+
+}  // namespace
+
+Boundary Boundary::of(const Bar& bar, Merit& merit, Count consequent_count) {
+  const auto least_at = [&](std::size_t length) {
+    Count low = 1, high = consequent_count + 1;
+    while (low < high) {
+      const Count middle = low + (high - low) / 2;
+      bar.admits(merit.at_best(middle, consequent_count), middle, length) ? high = middle
+                                                                          : low = middle + 1;
+    }
+    return low;
+  };
+  return bar == Bar{} ? Boundary{} : Boundary{least_at(0), least_at(SIZE_MAX), bar.length};
+}
+
+Best::Best(std::uint64_t k, Budget& budget) : k_(k), budget_(budget), rules_(budget) {
+  if (k == 0) bar_ = {INFINITY, UINT64_MAX, 0};
+}
+
+void Best::add(const Rule& rule, double merit) {
+  rules_.add(rule);
+  make_room(merits_, 1, budget_);
+  merits_.push_back(std::isnan(merit) ? -INFINITY : merit);
+  if (rules_.size() / 2 >= k_) trim();
+}
+
+void Best::trim() {
+  Ticker ticker(budget_);
+  const Charge charge(budget_, 3 * rules_.size() * sizeof(double));
+  std::vector<std::size_t> ranks(rules_.size());
+  std::iota(ranks.begin(), ranks.end(), 0);
+  std::ranges::sort(ranks, [&](std::size_t i, std::size_t j) {
+    ticker.tick(4);
+    if (merits_[i] != merits_[j]) return merits_[i] > merits_[j];
+    const Rule a = rules_[i], b = rules_[j];
+    if (a.count != b.count) return a.count > b.count;
+    return std::ranges::equal(a.antecedent, b.antecedent) ? precedes(a.consequent, b.consequent)
+                                                          : precedes(a.antecedent, b.antecedent);
+  });
+  ranks.resize(std::min<std::uint64_t>(k_, ranks.size()));
+  const RuleBatch all = rules_.take();
+  const std::vector<double> merits = std::exchange(merits_, {});
+  for (const std::size_t i : ranks)
+    rules_.add(all[i]), merits_.push_back(merits[i]), ticker.tick(32);
+  if (k_ > 0 && ranks.size() == k_)
+    bar_ = {merits_.back(), rules_.counts.back(), rules_.antecedents[k_ - 1].size()};
+}
+
+void validate(const TopOptions& options) {
+  if (!(options.max_overlap >= 0 && options.max_overlap <= 1))
+    throw std::invalid_argument("max_overlap must be from 0 to 1");
+}
+
+RuleBatch best_apart(const Dataset& data, const TopOptions& options,
+                     const std::function<RuleBatch(std::uint64_t)>& best, Budget& budget) {
+  if (options.max_overlap == 1) return best(options.k);
+  const auto widened = [](std::uint64_t n) { return std::min(n, UINT64_MAX / 16) * 8; };
+  Merit merit(options.by, data.total_weight(), budget);
+  Ticker ticker(budget);
+  for (std::uint64_t n = widened(options.k);; n = widened(n)) {
+    const RuleBatch ranked = best(n);
+    const Charge charge(budget, 2 * ranked.capacity_bytes());
+    Taken taken(data, ranked, options.max_overlap, budget);
+    std::vector<std::size_t> chosen;
+    bool may_go_on = false;
+    for (std::size_t at = 0; at < ranked.size() && chosen.size() < options.k; ++at)
+      if (taken.try_to_take(items_of(ranked[at]), ranked.counts[at]))
+        chosen.push_back(most_confident_twin(ranked, at, merit, ticker, may_go_on));
+    if (ranked.size() < n || (chosen.size() == options.k && !may_go_on))
+      return select(ranked, chosen, budget);
+  }
+}
+
+}  // namespace zdd::detail

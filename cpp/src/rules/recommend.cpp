@@ -1,0 +1,239 @@
+// Recommendations. A redundant rule is never an item's best, so they come from an index of the
+// others.
+#include <numeric>
+
+#include "diagram/filter.hpp"
+#include "query/rank.hpp"
+#include "rules/merit.hpp"
+#include "rules/rule_set.hpp"
+
+namespace zdd {
+namespace detail {
+
+/// A trie of antecedents. Each has the items that it recommends, best first.
+class RecommendationIndex {
+ public:
+  RecommendationIndex(Rules rules, Budget& budget)
+      : rules_(std::move(rules)), root_children_(rules_.data().n_items()) {
+    const RuleBatch& all = listing();
+    holding_ = budget.hold(sizeof(TrieNode) * all.antecedents.items.size() +
+                           48 * all.consequents.items.size());
+    Ticker ticker(budget);
+    rank_offers(budget, ticker);
+    // By antecedent, and within one by rank, so that a node's offers are a run.
+    by_antecedent_.resize(offers_.size());
+    std::iota(by_antecedent_.begin(), by_antecedent_.end(), 0);
+    std::ranges::sort(by_antecedent_, [&](std::uint32_t i, std::uint32_t j) {
+      ticker.tick(4);
+      const auto a = antecedent(i), b = antecedent(j);
+      const auto order =
+          std::lexicographical_compare_three_way(a.begin(), a.end(), b.begin(), b.end());
+      return order == 0 ? i < j : order < 0;
+    });
+    // Longer consequents may offer an item again.
+    std::vector<std::uint32_t> last_offer(root_children_.size(), kNone);
+    std::erase_if(by_antecedent_, [&](std::uint32_t offer) {
+      const std::uint32_t last = std::exchange(last_offer[offers_[offer].item], offer);
+      return ticker.tick(8),
+             last != kNone && std::ranges::equal(antecedent(last), antecedent(offer));
+    });
+    nodes_ = {{0, 0, static_cast<std::uint32_t>(by_antecedent_.size())}};
+    for (std::size_t at = 0, depth = 0, end = 1; at < nodes_.size(); ++at) {
+      if (at == end) ++depth, end = nodes_.size();
+      add_children(at, depth, ticker);
+    }
+    for (std::uint32_t at = nodes_[0].first_child; at < nodes_[0].end_child; ++at)
+      root_children_[nodes_[at].item] = at;
+  }
+
+  /// What one caller reuses from basket to basket.
+  struct Scratch {
+    std::vector<std::uint32_t> best;  ///< by item: its best offer, kNone, or kHeld
+    std::vector<Item> offered = {};
+    std::vector<std::uint32_t> pending = {};
+  };
+  static constexpr std::uint32_t kNone = UINT32_MAX, kHeld = UINT32_MAX - 1;
+
+  /// `basket` ascends, and its items are the data's.
+  void recommend(std::span<const Item> basket, std::size_t k, Scratch& scratch,
+                 Recommendations& out, Ticker& ticker, Budget& budget) const {
+    auto& [best, offered, pending] = scratch;
+    for (const Item item : basket) {
+      best[item] = kHeld;
+      if (root_children_[item]) pending.push_back(root_children_[item]);
+    }
+    while (!pending.empty()) {
+      const TrieNode& node = nodes_[pending.back()];
+      pending.pop_back();
+      // An offer below `k` others of one antecedent cannot be among the best.
+      for (std::size_t at = node.first, left = k; at < node.end && left > 0; ++at, ticker.tick()) {
+        const std::uint32_t offer = by_antecedent_[at];
+        std::uint32_t& own = best[offers_[offer].item];
+        if (own == kHeld) continue;
+        if (own == kNone) offered.push_back(offers_[offer].item);
+        own = std::min(own, offer), --left;
+      }
+      const std::span children(nodes_.data() + node.first_child, nodes_.data() + node.end_child);
+      const auto push = [&](const TrieNode& child) {
+        pending.push_back(static_cast<std::uint32_t>(&child - nodes_.data()));
+      };
+      ticker.tick(4 + std::min(children.size(), 8 * basket.size()));
+      if (children.size() <= 8 * basket.size()) {
+        for (const TrieNode& child : children)
+          if (best[child.item] == kHeld) push(child);
+        continue;
+      }
+      for (const Item item : basket)
+        if (const auto child = std::ranges::lower_bound(children, item, {}, &TrieNode::item);
+            child != children.end() && child->item == item)
+          push(*child);
+    }
+    const std::span chosen(offered.data(), std::min(k, offered.size()));
+    std::ranges::partial_sort(offered, offered.begin() + std::ssize(chosen), {},
+                              [&](Item item) { return best[item]; });
+    for (const Item item : chosen) {
+      const Offer& offer = offers_[best[item]];
+      make_room(out.items.items, 1, budget), make_room(out.confidences, 1, budget),
+          make_room(out.lifts, 1, budget);
+      out.items.items.push_back(item);
+      out.confidences.push_back(offer.confidence);
+      out.lifts.push_back(offer.lift);
+      append(out.antecedents, antecedent(best[item]), budget);
+    }
+    out.items.offsets.push_back(out.items.items.size());
+    for (const Item item : basket) best[item] = kNone;
+    for (; !offered.empty(); offered.pop_back()) best[offered.back()] = kNone;
+  }
+
+ private:
+  struct Offer {
+    double confidence, lift;
+    Item item;
+    std::uint32_t rule;
+  };
+  struct TrieNode {
+    Item item;
+    std::uint32_t first, end;  // its offers; before it has children, those of its extensions too
+    std::uint32_t first_child = 0, end_child = 0;
+  };
+
+  const RuleBatch& listing() const { return *rules_.set().listing; }
+  std::span<const Item> antecedent(std::uint32_t offer) const {
+    return listing().antecedents[offers_[offer].rule];
+  }
+
+  /// An offer's position is then its rank.
+  void rank_offers(Budget& budget, Ticker& ticker) {
+    const RuleBatch& all = listing();
+    if (all.consequents.items.size() + all.antecedents.items.size() >= kHeld)
+      throw MemoryLimitError("rules with more than 2^32 items in all cannot be indexed");
+    Merit confidence(Measure::confidence, rules_.data().total_weight(), budget),
+        lift(Measure::lift, rules_.data().total_weight(), budget);
+    for (std::uint32_t i = 0; i < all.size(); ++i, ticker.tick(16))
+      for (const Item item : all.consequents[i])
+        if (all.counts[i] > 0) offers_.push_back({confidence(all[i]), lift(all[i]), item, i});
+    std::ranges::sort(offers_, [&](const Offer& a, const Offer& b) {
+      ticker.tick(4);
+      if (a.confidence != b.confidence || a.lift != b.lift || a.item != b.item)
+        return std::tie(a.confidence, a.lift, b.item) > std::tie(b.confidence, b.lift, a.item);
+      return precedes(all.antecedents[a.rule], all.antecedents[b.rule]);
+    });
+  }
+
+  void add_children(std::size_t parent, std::size_t depth, Ticker& ticker) {
+    std::uint32_t at = nodes_[parent].first;
+    const std::uint32_t end = nodes_[parent].end;
+    while (at < end && antecedent(by_antecedent_[at]).size() == depth) ++at, ticker.tick(4);
+    nodes_[parent].end = at;
+    nodes_[parent].first_child = static_cast<std::uint32_t>(nodes_.size());
+    for (; at < end; nodes_.back().end = ++at, ticker.tick(8))
+      if (const Item item = antecedent(by_antecedent_[at])[depth];
+          nodes_.size() == nodes_[parent].first_child || nodes_.back().item != item)
+        nodes_.push_back({item, at, at});
+    nodes_[parent].end_child = static_cast<std::uint32_t>(nodes_.size());
+  }
+
+  Rules rules_;
+  Holding holding_;
+  std::vector<Offer> offers_;
+  std::vector<std::uint32_t> by_antecedent_, root_children_;
+  std::vector<TrieNode> nodes_;
+};
+
+}  // namespace detail
+
+namespace {
+
+using namespace detail;
+
+// The index costs about as much as one basket without it, for each of this many members.
+constexpr std::uint64_t kMembersPerBasket = kStress ? 4 : 1 << 12;
+
+/// The rules whose antecedents are in the basket, from the members that lie nearly within it.
+Rules rules_for(const Rules& rules, std::span<const Item> basket, Budget& budget) {
+  const RuleSet& set = rules.set();
+  const Diagram& all = *set.members.family(budget.limits()).diagram();
+  std::vector<bool> allowed(all.order->height() + 1);
+  for (const Item item : basket) allowed[all.order->level(item)] = true;
+  const auto others = static_cast<std::uint32_t>(
+      std::min<std::size_t>(set.options.max_consequent, all.order->height()));
+  const Family near(derive(all.order, budget, [&](Forest& forest) {
+    return nearly_within(forest, all, allowed, others);
+  }));
+  std::vector<Item> lacking;
+  for (const Item item : all.order->from_root())
+    if (!allowed[all.order->level(item)]) lacking.push_back(item);
+  RuleOptions narrower = {.antecedent = std::vector(basket.begin(), basket.end()),
+                          .max_consequent = SIZE_MAX};
+  if (set.options.max_consequent == 1) narrower.consequent = lacking;
+  return Rules(std::make_shared<const RuleSet>(
+                   Patterns(by_items(near, set.members.result().origin)), set.options, set.only))
+      .filter(narrower, {}, 0, budget.limits());
+}
+
+}  // namespace
+
+Recommendations Rules::recommend_all(const SetList& baskets, std::size_t k,
+                                     const Limits& limits) const {
+  Budget budget(limits);
+  Ticker ticker(budget);
+  Charge charge(budget);
+  const auto indexed = [&](const Rules& rules) {
+    return std::make_shared<const RecommendationIndex>(rules.non_redundant(budget.limits()),
+                                                       budget);
+  };
+  const std::uint64_t served = set_->baskets_served += baskets.size();
+  const bool has_index = set_->index.peek() || set_->listing ||
+                         set_->members.size(budget.limits()) <= Natural(served * kMembersPerBasket);
+  const RecommendationIndex* whole =
+      has_index ? set_->index.get([&] { return indexed(*this); }).get() : nullptr;
+  RecommendationIndex::Scratch scratch = {
+      std::vector(data().n_items(), RecommendationIndex::kNone)};
+  Recommendations found;
+  std::vector<Item> basket;
+  for (std::size_t i = 0; i < baskets.size(); ++i) {
+    basket.clear();
+    std::ranges::copy_if(baskets[i], std::back_inserter(basket),
+                         [&](Item item) { return item < data().n_items(); });
+    std::ranges::sort(basket);
+    basket.erase(std::unique(basket.begin(), basket.end()), basket.end());
+    const auto own = whole ? nullptr : indexed(rules_for(*this, basket, budget));
+    (whole ? *whole : *own).recommend(basket, k, scratch, found, ticker, budget);
+    if (ticker.tick(64))
+      charge.set(found.antecedents.capacity_bytes() + 24 * found.lifts.capacity());
+  }
+  return found;
+}
+
+std::vector<Recommendation> Rules::recommend(std::span<const Item> basket, std::size_t k,
+                                             const Limits& limits) const {
+  SetList baskets;
+  baskets.push_back(basket);
+  const Recommendations found = recommend_all(baskets, k, limits);
+  std::vector<Recommendation> ranked;
+  for (const Item item : found.items[0])
+    ranked.push_back({item, found.confidences[ranked.size()], found.lifts[ranked.size()]});
+  return ranked;
+}
+
+}  // namespace zdd

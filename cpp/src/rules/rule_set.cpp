@@ -1,0 +1,165 @@
+// From members to the diagram of their rules.
+#include "rules/rule_set.hpp"
+
+#include "diagram/algebra.hpp"
+#include "diagram/filter.hpp"
+
+namespace zdd::detail {
+namespace {
+
+/// The paths that meet the thresholds: one recursion on a node of candidates and the nodes of their
+/// counts. Paths that reach the same ones are judged once.
+class Strong {
+ public:
+  Strong(Forest& forest, const CountTable& table, const RuleOptions& options, Count total)
+      : forest_(forest),
+        table_(table),
+        options_(options),
+        total_(total),
+        cache_(forest.budget(), 1 << 18),
+        ticker_(forest.budget()) {}
+
+  NodeId of(NodeId f) { return of(f, table_.root(), table_.root(), table_.root()); }
+
+ private:
+  bool passes(NodeId whole, NodeId antecedent, NodeId consequent) const {
+    return is_strong(
+        {{}, {}, table_[whole].count, table_[antecedent].count, table_[consequent].count}, options_,
+        total_);
+  }
+
+  NodeId of(NodeId f, NodeId whole, NodeId antecedent, NodeId consequent) {
+    if (f <= kUnit) return f && passes(whole, antecedent, consequent) ? kUnit : kEmpty;
+    const Node n = forest_[f];
+    const Level level = plain_level(n.level);
+    whole = table_.down_to(whole, level), antecedent = table_.down_to(antecedent, level);
+    const Cache<2>::Key key = {{pack(whole, antecedent), consequent}, f};
+    const bool is_worth_caching = n.hi > kUnit || n.lo > kUnit;
+    if (is_worth_caching)
+      if (const auto known = cache_.find(key)) return *known;
+    ticker_.tick(8);
+    const NodeId lo = of(n.lo, whole, antecedent, consequent);
+    if (!is_marked(n.level)) antecedent = table_.with(antecedent, level);
+    // Only lift needs the consequent, and without it more paths meet.
+    if (is_marked(n.level) && options_.min_lift > 0) consequent = table_.with(consequent, level);
+    const NodeId hi = of(n.hi, table_.with(whole, level), antecedent, consequent);
+    const NodeId strong = hi == n.hi && lo == n.lo ? f : forest_.make(n.level, hi, lo);
+    return is_worth_caching ? cache_.remember(key, strong) : strong;
+  }
+
+  Forest& forest_;
+  const CountTable& table_;
+  const RuleOptions& options_;
+  Count total_;
+  Cache<2> cache_;
+  Ticker ticker_;
+};
+
+/// The paths whose antecedents have no items but `items`.
+NodeId with_antecedents_in(Forest& forest, NodeId f, const std::vector<Item>& items) {
+  std::vector<Item> codes;
+  for (const Item code : forest.order()->from_root())
+    if (code % 2) codes.push_back(code);
+  for (const Item item : items)
+    if (item < forest.order()->n_codes()) codes.push_back(code_of(item, false));
+  return constrain(forest, f, {.within = codes});
+}
+
+Patterns without_members(const Patterns& like, Budget& budget) {
+  const Family none(derive(like.result().item_order(), budget, [](Forest&) { return kEmpty; }));
+  return Patterns(by_items(none, like.result().origin));
+}
+
+}  // namespace
+
+void validate(const RuleOptions& options) {
+  if (!(options.min_confidence >= 0 && options.min_confidence <= 1))
+    throw std::invalid_argument("min_confidence must be from 0 to 1");
+  if (!(options.min_lift >= 0)) throw std::invalid_argument("min_lift must be at least 0");
+}
+
+RuleSet::RuleSet(Patterns members, RuleOptions options, std::optional<Family> only)
+    : members(std::move(members)), options(std::move(options)), only(std::move(only)) {
+  validate(this->options);
+}
+
+RuleSet::RuleSet(const Patterns& like, RuleOptions options, RuleBatch listing, Budget& budget)
+    : members(without_members(like, budget)),
+      options(std::move(options)),
+      holding(budget.hold(listing.capacity_bytes())),
+      listing(std::move(listing)) {}
+
+std::shared_ptr<const RuleSet> RuleSet::part(const Family& some) const {
+  const auto made = std::make_shared<RuleSet>(members, options, some);
+  made->paths_.get([&] { return some; });
+  made->near_.share(near_), made->counts_.share(counts_);
+  return made;
+}
+
+const RuleSet::Near& RuleSet::near(Budget& budget) const {
+  return near_.get([&] {
+    bool is_hereditary = false;
+    const auto sides = [&](Forest& forest, NodeId f) {
+      const NodeId splittable = constrain(forest, f, {.min_length = 2}),
+                   near = near_sides(forest, splittable);
+      is_hereditary = constrain(forest, near, {.min_length = 2}) == splittable;
+      return near;
+    };
+    const Family found(derive(*members.family(budget.limits()).diagram(), budget.limits(), sides));
+    return Near{found, is_hereditary};
+  });
+}
+
+CountTable RuleSet::counts_of_sides(const Diagram& rules, Budget& budget) const {
+  const Family sides(derive(members.result().item_order(), budget,
+                            [&](Forest& sets) { return all_sides(sets, rules); }));
+  return CountTable(sides, members.result().origin, budget);
+}
+
+const CountTable& RuleSet::counts(Budget& budget) const {
+  return counts_.get([&] {
+    return has_near_sides_only(budget)
+               ? CountTable(near(budget).sides, members.result().origin, budget)
+               : counts_of_sides(*paths(budget).diagram(), budget);
+  });
+}
+
+/// Moving an item to the consequent can only lower the confidence, so each round marks one more
+/// item of the last round's confident splits.
+NodeId RuleSet::split_members(Forest& forest) const {
+  Budget& budget = forest.budget();
+  const auto strong = [&](NodeId f, const RuleOptions& bounds) {
+    if (f == kEmpty || (bounds.min_confidence == 0 && bounds.min_lift == 0)) return f;
+    const auto among = [&](const CountTable& table) {
+      return Strong(forest, table, bounds, data().total_weight()).of(f);
+    };
+    return has_near_sides_only(budget) ? among(counts(budget))
+                                       : among(counts_of_sides(*forest.freeze(f), budget));
+  };
+  const std::vector<bool> fit = membership(options.consequent, item_order().n_codes());
+  const auto next_round = [&](NodeId f) {
+    f = with_one_more_mark(forest, f, fit);
+    return subtract(forest, f, with_antecedents_in(forest, f, {}));
+  };
+  const auto wanted = [&](NodeId f) {
+    if (only) f = apply(forest, SetOperation::intersect, f, forest.thaw(*only->diagram()));
+    return options.antecedent ? with_antecedents_in(forest, f, *options.antecedent) : f;
+  };
+  NodeId splits = unmarked(forest, *members.family(budget.limits()).diagram()), confident = kEmpty;
+  if (options.max_consequent == 1) return strong(wanted(next_round(splits)), options);
+  for (std::size_t length = 0; length < options.max_consequent && splits != kEmpty; ++length) {
+    splits = strong(next_round(splits), {.min_confidence = options.min_confidence});
+    confident = unite(forest, confident, splits);
+  }
+  return strong(wanted(confident), {.min_lift = options.min_lift});
+}
+
+const Family& RuleSet::paths(Budget& budget) const {
+  return paths_.get([&] {
+    const SharedOrder order = rule_order(item_order());
+    if (listing) return paths_of(*listing, order, budget);
+    return Family(derive(order, budget, [&](Forest& forest) { return split_members(forest); }));
+  });
+}
+
+}  // namespace zdd::detail

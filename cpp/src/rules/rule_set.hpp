@@ -1,0 +1,203 @@
+// What a Rules holds.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "diagram/walk.hpp"
+#include "rules/count_table.hpp"
+#include "rules/marks.hpp"
+#include "runtime/growing.hpp"
+
+namespace zdd::detail {
+
+/// A value that is made when it is first needed. No lock is held meanwhile, so that each caller
+/// keeps to its own limits; if two make it at once, the first to finish counts.
+template <class T>
+class Lazy {
+ public:
+  template <class Make>
+  const T& get(Make make) const {
+    if (const T* known = peek()) return *known;
+    std::shared_ptr<const T> made(new T(make()));
+    const std::lock_guard lock(mutex_);
+    if (!value_) value_ = std::move(made);
+    return *value_;
+  }
+  /// Takes `other`'s value, if it has one.
+  void share(const Lazy& other) {
+    const std::lock_guard lock(other.mutex_);
+    value_ = other.value_;
+  }
+  const T* peek() const {
+    const std::lock_guard lock(mutex_);
+    return value_.get();
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<const T> value_;
+};
+
+class RecommendationIndex;
+
+/// The splits of `members` that meet `options` and are among `only`, if that is set. Rules that
+/// have an order or counts of their own are a `listing` instead, and `members` gives only their
+/// data.
+class RuleSet {
+ public:
+  RuleSet(Patterns members, RuleOptions options, std::optional<Family> only = {});
+  RuleSet(const Patterns& like, RuleOptions options, RuleBatch listing, Budget& budget);
+
+  const Patterns members;
+  const RuleOptions options;
+  const std::optional<Family> only = {};
+  const Holding holding = {};
+  const std::optional<RuleBatch> listing = {};
+
+  Lazy<std::shared_ptr<const RecommendationIndex>> index;
+  mutable std::atomic<std::uint64_t> baskets_served = 0;
+
+  const Dataset& data() const { return members.data(); }
+  const Order& item_order() const { return *members.result().item_order(); }
+  /// A path for each rule.
+  const Family& paths(Budget& budget) const;
+  /// For both sides of each rule, and the two together. Not for a listing.
+  const CountTable& counts(Budget& budget) const;
+  /// The rules of some of its paths.
+  std::shared_ptr<const RuleSet> part(const Family& some) const;
+  /// Whether each subset of a member is one too, if it has two items or more.
+  bool is_hereditary(Budget& budget) const { return near(budget).is_hereditary; }
+
+ private:
+  struct Near {
+    Family sides;
+    bool is_hereditary;
+  };
+  const Near& near(Budget& budget) const;
+  bool has_near_sides_only(Budget& budget) const {
+    return options.max_consequent == 1 || is_hereditary(budget);
+  }
+  CountTable counts_of_sides(const Diagram& rules, Budget& budget) const;
+  NodeId split_members(Forest& forest) const;
+
+  Lazy<Near> near_;
+  Lazy<Family> paths_;
+  Lazy<CountTable> counts_;
+};
+
+/// Follows a Walk over rules through their counts.
+class SideCounts {
+ public:
+  struct Step {
+    NodeId whole, antecedent, consequent;
+    std::uint32_t antecedent_length;
+  };
+
+  explicit SideCounts(const CountTable& table)
+      : table_(table), steps_{{table.root(), table.root(), table.root(), 0}} {}
+
+  bool enter(Level level) {
+    Step step = steps_.back();
+    NodeId& side = is_marked(level) ? step.consequent : step.antecedent;
+    const NodeId whole = table_.with(step.whole, plain_level(level));
+    side = side == step.whole ? whole : table_.with(side, plain_level(level));
+    step.whole = whole;
+    step.antecedent_length += !is_marked(level);
+    steps_.push_back(step);
+    return true;
+  }
+  void leave() { steps_.pop_back(); }
+
+  const Step& step() const { return steps_.back(); }
+  /// The counts of the walk's rule, without its items.
+  Rule counts() const {
+    return {{},
+            {},
+            table_[step().whole].count,
+            table_[step().antecedent].count,
+            table_[step().consequent].count};
+  }
+  /// Its items are valid until the next call.
+  Rule rule(Walk& walk) {
+    const std::span<const Item> codes = walk.sorted_items();
+    if (items_.size() < codes.size()) items_.resize(codes.size());
+    const std::size_t length = step().antecedent_length;
+    std::size_t next[2] = {0, length};
+    for (const Item code : codes) items_[next[code % 2]++] = code / 2;
+    Rule rule = counts();
+    rule.antecedent = {items_.data(), length};
+    rule.consequent = {items_.data() + length, codes.size() - length};
+    return rule;
+  }
+
+ protected:
+  const CountTable& table_;
+
+ private:
+  std::vector<Step> steps_;
+  std::vector<Item> items_;
+};
+
+/// Calls `visit(rule)` for each one, in their order.
+template <class Visit>
+void for_each_rule(const RuleSet& rules, Budget& budget, Visit visit) {
+  Ticker ticker(budget);
+  const auto take = [&](const Rule& rule) {
+    ticker.tick(16 + rule.antecedent.size()), visit(rule);
+  };
+  if (rules.listing) {
+    for (std::size_t i = 0; i < rules.listing->size(); ++i) take((*rules.listing)[i]);
+    return;
+  }
+  Walk walk(*rules.paths(budget).diagram());
+  for (SideCounts sides(rules.counts(budget)); walk.next(sides);) take(sides.rule(walk));
+}
+
+/// Listed rules whose memory is charged as they grow.
+class RuleList : public RuleBatch {
+ public:
+  explicit RuleList(Budget& budget) : budget_(budget), charge_(budget) {}
+
+  void add(const Rule& rule) {
+    const bool must_grow =
+        size() == counts.capacity() ||
+        antecedents.items.size() + rule.antecedent.size() > antecedents.items.capacity();
+    if (must_grow) {
+      charge_.set(2 * capacity_bytes());
+      for (auto* column : {&counts, &antecedent_counts, &consequent_counts})
+        make_room(*column, 1, budget_);
+    }
+    append(antecedents, rule.antecedent, budget_);
+    append(consequents, rule.consequent, budget_);
+    counts.push_back(rule.count);
+    antecedent_counts.push_back(rule.antecedent_count);
+    consequent_counts.push_back(rule.consequent_count);
+  }
+  /// Leaves it empty.
+  RuleBatch take() { return charge_.set(0), std::exchange<RuleBatch>(*this, {}); }
+
+ private:
+  Budget& budget_;
+  Charge charge_;
+};
+
+/// The rules at `positions`, in that order.
+RuleBatch select(const RuleBatch& rules, const auto& positions, Budget& budget) {
+  RuleList chosen(budget);
+  Ticker ticker(budget);
+  for (const std::size_t i : positions) chosen.add(rules[i]), ticker.tick(32);
+  return chosen.take();
+}
+
+void validate(const RuleOptions& options);
+
+/// Whether a rule's counts meet the two thresholds.
+inline bool is_strong(const Rule& rule, const RuleOptions& options, Count total) {
+  return (options.min_confidence == 0 ||
+          quotient(rule.count, rule.antecedent_count) >= options.min_confidence) &&
+         (options.min_lift == 0 || quotient(rule.count, total, rule.antecedent_count,
+                                            rule.consequent_count) >= options.min_lift);
+}
+
+}  // namespace zdd::detail
