@@ -28,6 +28,7 @@ enum class Operation : std::uint32_t {
   join,
   downset,
   supersets,
+  less_one,
 };
 
 /// The manager of one run: a node store and an operation cache that all its diagrams share.

@@ -11,25 +11,25 @@ namespace {
 /// counts. Paths that reach the same ones are judged once.
 class Strong {
  public:
-  Strong(Forest& forest, const CountTable& table, const RuleOptions& options, Count total)
-      : forest_(forest),
-        table_(table),
-        options_(options),
-        total_(total),
-        cache_(forest.budget(), 1 << 18),
-        ticker_(forest.budget()) {}
+  Strong(Forest& forest, const CountTable& table, const RuleOptions& options, const Origin& origin)
+      : forest_(forest), table_(table), options_(options), origin_(origin), cache_(forest.budget(), 1 << 18), ticker_(forest.budget()) {}
 
-  NodeId of(NodeId f) { return of(f, table_.root(), table_.root(), table_.root()); }
+  NodeId of(NodeId f) { return of(f, table_.root(), table_.root(), table_.root(), false); }
 
  private:
-  bool passes(NodeId whole, NodeId antecedent, NodeId consequent) const {
-    return is_strong(
-        {{}, {}, table_[whole].count, table_[antecedent].count, table_[consequent].count}, options_,
-        total_);
+  bool passes(Count count, Count antecedent_count, NodeId consequent) const {
+    return is_strong({{}, {}, count, antecedent_count, table_[consequent].count}, options_, origin_.data.total_weight());
   }
 
-  NodeId of(NodeId f, NodeId whole, NodeId antecedent, NodeId consequent) {
-    if (f <= kUnit) return f && passes(whole, antecedent, consequent) ? kUnit : kEmpty;
+  /// More items in the antecedent leave no more rows that lack the consequent. So if those would be few
+  /// enough at the least count, every extension passes.
+  bool all_pass(NodeId whole, NodeId antecedent, NodeId consequent) const {
+    const Count hits = table_[whole].count, rows = table_[antecedent].count;
+    return hits > 0 && rows > 0 && passes(origin_.least_count, origin_.least_count + (rows - hits), consequent);
+  }
+
+  NodeId of(NodeId f, NodeId whole, NodeId antecedent, NodeId consequent, bool has_all_marks) {
+    if (f <= kUnit) return f && passes(table_[whole].count, table_[antecedent].count, consequent) ? kUnit : kEmpty;
     const Node n = forest_[f];
     const Level level = plain_level(n.level);
     whole = table_.down_to(whole, level), antecedent = table_.down_to(antecedent, level);
@@ -38,11 +38,14 @@ class Strong {
     if (is_worth_caching)
       if (const auto known = cache_.find(key)) return *known;
     ticker_.tick(8);
-    const NodeId lo = of(n.lo, whole, antecedent, consequent);
+    const NodeId lo = of(n.lo, whole, antecedent, consequent, has_all_marks);
     if (!is_marked(n.level)) antecedent = table_.with(antecedent, level);
     // Only lift needs the consequent, and without it more paths meet.
     if (is_marked(n.level) && options_.min_lift > 0) consequent = table_.with(consequent, level);
-    const NodeId hi = of(n.hi, table_.with(whole, level), antecedent, consequent);
+    whole = table_.with(whole, level);
+    has_all_marks |= is_marked(n.level) && options_.max_consequent == 1;
+    const bool is_settled = has_all_marks && n.hi > kUnit && all_pass(whole, antecedent, consequent);
+    const NodeId hi = is_settled ? n.hi : of(n.hi, whole, antecedent, consequent, has_all_marks);
     const NodeId strong = hi == n.hi && lo == n.lo ? f : forest_.make(n.level, hi, lo);
     return is_worth_caching ? cache_.remember(key, strong) : strong;
   }
@@ -50,7 +53,7 @@ class Strong {
   Forest& forest_;
   const CountTable& table_;
   const RuleOptions& options_;
-  Count total_;
+  const Origin& origin_;
   Cache<2> cache_;
   Ticker ticker_;
 };
@@ -98,6 +101,7 @@ std::shared_ptr<const RuleSet> RuleSet::part(const Family& some) const {
 
 const RuleSet::Near& RuleSet::near(Budget& budget) const {
   return near_.get([&] {
+    if (members.result().stored().form == Stored::Form::all_frequent) return Near{members.result().paths, true};
     bool is_hereditary = false;
     const auto sides = [&](Forest& forest, NodeId f) {
       const NodeId splittable = constrain(forest, f, {.min_length = 2}),
@@ -131,7 +135,7 @@ NodeId RuleSet::split_members(Forest& forest) const {
   const auto strong = [&](NodeId f, const RuleOptions& bounds) {
     if (f == kEmpty || (bounds.min_confidence == 0 && bounds.min_lift == 0)) return f;
     const auto among = [&](const CountTable& table) {
-      return Strong(forest, table, bounds, data().total_weight()).of(f);
+      return Strong(forest, table, bounds, members.result().origin).of(f);
     };
     return has_near_sides_only(budget) ? among(counts(budget))
                                        : among(counts_of_sides(*forest.freeze(f), budget));
@@ -148,10 +152,10 @@ NodeId RuleSet::split_members(Forest& forest) const {
   NodeId splits = unmarked(forest, *members.family(budget.limits()).diagram()), confident = kEmpty;
   if (options.max_consequent == 1) return strong(wanted(next_round(splits)), options);
   for (std::size_t length = 0; length < options.max_consequent && splits != kEmpty; ++length) {
-    splits = strong(next_round(splits), {.min_confidence = options.min_confidence});
+    splits = strong(next_round(splits), {options.min_confidence, 0, {}, {}, length + 1});
     confident = unite(forest, confident, splits);
   }
-  return strong(wanted(confident), {.min_lift = options.min_lift});
+  return strong(wanted(confident), {0, options.min_lift, {}, {}, options.max_consequent});
 }
 
 const Family& RuleSet::paths(Budget& budget) const {
