@@ -9,6 +9,7 @@ import signal
 import sqlite3
 import threading
 import time
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -103,7 +104,7 @@ def test_a_command_has_one_timeout_for_all_its_steps(cli, tmp_path):
     os.mkfifo(tmp_path / "rows")
 
     def write_late():
-        with open(tmp_path / "rows", "w") as pipe:
+        with suppress(BrokenPipeError), open(tmp_path / "rows", "w") as pipe:
             time.sleep(0.6)
             pipe.write("1 2\n")
 

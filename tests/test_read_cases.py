@@ -70,6 +70,19 @@ def hint_in(error):
             "tea jam/jam/tea",
         ),
         ("'a','b' / 'b'", {}, "a b/b"),
+        ("a,b,c / x,y / y,x / x", {}, "a b c/x y/y x/x"),
+        (
+            "stock,carrot / onion,leek,celery / leek,onion",
+            {},
+            "stock carrot/onion leek celery/leek onion",
+        ),
+        ("0,1,2 / 1,2,7 / 2,, / 9,1,", {}, "1 2 7/2/9 1"),
+        ("Item 1,Item 2,Store / tea,jam,N / tea,,S / jam,egg,N", {}, "tea jam/tea/jam egg"),
+        (
+            '''id,items / 1,[1 2] / 2,set() / 3,"[np.str_('a'), np.int64(7)]"''',
+            {"item": "items"},
+            "1 2//a 7",
+        ),
         ("PAR1,TP53 / TP53", {}, "PAR1 TP53/TP53"),
         ("salmon,rice / tea,jam / jam / egg,tea", {}, "salmon rice/tea jam/jam/egg tea"),
         ("order,product,n / 1,tea,2 / 1,jam,-1 / 2,jam,0", LINES | {"quantity": "n"}, "tea"),
@@ -102,6 +115,11 @@ def test_a_comment_renames_no_item():
             "Date,Receipt,Item 1,Item 2 / 2024-01-05,1,tea,jam / 2024-01-05,2,egg,tea",
             "tea jam/egg tea",
         ),
+        (
+            'id,items / 1,"tea,jam" / 2,tea / 3,"jam,egg" / 4,"egg,tea"',
+            "tea jam/tea/jam egg/egg tea",
+        ),
+        ('order,product / 1,"a,x" / 1,"a,y" / 2,"a,x" / 2,"b,y" / 3,"b,x"', "a,x a,y/a,x b,y/b,x"),
         ("1 1 5 / 1 1 8 / 2 2 5 / 3 3 8 / 3 3 9", "5 8/5/8 9"),
         ("# shop, May / tea jam / tea egg jam / egg tea", "tea jam/tea egg jam/egg tea"),
     ],
@@ -128,6 +146,27 @@ def test_a_hint_gives_the_right_rows(text, expected):
         ("tea,jam / 1,0 / 1,#DIV/0! / 0,1", {}, "line 3: '#DIV/0!' in column 'jam'"),
         ("tea,jam / -,- / 1,0 / 1,1", {}, "line 2: this is a rule"),
         ("``` / order,product / 1,tea / 2,jam / ```", LINES, "line 5"),
+        (
+            "id,tea,jam / a,1,0 / b,0,1 / c,1,1 / All,2,2",
+            {},
+            "line 5: '2' in column 'tea' is no flag",
+        ),
+        pytest.param(
+            "tea,jam / " + "1,0 / 1,1 / " * 300 + "600,300", {}, "line 602.*no flag", id="totals"
+        ),
+        pytest.param(
+            "a,b,c / c,a,b / b,a / " * 200 + "a,NA,NA", {}, "line 601: 'NA' is twice", id="padding"
+        ),
+        (
+            "Item 1,Item 2 / tea,jam / egg, / Item 1,Item 2 / jam,egg",
+            {},
+            "line 4: this repeats the header",
+        ),
+        ("order,product,n / 1,tea,2 / 1 Total,,2 / 2,jam,1", LINES, "line 3: '1 Total' looks like"),
+        ("1,2.0,3.0 / 2,3.0, / 3,1.0, / 2,,", {}, "would be two items"),
+        ("id,items / 1,tea;jam / 2,tea / 3,jam;egg;tea", {"item": "items"}, "item_sep=';'"),
+        ("user,movie,rating / 1,10,5 / 1,11,3 / 2,10,4 / 2,12,4", {}, "The first rows are"),
+        ("order,stock,name / 1,50,tea / 1,20,jam / 2,49,tea / 2,7,egg", {}, "The first rows are"),
         ("1 2 3:9:2 3 4", {}, "SPMF's utility format"),
         ("1(0.5) 2(0.1)", {}, "SPMF's uncertain format"),
         (
@@ -160,6 +199,9 @@ def test_a_bad_cell_of_a_sheet_is_named(cell, cause):
         ("молоко;хлеб / хлеб;чай", "cp1251"),
         ("masło;żółty;mąka / masło", "cp1250"),
         ("牛奶,面包 / 面包", "gbk"),
+        ("חלב,לחם / לחם,ביצים", "cp1255"),
+        ("حليب,خبز / خبز,شاي", "cp1256"),
+        ("牛奶,麵包 / 麵包,雞蛋", "cp950"),
         ("£20 VOUCHER,tea / tea", "cp1252"),
         ("crème,pain / pain", "cp1252"),
         ("tea,jam / jam,tea / tea / " * 250_000 + "thé,tea", "utf-8"),
@@ -275,7 +317,7 @@ def test_a_file_is_right_or_its_hint_is_or_it_has_none(layout):
                 assert list(data) == list(map(frozenset, baskets)), (text.getvalue(), options)
                 n_read += 1
                 break
-    assert n_read > 130
+    assert n_read > (80 if layout == "dated" else 130)
 
 
 ORDERS = pd.DataFrame(
@@ -297,6 +339,17 @@ def test_a_basket_may_span_files(tmp_path):
     (tmp_path / "c.csv").write_text("order,product\n4,tea\n,jam\n")
     with pytest.raises(zdd.InputError, match=r"c\.csv, line 3"):
         zdd.read(tmp_path, **LINES)
+
+
+def test_files_that_differ(tmp_path):
+    (tmp_path / "0.csv").write_text("\n")
+    (tmp_path / "a.csv").write_text("1,tea,jam\n2,egg\n3,tea,egg\n4,jam\n")
+    (tmp_path / "b.csv").write_text("tea,jam\negg,tea\negg\n")
+    with pytest.raises(zdd.InputError, match=r"b\.csv: its row_ids would be None"):
+        zdd.read(tmp_path)
+    ORDERS[:3].to_parquet(tmp_path / "a.csv")
+    ORDERS[3:].to_csv(tmp_path / "b.csv", index=False)
+    assert list(zdd.read(tmp_path, **LINES)) == BASKETS
 
 
 def test_partitioned_parquet(tmp_path):

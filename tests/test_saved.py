@@ -173,3 +173,5 @@ def test_version_2_opens():
         [7, 9],
         ["x", "y"],
     )
+    rules = zdd.load(FIXTURES / "rules-v2.zdd")
+    assert list(rules) == [zdd.Rule({"b"}, {"a"}, 1, 0.5, 1, 1)]

@@ -7,12 +7,14 @@ from typing import Any
 
 from zdd._basics.late import np
 from zdd._basics.limits import check
-from zdd._io.readers.delimited import ITEMS, SEPARATORS
+from zdd._io.readers.delimited import ITEMS, SEPARATORS, TOTAL
 from zdd._io.readers.options import Options
 from zdd._io.readers.table import Column, Table
 
 SPREADSHEET_ERROR = re.compile(r"#(DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC|UNCALCULATED)!.*|#NAME\?.*")
 WITH_COMMA, LIKE_THOUSANDS = r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?", r"[-+]?[1-9]\d{0,2},\d{3}"
+# How R, pandas and Excel write a missing cell.
+MISSING = ["?", "NA", "N/A", "NULL", "NaN", "nan", "<NA>", "#N/A"]
 # They are taken as missing by default, but may be meant: NA is a region.
 MISSING_WORDS = ("NA", "N/A", "NULL")
 
@@ -40,6 +42,8 @@ def column(table: Table, cells: Column, options: Options) -> Column:
         )
         cause = "an item has a line break, so stray quotes may have joined rows. If it is meant, pass quote='\"'"
         raise table.error(cause, cells.first_row(code))
+    if cells.name == ITEMS and "missing" not in table.given:
+        _padding(table, cells, options)
     for other in SEPARATORS if cells.name == ITEMS and "sep" not in table.given else "":
         known = set(cells.values) if other != options.sep and other in joined else set()
         for code, value in enumerate(cells.values if known else (), 1):
@@ -51,6 +55,31 @@ def column(table: Table, cells: Column, options: Options) -> Column:
                     cells.first_row(code),
                 )
     return cells
+
+
+def _padding(table: Table, cells: Column, options: Options) -> None:
+    """A word such as NA that padded none of the first baskets."""
+    for word in sorted(set(MISSING).intersection(cells.values).difference(options.missing)):
+        sizes: Any = cells.sizes
+        rows = np.repeat(np.arange(len(sizes)), sizes)[cells.codes == cells.values.index(word) + 1]
+        advice = f"if it means missing, pass missing={[*options.missing, word]!r}"
+        if (twice := rows[1:][rows[1:] == rows[:-1]]).size:
+            raise table.error(f"{word!r} is twice in this basket; {advice}", twice[0])
+        if rows.size:
+            table.warn(f"{word!r} pads no rows, so it is an item; {advice}")
+
+
+def totals(
+    table: Table, ids: Any, baskets: Any, items: Any, table_row: Callable[[int], int]
+) -> None:
+    """Order lines with no item, whose basket is named like a total."""
+    lines = np.flatnonzero(items == 0)
+    found, firsts = np.unique(baskets[lines], return_index=True)
+    for basket, line in zip(found.tolist(), lines[firsts].tolist(), strict=True):
+        if TOTAL.fullmatch(str(ids[basket]).rpartition(" ")[2]):
+            raise table.error(
+                f"{ids[basket]!r:.60} looks like a line of totals. Delete those", table_row(line)
+            )
 
 
 def missing_words(table: Table, cells: Column, options: Options) -> None:
@@ -110,6 +139,12 @@ def labels(table: Table, items: Iterable[Any], given: Options, options: Options)
             raise table.error(
                 f"it is only partly UTF-8, as {item!r:.60} shows. Save all of it in one encoding"
             )
+    for item in set(texts).intersection(text[:-2] for text in texts if text.endswith(".0")):
+        if options.layout == "baskets" and given.layout is None and item.isdecimal():
+            cause = (
+                f"{item} and {item}.0 would be two items, as where a frame's numbers became floats"
+            )
+            raise table.error(f"{cause}. Write them alike or, if they are two, name the layout=")
     for item in texts:
         other = first_spelling.setdefault(unicodedata.normalize("NFKC", item).casefold(), item)
         if other != item:  # they may be meant as two: Aa and AA are genotypes

@@ -1,6 +1,7 @@
 """CSV and its kin. The engine splits the cells, and only those that are used are kept."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
@@ -17,7 +18,12 @@ SEPARATORS = ",;\t|"
 # The column of a basket file that has all its cells but those of named columns.
 ITEMS = "(items)"
 ALL_ROWS, LONGEST_ROW = 2 * LARGEST - 1, 1 << 26
-TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum)[:\s]*[\d.,]*( ?(rows|lines|orders|items))?")
+TOTAL = re.compile(
+    r"(?i)(grand |sub)?(totals?|totaa?le?|sum|summe|gesamt|итого|合计|合計)[:\s]*[\d.,]*( ?(rows|lines|orders|items))?"
+)
+REPEATED_HEADER = (
+    "this repeats the header. Delete the line or, if the file has no header, pass header=False"
+)
 OPEN_QUOTE = (
     'a quote is never closed at the end of a cell. Remove it, write it as "" inside a quoted cell '
     "or, if the file quotes nothing, pass quote=''"
@@ -60,7 +66,7 @@ class Delimited(Table):
         self, source: str, names: list[Any], text: Iterator[bytes], options: Options
     ) -> None:
         super().__init__(source, names)
-        self._text, self._options = text, options
+        self._text, self._options, self._header = text, options, b""
 
     def _error(self, cause: str, line: int) -> InputError:
         return InputError(f"{self.source}, line {line}: {cause}")
@@ -70,6 +76,7 @@ class Delimited(Table):
         sep, quote, first = self._options.sep or ",", self._options.quote or "", next(self._text)
         above = Sample.of(first, sep, quote, int(self._options.header or 0))
         line, rest = above.n_lines + 1, b""
+        self._header = b"".join(first[: above.n_bytes].strip().splitlines()[-1:])
 
         def split(piece: bytes) -> tuple[Any, ...]:
             return _core.split_cells(piece, (sep, quote, columns, has_list, ALL_ROWS))
@@ -122,8 +129,13 @@ class Delimited(Table):
                 return
             is_header &= np.isin(codes, found)
         if len(self.names) > 1 and is_header.any():
-            cause = "this repeats the header. Delete the line or, if the file has no header, pass header=False"
-            raise self._error(cause, batch.lines[np.argmax(is_header)])
+            raise self._error(REPEATED_HEADER, batch.lines[np.argmax(is_header)])
+
+    def _require_no_header_line(self, batch: Batch) -> None:
+        if self._header and self._header in batch.text and not self._header.startswith(b"# "):
+            lines = [line.removeprefix(BOM_UTF8).strip() for line in batch.text.splitlines()]
+            if self._header in lines:
+                raise self._error(REPEATED_HEADER, batch.first_line + lines.index(self._header))
 
     def _require_no_footer(self, batch: Batch, row: int, has_list: bool) -> None:
         """A last line of totals, or one of words above empty cells."""
@@ -170,7 +182,9 @@ class Delimited(Table):
             sizes, lines = batch.sizes[:n_rows], batch.lines
             if not below and rows.size and "footer" not in self.given:
                 self._require_no_footer(batch, int(rows[-1]), has_list)
-            if not has_list:
+            if has_list:
+                self._require_no_header_line(batch)
+            else:
                 self._require_no_header(batch, order)
                 self._require_even(batch, rows, max(below, footer))
                 self.empty_rows += (self.n_rows + np.flatnonzero(sizes == 0)).tolist()

@@ -14,7 +14,7 @@ from zdd._basics.limits import current_limits
 from zdd._io.readers import arff, checks, fimi, frames, infer, layouts, workbook
 from zdd._io.readers.delimited import Delimited
 from zdd._io.readers.options import Options
-from zdd._io.readers.source import HEAD, Source, Sources, files_in
+from zdd._io.readers.source import HEAD, Source, Sources, files_in, is_blank
 from zdd._io.readers.table import Stack, Table
 from zdd._io.rows import Rows
 
@@ -86,22 +86,27 @@ def _plain_fimi(source: Source, options: Options) -> Rows | None:
     return None
 
 
+def _require_alike(source: Source, own: Options, first: Options, given: Options) -> None:
+    for key in ("layout", "row_ids", "ignore", "columns"):
+        mine, theirs = getattr(own, key), getattr(first, key)
+        if (key == "ignore" or getattr(given, key) is None) and (mine or None) != (theirs or None):
+            cause = f"its {key} would be {mine!r}, and the first file's {theirs!r}"
+            raise source.error(
+                f"{cause}. If they are alike, name that option; if not, read them apart"
+            )
+
+
 def read(sources: Sources, given: Options) -> tuple[Rows, dict[str, Any]]:
-    """The rows, and the options that were used. The first file decides the layout."""
-    first, *others = files_in(sources)
+    """The rows, and the options that were used. All files must have one layout."""
+    files = files_in(sources)
+    first, *others = [file for file in files if len(files) == 1 or not is_blank(file)] or files
     each: list[Options] = []
 
     def later_parts(options: Options) -> Generator[Any, None, None]:
-        shared = options._replace(**{key: getattr(given, key) for key in OF_ONE_FILE})
         for file in others:
             with Source(file, given.encoding) as source:
-                part, own = _opened(
-                    source,
-                    shared._replace(missing=given.missing)
-                    if options.layout == "baskets" and given.item is None
-                    else shared,
-                    True,
-                )
+                part, own = _opened(source, given, True)
+                _require_alike(source, own, options, given)
                 if isinstance(part, Table):
                     part.given = given.given()
                 yield part

@@ -29,7 +29,10 @@ LAST = "last"
 # A column with fractions and more values than this is a measurement, not a category.
 MOST_FRACTIONS = 20
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-LIST = re.compile(rf"""(?:frozenset\(|array\()?[\[({{]((?:{QUOTED}|[^\[\](){{}}'"])*+)[\])}}]\)?""")
+NUMPY_SCALAR = re.compile(rf"np\.\w+\(({QUOTED}|[^()]*)\)")
+LIST = re.compile(
+    rf"""(?:frozenset\(|array\(|frozenset|set|c)?[\[({{]((?:{QUOTED}|[^\[\](){{}}'"])*+)[\])}}]\)?"""
+)
 
 
 def flag(value: Any) -> float | None:
@@ -45,8 +48,10 @@ def split_basket(cell: Any, item_sep: str) -> Any:
     """A list as Python, JSON, NumPy or R writes it, or else items between separators."""
     if not isinstance(cell, str):
         return cell if isinstance(cell, tuple | frozenset) else [cell]
-    if not (listed := LIST.fullmatch(cell.strip())):
+    if not (listed := LIST.fullmatch(NUMPY_SCALAR.sub(r"\1", cell).strip())):
         return cell.split(item_sep)
+    if re.fullmatch(r"[-\d.\s]+", listed[1]):
+        return listed[1].split()
     if not (parts := re.split(f"({QUOTED})", listed[1]))[1:]:
         return [
             part
@@ -290,6 +295,11 @@ def by_columns(table: Table, options: Options, trims: bool, names: list[Any] | N
                     numbers_in(
                         table, column, lambda v: None if (flag(v) or 0) < 0 else 0, "negative"
                     )
+                if trims and "layout" not in table.given:
+                    advice = "no flag. If it is a total, leave it out with footer=; if a quantity, name the layout="
+                    numbers_in(
+                        table, column, lambda v: None if 0 < (flag(v) or 0) != 1 else 0, advice
+                    )
                 reading.has_zeros |= bool((numbers == 0).any())
                 column = column._replace(values=[name if n > 0 else None for n in numbers[1:]])
             elif (
@@ -352,7 +362,10 @@ def order_lines(table: Table, options: Options, trims: bool) -> Rows:
     for part in parts:
         if not part.codes.all():
             cause = f"the basket column {part.name!r} is empty here ({np.count_nonzero(part.codes == 0):,} in all)"
-            raise table.error(f"{cause}; fill or drop those", table_row(part.first_row(0)))
+            raise table.error(
+                f"{cause}, or has a cell that means missing=; fill or drop those",
+                table_row(part.first_row(0)),
+            )
     baskets = parts[0]
     for part in parts[1:]:
         baskets = Column.of("basket", baskets.codes.astype(np.int64) << 32 | part.codes)
@@ -389,6 +402,8 @@ def order_lines(table: Table, options: Options, trims: bool) -> Rows:
         )
     elif lines is not None:
         items = items._replace(codes=items.codes[lines])
+    if items.sizes is None and options.footer != 0:
+        checks.totals(table, ids, rows, items.codes, table_row)
     if len(ids) == len(rows) and not options.item_sep:
         checks.joined_items(table, items, table_row)
     entries, labels = reading.entries(items, rows)

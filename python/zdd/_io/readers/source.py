@@ -21,7 +21,10 @@ Sources = Path | IO[Any] | list[Any] | tuple[Any, ...]
 
 HEAD, PIECE = 1 << 15, 1 << 22
 PACKED = re.compile(rb"\x1f\x8b|BZh\d(1AY|\x17rE)|\xfd7zXZ|\x28\xb5\x2f\xfd")
-ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 gb18030 cp932 cp949"
+ENCODINGS = (
+    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 "
+    "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 gb18030 big5hkscs cp932 cp949"
+)
 # A lone sign such as the pound fits several code pages about equally, and the Western one is commonest.
 WESTERN_LEAD = 0.02
 
@@ -48,6 +51,14 @@ def files_in(source: Sources) -> list[Any]:
             f"there is no file in {source if isinstance(source, list) else f'the directory {source}'}"
         )
     return files
+
+
+def is_blank(file: Any) -> bool:
+    """Whether it is a path to nothing but white space."""
+    if not isinstance(file, str | os.PathLike) or not os.path.isfile(file):
+        return False
+    with Source(file) as source:
+        return len(source.head) < HEAD and not source.head.removeprefix(codecs.BOM_UTF8).strip()
 
 
 class _Resumed(io.RawIOBase):

@@ -267,10 +267,16 @@ class Coder:
             if not isinstance(values := self._values(kind, held), list) or kind is str:
                 return Column(self.name, own.array(), values, sizes)
         parts, code_of = [np.zeros(0, np.uint8)], {None: 0}
+        has_text = any(kind is str for kind, *_ in runs)  # then another file's 7 is "7"
         for kind, held, own in runs:
             known = (
                 None if is_missing(v) or v == "" else v for v in as_list(self._values(kind, held))
             )
+            if has_text and kind is not object:
+                known = (
+                    v if v is None else str(v).removesuffix(".0" * isinstance(v, float))
+                    for v in known
+                )
             codes = [0, *(code_of.setdefault(value, len(code_of)) for value in known)]
             parts.append(np.array(codes, np.min_scalar_type(len(code_of)))[own.array()])
         return Column(self.name, np.concatenate(parts), list(code_of)[1:], sizes)
@@ -357,6 +363,12 @@ class Stack(Table):
                 raise part.error(
                     f"{self.source} lacks its columns {listing(extra)}; choose some with columns="
                 )
+            for at in coders if self.kinds else ():
+                if (
+                    not part.kinds
+                    or part.kinds[part.position(self.names[at])] != (self.kinds or [])[at]
+                ):
+                    raise part.error(f"{self.source} declares {self.names[at]!r} otherwise")
             part.feed({part.position(self.names[at]): coder for at, coder in coders.items()})
             self._lines += [(self.n_rows + row, *rest) for row, *rest in part._lines]
             self.empty_rows += [self.n_rows + row for row in part.empty_rows]

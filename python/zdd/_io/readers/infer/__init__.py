@@ -4,10 +4,11 @@ import re
 from typing import Any
 
 from zdd._basics.errors import InputError
+from zdd._io.readers.checks import MISSING
 from zdd._io.readers.infer.baskets import for_baskets
 from zdd._io.readers.infer.dialect import sampled
 from zdd._io.readers.infer.numbers import is_fimi
-from zdd._io.readers.infer.signs import MISSING, SAMPLE_ROWS, Cells, counts_rows, filled, names_ids
+from zdd._io.readers.infer.signs import SAMPLE_ROWS, Cells, counts_rows, filled, names_ids
 from zdd._io.readers.infer.tables import for_arff, for_table, header_of, is_one_hot, with_ids
 from zdd._io.readers.options import Options
 from zdd._io.readers.table import Table

@@ -4,12 +4,12 @@ import re
 from itertools import pairwise
 from typing import Any
 
+from zdd._io.readers.checks import MISSING
 from zdd._io.readers.delimited import ITEMS, Sample
 from zdd._io.readers.infer import doubts
 from zdd._io.readers.infer.signs import (
     FEW,
     MANY,
-    MISSING,
     Cells,
     counts_rows,
     filled,
@@ -22,65 +22,86 @@ from zdd._io.readers.options import Options, is_name
 from zdd._io.readers.table import UNUSED, Table, listing
 
 
-def _first_numbered(header: list[str], below: Cells) -> int | None:
-    """In a header such as `Date, Item 1, Item 2` or `0, 1, 2`, where the items start."""
-    header = header[: max((at for at, name in enumerate(header) if name), default=0) + 1]
-    parts = [part for name in header if (part := re.fullmatch(r"(\D*)(\d+)", name))]
-    first, stems = len(header) - len(parts), {part[1] for part in parts}
-    if len(parts) < 2 or len(stems) > 1 or header[first:] != [part[0] for part in parts]:
-        return None
-    [stem], cells = stems, {cell for row in below for cell in row[first:]}
-    # Among items that are numbered so too, it is a basket.
-    has_kin = stem and any(re.fullmatch(re.escape(stem) + r"\d+", cell) for cell in cells)
-    is_basket = header[0] and (has_kin or cells & set(header))
-    is_too_short = any(len(filled(row[first:])) > len(parts) for row in below)
-    return (
-        None if is_basket or is_too_short or not counts_rows(part[2] for part in parts) else first
+def _numbered(header: list[str], below: Cells) -> range | None:
+    """In a header such as `Date, Item 1, Item 2` or `0, 1, 2`, the columns of the items."""
+    below = [row for row in below if row != header]
+    parts = {
+        at: part for at, name in enumerate(header) if (part := re.fullmatch(r"(\D*)(\d+)", name))
+    }
+    own, stems = (
+        range(min(parts, default=0), max(parts, default=0) + 1),
+        {part[1] for part in parts.values()},
     )
+    if (
+        len(stems) != 1
+        or len(parts) != len(own)
+        or len(own) < 2
+        or not counts_rows(p[2] for p in parts.values())
+    ):
+        return None
+    [stem], cells = stems, {cell for row in below for cell in row[own.start :] if cell}
+    # Among items that are numbered so too, it is a basket, unless pandas has padded the others to it.
+    has_kin = stem and any(re.fullmatch(re.escape(stem) + r"\d+", cell) for cell in cells)
+    is_padded = (
+        header[0] == "0"
+        and {len(row) for row in below} == {len(header)}
+        and any("" in row for row in below)
+    )
+    is_basket = (
+        header[0] and (has_kin or cells & set(header)) and not (is_padded and "0" not in cells)
+    )
+    is_too_short = any(
+        len(filled(row[own.start :])) > len(filled(header[own.start :])) for row in below
+    )
+    return None if is_basket or is_too_short else own
 
 
-def _header(rows: Cells, options: Options) -> tuple[int, list[str], int]:
-    """The rows above the data, the header if there is one, and the columns before its numbered ones."""
+def _header(rows: Cells, options: Options) -> tuple[int, list[str], list[int]]:
+    """The rows above the data, the header if there is one, and its columns beside any numbered ones."""
     if options.header is False:
-        return 0, [], 0
+        return 0, [], []
     comments = next((at for at, row in enumerate(rows) if not row[0].startswith("# ")), 0)
     top = max(comments, titles(rows, options))
-    first_item = _first_numbered(rows[top], rows[top + 1 :]) if rows else None
+    numbered = _numbered(rows[top], rows[top + 1 :]) if rows else None
     if type(options.header) is int:
         above = options.header
-    elif first_item is not None or any(not str(n).isdecimal() and n != LAST for n in options.names):
+    elif numbered or any(not str(n).isdecimal() and n != LAST for n in options.names):
         above = top + 1
     else:
         above = comments + bool(options.header)
     header = rows[above - 1] if comments < above <= len(rows) else []
-    return above, header, (first_item or 0) if above == top + 1 else 0
+    if not numbered or above != top + 1:
+        return above, header, []
+    return (
+        above,
+        header,
+        [
+            at
+            for at, name in enumerate(header)
+            if at not in numbered and (name or at < numbered.start)
+        ],
+    )
 
 
-def _missing(table: Table, body: Cells, n_leading: int) -> list[str]:
+def _missing(body: Cells, n_leading: int) -> list[str]:
     """Words such as NA are missing only where they pad the rows to one length."""
     marks = {cell for row in body for cell in row if cell in MISSING}
     pairs = (pair for row in body for pair in pairwise(row[n_leading:]))
     are_last = not any(a in marks and b and b not in marks for a, b in pairs)
-    if marks and are_last and len(set(map(len, body))) == 1:
-        return MISSING
-    for mark in sorted(marks.difference(MISSING[:1])):
-        table.warn(
-            f"{mark!r} pads no rows, so it is an item; if it means missing, pass missing={[mark]!r}"
-        )
-    return MISSING[:1]
+    return MISSING if marks and are_last and len(set(map(len, body))) == 1 else MISSING[:1]
 
 
 def _with_ids(
-    table: Table, body: Cells, n_leading: int, taken: set[int], options: Options
+    table: Table, body: Cells, beside: list[int], taken: set[int], options: Options
 ) -> Options:
-    """The columns before numbered ones give no items, nor does a first one that numbers the rows."""
+    """The columns beside numbered ones give no items, nor does a first one that numbers the rows."""
     firsts, elsewhere = [row[0] for row in body], {cell for row in body for cell in row[1:]}
     may_be_items = share(cell in elsewhere for cell in firsts) >= 0.5 or (
         options.header is False and len(body) < MANY and all(map(str.isdecimal, elsewhere - {""}))
     )
     is_counter = len(body) >= FEW and counts_rows(firsts) and not may_be_items
     has_id_name = names_ids(table.names[0], 0) and len(set(firsts)) == len(firsts)
-    leading = [at for at in range(max(n_leading, is_counter or has_id_name)) if at not in taken]
+    leading = sorted({*beside, *[0] * (is_counter or has_id_name)} - taken)
     unique = [at for at in leading if len({row[at] for row in body if len(row) > at}) == len(body)]
     ids = [table.names[at] for at in unique if is_counter or names_ids(table.names[at], 0)]
     options = options.unless_given(row_ids=ids[0] if ids else None)
@@ -97,7 +118,7 @@ def _doubt(
         ["" if row[at] in missing else row[at] for at in free if at < len(row)]
         for row in sample.rows[above:]
     ]
-    rows = list(map(filled, cells))
+    rows = [[cell.removesuffix(".0") for cell in filled(row)] for row in cells]
     if given.layout is None:
         doubts.require_baskets(table, sample, above, cells)
         is_text = given.sep is None  # a sheet's is set
@@ -124,7 +145,7 @@ def for_baskets(
     source: str, sample: Sample, given: Options, options: Options
 ) -> tuple[list[Any], Options]:
     """`options` has the dialect too."""
-    above, header, n_leading = _header(sample.rows, given)
+    above, header, beside = _header(sample.rows, given)
     body, width = sample.rows[above:], max(map(len, sample.rows), default=0)
     # Empty cells may pad the header.
     names: list[Any] = [
@@ -134,15 +155,15 @@ def for_baskets(
     table = Table(source, names)
 
     def named(options: Options) -> set[int]:
-        used = options._replace(columns=None).names
-        return {table.position(name) for name in used if name != LAST or table.find(LAST)}
+        ignore = [name for name in options.ignore or () if name != LAST or table.find(LAST)]
+        return set(map(table.position, options._replace(columns=None, ignore=ignore).names))
 
     if body and given.columns is None and given.ignore != []:
-        options = _with_ids(table, body, n_leading, named(given), options)
+        options = _with_ids(table, body, beside, named(given), options)
     taken = named(options)
     chosen = range(width) if given.columns is None else map(table.position, given.columns)
     free = set(chosen) - taken
-    missing = _missing(table, body, len(taken)) if given.missing is None else given.missing
+    missing = _missing(body, len(taken)) if given.missing is None else given.missing
     if body and given.columns is None:
         _doubt(table, sample, above, sorted(free), missing, given)
     names = [

@@ -63,8 +63,11 @@ def _separator(text: bytes, source: str, options: Options) -> str:
     split = {
         mark: rows
         for mark in present
-        if mark != options.item_sep
-        and _cuts(rows := Sample.of(start, mark, quote, SAMPLE_ROWS).rows)
+        if _cuts(rows := Sample.of(start, mark, quote, SAMPLE_ROWS).rows)
+        and (
+            mark != options.item_sep
+            or (options.header is not False and header_row(rows, options.names) is not None)
+        )
     }
     if not split:
         are_numbers = share(re.fullmatch(rb"[-\d ]+", line) for line in lines) >= 0.5

@@ -90,7 +90,7 @@ def require_baskets(table: Table, sample: Sample, above: int, cells: Cells) -> N
     has_lines = is_header and width > 2 and set(map(len, cells)) == {width}
     if (
         _keep_to_columns(cells)
-        or (has_lines and hints.order_lines(shown.names, below))
+        or (has_lines and hints.basket_column(shown.names, columns_of(below, width)) is not None)
         or (is_header and ((has_names and width > 1) or _keep_to_columns(cells[1:])))
         or (has_flags and any(flag(cell) is None for row in rows[1:] for cell in row))
     ):
@@ -102,15 +102,21 @@ def require_no_title(table: Table, rows: Cells, lines: list[int]) -> None:
     uses = Counter(cell for row in rows for cell in row)
     is_lone = [all(uses[cell] == 1 for cell in row) for row in rows]
     first, others = rows[0], [cell for row in rows[1:] for cell in row]
-    if not first or not others or not (is_lone[0] or first[0].startswith(FENCE)):
+    if first and first[0].startswith(FENCE):
+        raise InputError(
+            f"{table.source}, line {lines[0]}: this is a Markdown fence. Delete both of them"
+        )
+    if not first or not others or not is_lone[0]:
         return
     has_gap = lines[1] - lines[0] > max((b - a for a, b in pairwise(lines[1:])), default=LARGEST)
     is_wordy = len(first[0].split()) > max(2, *(len(cell.split()) for cell in others))
-    has_looks = bool(TITLE.fullmatch(first[0]) or first[0].startswith(FENCE) or is_wordy)
+    has_looks = (TITLE.fullmatch(first[0]) or is_wordy) and (
+        len(rows) >= MANY or not first[0][0].islower()
+    )
     stands_out = has_gap or (has_looks and not any(map(TITLE.fullmatch, others[MOST_TITLES:])))
     is_title = stands_out and len(first) < 3 and not all(map(str.isdecimal, first))
-    is_header = any(
-        names.fullmatch(cell) for cell in first for names in (ID_NAME, BASKET_NAME, ITEM_NAME)
+    is_header = (any if len(rows) >= MANY else all)(
+        any(names.fullmatch(cell) for names in (ID_NAME, BASKET_NAME, ITEM_NAME)) for cell in first
     )
     has_capitals = len(first) == 1 and first[0] != first[0].lower() and len(rows) > FEW
     has_capitals &= all(cell == cell.lower() for cell in others)

@@ -28,7 +28,7 @@ def worded(**options: Any) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in options.items())
 
 
-def _basket_column(names: list[Any], columns: Cells) -> int | None:
+def basket_column(names: list[Any], columns: Cells) -> int | None:
     """By its name. Else ids come in runs, and the finest that are no dates are the baskets."""
     if len(named := [at for at, name in enumerate(names) if BASKET_NAME.fullmatch(str(name))]) == 1:
         return named[0]
@@ -48,15 +48,20 @@ def _basket_column(names: list[Any], columns: Cells) -> int | None:
 
 
 def order_lines(names: list[Any], rows: Cells) -> Hint:
-    """The item's column is named so, or is the only one, or the only one of words, to vary in a basket."""
+    """The item's column is named so, or is the only one to vary in a basket and comes after it."""
     columns = columns_of(rows, len(names))
-    if (basket := _basket_column(names, columns)) is None:
+    if (basket := basket_column(names, columns)) is None:
         return None
     n_pairs = [len(set(zip(columns[basket], cells, strict=True))) for cells in columns]
     varying = [at for at, n in enumerate(n_pairs) if n > n_pairs[basket]]
     named = [at for at in varying if ITEM_NAME.fullmatch(str(names[at]))]
     words = [at for at in varying if any(to_number(cell, None) is None for cell in columns[at])]
-    item = named[:1] or words or varying
+    may_be_line_numbers = bool(words) and set(named[:1]).isdisjoint(words)
+    item = (
+        []
+        if named and may_be_line_numbers
+        else named[:1] or (varying if min(varying, default=0) > basket else [])
+    )
     spans_visits = any(NO_ITEM_NAME.search(str(names[at])) for at in varying)
     if len(item) != 1 or spans_visits or n_pairs[item[0]] < NEARLY_ALL * len(rows):
         return None
@@ -82,7 +87,7 @@ def _categories(names: list[Any], rows: Cells) -> Hint:
     values = list(map(set, columns_of(rows, len(names))))
     are_few = len(names) > 2 and max(map(len, values)) <= min(MANY, len(rows) / FEW)
     has_words = any(flag(value) is None for own in values for value in own)
-    is_plain = not any(ITEM_NAME.fullmatch(str(name)) for name in names)
+    is_plain = not any(ITEM_NAME.fullmatch(str(name).rstrip("0123456789 _")) for name in names)
     return {"layout": "table"} if are_few and has_words and is_plain else None
 
 
@@ -92,7 +97,7 @@ def unclear(table: Table, rows: Cells, has_header: bool = True) -> InputError:
         f"The first rows are {' / '.join(map(listing, rows[:3]))}. For order lines, name the columns "
         "with basket= and item=; for baskets, quantities or categories, name the layout="
     )
-    hint = basket_cells(names, rows) or order_lines(names, rows)
+    hint = order_lines(names, rows) or basket_cells(names, rows)
     if hint := hint or (_categories(names, rows) if has_header else None):
         advice = f"Pass {worded(**hint)}" + ("" if has_header else ", header=False")
     return table.error(f"the layout is not certain. The columns are {listing(names)}. {advice}")

@@ -9,8 +9,6 @@ Cells = list[list[Any]]
 SAMPLE_ROWS, SAMPLE_CELLS, MOST_TITLES = 500, 20_000, 10
 # Fewer rows than FEW show any pattern by chance, and fewer than MANY a weak one.
 FEW, MANY, NEARLY_ALL, HARDLY_ANY = 4, 20, 0.9, 0.05
-# How R, pandas and Excel write a missing cell.
-MISSING = ["?", "NA", "N/A", "NULL", "NaN", "nan", "<NA>", "#N/A"]
 PURCHASE = "invoice|order|basket|transaction|receipt"
 SUBJECT = f"{PURCHASE}|member|customer|user|sample|patient|gene|probe|row"
 NUMBER = r"[ _.]?(?:id|no\.?|nr|num|number|#)"

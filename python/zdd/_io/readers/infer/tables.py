@@ -4,13 +4,13 @@ import warnings
 from collections import Counter
 from typing import Any
 
+from zdd._io.readers.checks import MISSING
 from zdd._io.readers.delimited import Sample
 from zdd._io.readers.infer import hints
 from zdd._io.readers.infer.signs import (
     FEW,
     ID_NAME,
     MANY,
-    MISSING,
     MOST_TITLES,
     Cells,
     columns_of,
@@ -107,6 +107,13 @@ def _is_flag(cell: Any) -> bool:
 
 def _are_flags(table: Table, columns: dict[int, list[Any]]) -> bool:
     """Whether the names are no flags and the cells are, but for spreadsheets' errors and a stray one."""
+    if all(
+        len(cells) >= FEW and to_number(cells[-1]) == sum(flag(c) or 0 for c in cells[:-1])
+        for cells in columns.values()
+    ):
+        columns = {
+            at: cells[:-1] for at, cells in columns.items()
+        }  # totals, which are refused later
     uses = Counter(cell for column in columns.values() for cell in filled(column))
     odd = [cell for cell in uses if not _is_flag(cell)]
     is_stray = len(odd) == 1 and uses[odd[0]] == 1 and flag(odd[0]) is None and uses.total() > FEW
@@ -118,6 +125,8 @@ def is_one_hot(table: Table, rows: Cells, options: Options) -> bool:
     if not all(map(table.find, options.names)):
         return False
     rows = [row for row in rows if len(row) > 1 or len(table.names) == 1]
+    if all(len(row) < len(table.names) for row in rows):
+        return False
     with warnings.catch_warnings(action="ignore"):
         return _are_flags(table, _item_columns(table, rows, options)[0])
 
@@ -125,6 +134,13 @@ def is_one_hot(table: Table, rows: Cells, options: Options) -> bool:
 def for_table(table: Table, rows: Cells, options: Options) -> Options:
     """The layout, and any columns of ids, from a table's first rows."""
     if options.item is not None or options.layout == "long":
+        if options.layout == "baskets" and options.item_sep is None:
+            at = table.position(options.item)
+            hint = hints.basket_cells([options.item], [row[at : at + 1] for row in rows]) or {}
+            if (mark := hint.get("item_sep", ",")) != ",":
+                raise table.error(
+                    f"the items seem to be parted by {mark!r}; if so, pass item_sep={mark!r}"
+                )
         return options.unless_given(item_sep="," if options.layout == "baskets" else None)
     columns, options = _item_columns(table, rows, options)
     lists = [
