@@ -176,6 +176,11 @@ def test_evaluate(search, options, rows):
     assert set(checked.filter(min_confidence=0.5)) == {r for r in checked if r.confidence >= 0.5}
 
 
+def test_twins_without_rows_are_both_kept():
+    checked = zdd.rules([["a", "b"]], top_k=2).evaluate([["a"], ["a"], ["b"]])
+    assert len({rule.antecedent for rule in checked.top(2, max_overlap=0.5)}) == 2
+
+
 def test_baskets_of_another_type_are_refused():
     rules = zdd.rules([["10", "20"]], top_k=1)
     for call in (rules.evaluate, rules.recommend_all):
@@ -187,6 +192,7 @@ def test_from_a_file_to_recommendations(cli, tmp_path):
     (data := tmp_path / "old.csv").write_text("tea,jam\njam,tea\negg\nrye,egg\n")
     assert "2 rules" in cli("rules", data, "--top", 5, "--max-overlap", 0.5).stdout
     assert "needs one of" in cli("rules", data, "--top", 5, "--target", "closed").stderr
+    assert "needs one of" in cli("rules", data, "--top", 5, "--max-consequent", 0).stderr
     cli("rules", data, "--top", 5, "-o", saved := tmp_path / "rules.zdd")
     assert "jam -> tea" in cli("show", saved).stdout
     assert json.loads(cli("rules", saved, "--min-confidence", 0.9, "--json").stdout) == {"size": 3}

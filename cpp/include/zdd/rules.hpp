@@ -105,7 +105,8 @@ class Rules {
   RuleBatch to_batch(const Limits& limits = {}) const;
 
   /// The rules that meet `options` too, and whose two sides together meet the rest. A
-  /// threshold of 0 is none, and any other must be no lower than these rules' own.
+  /// threshold of 0 is none, and any other must be no lower than these rules' own. Mind that
+  /// `max_consequent` is 1 unless it is set.
   Rules filter(const RuleOptions& options, const Constraints& constraints = {},
                Count least_count = 0, const Limits& limits = {}) const;
   Rules top(const TopOptions& options, const Limits& limits = {}) const;

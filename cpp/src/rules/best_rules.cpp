@@ -37,10 +37,26 @@ class Columns {
     return {rows_.data() + starts_[level], rows_.data() + starts_[level + 1]};
   }
 
-  const std::uint64_t* bitmap(Level level) {
+  /// One thread's bitmap of a level for which there is no memory to spare.
+  struct Scratch {
+    Buffer<std::uint64_t> bits;
+    Level level = 0;
+  };
+
+  const std::uint64_t* bitmap(Level level, Scratch& scratch, Ticker& ticker) {
     if (const std::uint64_t* known = bitmaps_[level].load(std::memory_order_acquire)) return known;
+    if (scratch.level == level) return scratch.bits.data();
+    const auto flip = [&](Buffer<std::uint64_t>& bits, Level own) {
+      for (const Item row : rows(own)) bits[row / 64] ^= std::uint64_t{1} << row % 64;
+      ticker.tick(rows(own).size());
+    };
+    if (kStress ? level % 2 : !budget_.can_spare(8 * n_words_)) {
+      if (scratch.level == 0) scratch.bits = {budget_, n_words_, 0};
+      flip(scratch.bits, std::exchange(scratch.level, level)), flip(scratch.bits, level);
+      return scratch.bits.data();
+    }
     Buffer<std::uint64_t> bits(budget_, n_words_, 0);
-    for (const Item row : rows(level)) bits[row / 64] |= std::uint64_t{1} << row % 64;
+    flip(bits, level);
     const std::lock_guard lock(mutex_);
     if (!owned_[level]) bitmaps_[level] = owned_[level].emplace(std::move(bits)).data();
     return bitmaps_[level];
@@ -63,6 +79,8 @@ class RowCounter {
       : data_(data),
         order_(order),
         columns_(columns),
+        consequents_{Buffer<std::uint64_t>(budget)},
+        others_{Buffer<std::uint64_t>(budget)},
         words_(budget),
         hits_(order.height() + 1),
         ticker_(budget) {}
@@ -79,10 +97,10 @@ class RowCounter {
         if (end == 0 || words_[end - 1].index != row / 64) words_[end++] = {0, 0, row / 64};
         words_[end - 1].rows |= std::uint64_t{1} << row % 64;
       }
-      const std::uint64_t* hits = columns_.bitmap(consequent_);
+      const std::uint64_t* hits = columns_.bitmap(consequent_, consequents_, ticker_);
       for (RowWord& word : std::span(words_.data(), end)) word.hits = word.rows & hits[word.index];
     } else {
-      const std::uint64_t* bitmap = columns_.bitmap(level);
+      const std::uint64_t* bitmap = columns_.bitmap(level, others_, ticker_);
       for (const RowWord& word : words()) {
         words_[end] = {word.rows & bitmap[word.index], word.hits & bitmap[word.index], word.index};
         end += words_[end].rows != 0;
@@ -107,7 +125,7 @@ class RowCounter {
     if (is_tallied) for_each_row(words(), &RowWord::hits, nullptr, [&](Item row) { tally(row); });
     for (const Extension& sibling : siblings) {
       if ((is_tallied ? hits_[sibling.level] : sibling.hits) < least) continue;
-      const auto [hits, rows] = counts_within(columns_.bitmap(sibling.level));
+      const auto [hits, rows] = counts_within(columns_.bitmap(sibling.level, others_, ticker_));
       if (hits >= least) out.push_back({sibling.level, hits, rows});
     }
     ticker_.tick(siblings.size());
@@ -118,7 +136,9 @@ class RowCounter {
   std::span<const RowWord> words() const {
     return {words_.data() + ends_.end()[-2], words_.data() + ends_.back()};
   }
-  std::size_t n_hits() { return count_within_(words(), columns_.bitmap(consequent_)).first; }
+  std::size_t n_hits() {
+    return count_within_(words(), columns_.bitmap(consequent_, consequents_, ticker_)).first;
+  }
 
   template <class Visit>
   void for_each_row(std::span<const RowWord> words, std::uint64_t RowWord::* which,
@@ -154,6 +174,7 @@ class RowCounter {
   Columns& columns_;
   decltype(&baseline::count_within) count_within_ = ZDD_DISPATCH(count_within);
   Level consequent_ = 0;
+  Columns::Scratch consequents_, others_;
   Buffer<RowWord> words_;
   std::vector<std::size_t> ends_;  // of each antecedent's words, along the path
   std::vector<Count> hits_;        // by level
@@ -223,11 +244,13 @@ SharedOrder order_of(const Dataset& data, const BestRuleOptions& options) {
 }  // namespace
 
 Rules best_rules(const Dataset& data, const BestRuleOptions& options, const Limits& limits) {
-  validate(options.top), validate(options.rules);
+  validate(options.rules);
   if (options.min_count == 0 || options.rules.max_consequent != 1 || options.top.per)
     throw std::invalid_argument(
         "the search needs a min_count of at least 1, a max_consequent of 1 and no per");
   Budget budget(limits);
+  const Apart apart(data, options.top, budget);
+  Merit merit(options.top.by, data.total_weight(), budget);
   const SharedOrder order = order_of(data, options);
   const std::vector<bool> fits = membership(options.rules.consequent, data.n_items());
   Columns columns(data, *order, budget);
@@ -263,10 +286,9 @@ Rules best_rules(const Dataset& data, const BestRuleOptions& options, const Limi
       floor = pass.best.bar();
     }
   };
-  const Family none(derive(order, budget, [](Forest&) { return kEmpty; }));
-  const Rules like(Patterns(by_items(none, {data, options.min_count, options.min_count})),
+  const Rules like(no_members(order, {data, options.min_count, options.min_count}, budget),
                    options.rules);
-  return like.listed(best_apart(data, options.top, best, budget), budget.limits());
+  return like.listed(apart.among(best, merit), budget.limits());
 }
 
 }  // namespace zdd

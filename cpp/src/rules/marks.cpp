@@ -72,19 +72,23 @@ NodeId all_sides(Forest& sets, const Diagram& rules) {
 }
 
 NodeId near_sides(Forest& sets, NodeId members) {
-  // The sets without their highest item. They are united in pairs: one by one, a long chain would be
-  // rebuilt for each.
+  // The sets without their highest item. They are united in pairs: one by one, a long chain would
+  // be rebuilt for each.
   std::vector<NodeId> tails;
   const auto beheaded = [&](NodeId f) {
     for (tails.clear(); f > kUnit; f = sets[f].lo, sets.tick()) tails.push_back(sets[f].hi);
     for (std::size_t step = 1; step < tails.size(); step *= 2)
-      for (std::size_t i = 0; i + step < tails.size(); i += 2 * step) tails[i] = unite(sets, tails[i], tails[i + step]);
+      for (std::size_t i = 0; i + step < tails.size(); i += 2 * step)
+        tails[i] = unite(sets, tails[i], tails[i + step]);
     return tails.empty() ? kEmpty : tails[0];
   };
   std::vector<bool> occurs(sets.order()->height() + 1);
   const NodeId less_a_lower_one = folded(sets, members, [&](Node n, NodeId hi, NodeId lo) {
     occurs[n.level] = true;
-    return sets.make(n.level, sets.cached(Operation::less_one, n.hi, 0, [&] { return unite(sets, hi, beheaded(n.hi)); }), lo);
+    return sets.make(
+        n.level,
+        sets.cached(Operation::less_one, n.hi, 0, [&] { return unite(sets, hi, beheaded(n.hi)); }),
+        lo);
   });
   const NodeId less_one = unite(sets, less_a_lower_one, beheaded(members));
   NodeId singles = kEmpty;

@@ -18,7 +18,12 @@ Table table_of(const Rule& r, Count total) {
           total - r.antecedent_count - second_only};
 }
 
-double product(Count a, Count b) { return static_cast<double>(a) * static_cast<double>(b); }
+/// Rounded once, as the excess is, so that a ratio of 1 is exactly that at any weight.
+double product(Count a, Count b) {
+  __extension__ using Wide = unsigned __int128;
+  return (a | b) >> 26 ? static_cast<double>(Wide{a} * b)
+                       : static_cast<double>(static_cast<std::int64_t>(a * b));
+}
 
 /// Every measure but the p-value.
 [[gnu::always_inline]] inline double formula(Measure what, const Rule& r, Count total) {

@@ -162,7 +162,7 @@ class Comparison {
     const double confidence = quotient(rule.count, rule.antecedent_count);
     Stronger& kept = by_consequent_[{rule.consequent.begin(), rule.consequent.end()}];
     if (kept.has_subset_of(rule.antecedent, confidence, ticker_)) return false;
-    charge_.set(bytes_ += 64 * rule.antecedent.size());
+    charge_.set((bytes_ += 64 * rule.antecedent.size()) + 400 * by_consequent_.size());
     kept.insert(rule.antecedent, confidence);
     return true;
   }

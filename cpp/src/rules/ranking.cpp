@@ -1,29 +1,17 @@
 #include "rules/ranking.hpp"
 
 #include <numeric>
-#include <unordered_map>
 
-#include "query/item_index.hpp"
 #include "query/rank.hpp"
 
 namespace zdd::detail {
 namespace {
 
-std::vector<Item> items_of(const Rule& rule) {
-  std::vector<Item> items;
-  std::ranges::merge(rule.antecedent, rule.consequent, std::back_inserter(items));
-  return items;
-}
-
 /// The rules that have been taken, by their rows.
 class Taken {
  public:
-  Taken(const Dataset& data, const RuleBatch& candidates, double max_overlap, Budget& budget)
-      : data_(data),
-        index_(data, all_items(candidates), budget),
-        max_overlap_(max_overlap),
-        ticker_(budget),
-        charge_(budget) {}
+  Taken(const Dataset& data, const ItemIndex& index, double max_overlap, Budget& budget)
+      : data_(data), index_(index), max_overlap_(max_overlap), ticker_(budget), charge_(budget) {}
 
   /// Takes the rule unless it overlaps too much with one that was taken. Returns whether it did.
   bool try_to_take(const std::vector<Item>& items, Count count) {
@@ -45,14 +33,8 @@ class Taken {
   }
 
  private:
-  static std::vector<Item> all_items(const RuleBatch& rules) {
-    std::vector<Item> items = rules.antecedents.items;
-    items.insert(items.end(), rules.consequents.items.begin(), rules.consequents.items.end());
-    return items;
-  }
-
   const Dataset& data_;
-  const ItemIndex index_;
+  const ItemIndex& index_;
   double max_overlap_;
   Ticker ticker_;
   Charge charge_;
@@ -65,6 +47,7 @@ class Taken {
 std::size_t most_confident_twin(const RuleBatch& ranked, std::size_t at, Merit& merit,
                                 Ticker& ticker, bool& may_go_on) {
   const Rule rule = ranked[at];
+  if (rule.count == 0) return at;  // it has no rows, so its twins are taken too
   const std::vector<Item> items = items_of(rule);
   const double own_merit = merit(rule);
   for (std::size_t i = at + 1; i < ranked.size(); ++i, ticker.tick(32)) {
@@ -126,28 +109,31 @@ void Best::trim() {
     bar_ = {merits_.back(), rules_.counts.back(), rules_.antecedents[k_ - 1].size()};
 }
 
-void validate(const TopOptions& options) {
+Apart::Apart(const Dataset& data, const TopOptions& options, Budget& budget)
+    : data_(data), options_(options), budget_(budget) {
   if (!(options.max_overlap >= 0 && options.max_overlap <= 1))
     throw std::invalid_argument("max_overlap must be from 0 to 1");
+  if (options.max_overlap == 1) return;
+  std::vector<Item> items(data.n_items());
+  std::iota(items.begin(), items.end(), 0);
+  index_.emplace(data, items, budget);
 }
 
-RuleBatch best_apart(const Dataset& data, const TopOptions& options,
-                     const std::function<RuleBatch(std::uint64_t)>& best, Budget& budget) {
-  if (options.max_overlap == 1) return best(options.k);
+RuleBatch Apart::among(const std::function<RuleBatch(std::uint64_t)>& best, Merit& merit) const {
+  if (!index_) return best(options_.k);
   const auto widened = [](std::uint64_t n) { return std::min(n, UINT64_MAX / 16) * 8; };
-  Merit merit(options.by, data.total_weight(), budget);
-  Ticker ticker(budget);
-  for (std::uint64_t n = widened(options.k);; n = widened(n)) {
+  Ticker ticker(budget_);
+  for (std::uint64_t n = widened(options_.k);; n = widened(n)) {
     const RuleBatch ranked = best(n);
-    const Charge charge(budget, 2 * ranked.capacity_bytes());
-    Taken taken(data, ranked, options.max_overlap, budget);
+    const Charge charge(budget_, 2 * ranked.capacity_bytes());
+    Taken taken(data_, *index_, options_.max_overlap, budget_);
     std::vector<std::size_t> chosen;
     bool may_go_on = false;
-    for (std::size_t at = 0; at < ranked.size() && chosen.size() < options.k; ++at)
+    for (std::size_t at = 0; at < ranked.size() && chosen.size() < options_.k; ++at)
       if (taken.try_to_take(items_of(ranked[at]), ranked.counts[at]))
         chosen.push_back(most_confident_twin(ranked, at, merit, ticker, may_go_on));
-    if (ranked.size() < n || (chosen.size() == options.k && !may_go_on))
-      return select(ranked, chosen, budget);
+    if (ranked.size() < n || (chosen.size() == options_.k && !may_go_on))
+      return select(ranked, chosen, budget_);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "query/item_index.hpp"
 #include "rules/merit.hpp"
 #include "rules/rule_set.hpp"
 
@@ -57,10 +58,19 @@ class Best {
   std::vector<double> merits_;
 };
 
-void validate(const TopOptions& options);
+/// Chooses the best `k` rules that overlap little.
+class Apart {
+ public:
+  Apart(const Dataset& data, const TopOptions& options, Budget& budget);
 
-/// The best `k` rules that overlap little. `best(n)` gives the first `n` of the whole ranking.
-RuleBatch best_apart(const Dataset& data, const TopOptions& options,
-                     const std::function<RuleBatch(std::uint64_t)>& best, Budget& budget);
+  /// `best(n)` gives the first `n` of the whole ranking.
+  RuleBatch among(const std::function<RuleBatch(std::uint64_t)>& best, Merit& merit) const;
+
+ private:
+  const Dataset& data_;
+  const TopOptions& options_;
+  Budget& budget_;
+  std::optional<ItemIndex> index_;
+};
 
 }  // namespace zdd::detail

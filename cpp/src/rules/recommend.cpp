@@ -202,11 +202,20 @@ Recommendations Rules::recommend_all(const SetList& baskets, std::size_t k,
     return std::make_shared<const RecommendationIndex>(rules.non_redundant(budget.limits()),
                                                        budget);
   };
-  const std::uint64_t served = set_->baskets_served += baskets.size();
-  const bool has_index = set_->index.peek() || set_->listing ||
-                         set_->members.size(budget.limits()) <= Natural(served * kMembersPerBasket);
-  const RecommendationIndex* whole =
-      has_index ? set_->index.get([&] { return indexed(*this); }).get() : nullptr;
+  const Natural cost = set_->listing ? Natural()
+                       : set_->only  ? set_->only->size(budget.limits())
+                                     : patterns().size(budget.limits());
+  const RecommendationIndex* whole = nullptr;
+  if (set_->index.peek() ||
+      cost <= Natural((set_->baskets_served += baskets.size()) * kMembersPerBasket)) {
+    set_->baskets_served = 0;  // if it fails, the next call does not try again at once
+    try {
+      whole = set_->index.get([&] { return indexed(*this); }).get();
+    } catch (const MemoryLimitError&) {
+      if (set_->listing) throw;
+      budget.rethrow_failure();
+    }
+  }
   RecommendationIndex::Scratch scratch = {
       std::vector(data().n_items(), RecommendationIndex::kNone)};
   Recommendations found;

@@ -12,24 +12,33 @@ namespace {
 class Strong {
  public:
   Strong(Forest& forest, const CountTable& table, const RuleOptions& options, const Origin& origin)
-      : forest_(forest), table_(table), options_(options), origin_(origin), cache_(forest.budget(), 1 << 18), ticker_(forest.budget()) {}
+      : forest_(forest),
+        table_(table),
+        options_(options),
+        origin_(origin),
+        cache_(forest.budget(), 1 << 18),
+        ticker_(forest.budget()) {}
 
   NodeId of(NodeId f) { return of(f, table_.root(), table_.root(), table_.root(), false); }
 
  private:
   bool passes(Count count, Count antecedent_count, NodeId consequent) const {
-    return is_strong({{}, {}, count, antecedent_count, table_[consequent].count}, options_, origin_.data.total_weight());
+    return is_strong({{}, {}, count, antecedent_count, table_[consequent].count}, options_,
+                     origin_.data.total_weight());
   }
 
-  /// More items in the antecedent leave no more rows that lack the consequent. So if those would be few
-  /// enough at the least count, every extension passes.
+  /// More items in the antecedent leave no more rows that lack the consequent. So if those would be
+  /// few enough at the least count, every extension passes.
   bool all_pass(NodeId whole, NodeId antecedent, NodeId consequent) const {
     const Count hits = table_[whole].count, rows = table_[antecedent].count;
-    return hits > 0 && rows > 0 && passes(origin_.least_count, origin_.least_count + (rows - hits), consequent);
+    return hits > 0 && rows > 0 &&
+           passes(origin_.least_count, origin_.least_count + (rows - hits), consequent);
   }
 
   NodeId of(NodeId f, NodeId whole, NodeId antecedent, NodeId consequent, bool has_all_marks) {
-    if (f <= kUnit) return f && passes(table_[whole].count, table_[antecedent].count, consequent) ? kUnit : kEmpty;
+    if (f <= kUnit)
+      return f && passes(table_[whole].count, table_[antecedent].count, consequent) ? kUnit
+                                                                                    : kEmpty;
     const Node n = forest_[f];
     const Level level = plain_level(n.level);
     whole = table_.down_to(whole, level), antecedent = table_.down_to(antecedent, level);
@@ -44,7 +53,8 @@ class Strong {
     if (is_marked(n.level) && options_.min_lift > 0) consequent = table_.with(consequent, level);
     whole = table_.with(whole, level);
     has_all_marks |= is_marked(n.level) && options_.max_consequent == 1;
-    const bool is_settled = has_all_marks && n.hi > kUnit && all_pass(whole, antecedent, consequent);
+    const bool is_settled =
+        has_all_marks && n.hi > kUnit && all_pass(whole, antecedent, consequent);
     const NodeId hi = is_settled ? n.hi : of(n.hi, whole, antecedent, consequent, has_all_marks);
     const NodeId strong = hi == n.hi && lo == n.lo ? f : forest_.make(n.level, hi, lo);
     return is_worth_caching ? cache_.remember(key, strong) : strong;
@@ -68,12 +78,11 @@ NodeId with_antecedents_in(Forest& forest, NodeId f, const std::vector<Item>& it
   return constrain(forest, f, {.within = codes});
 }
 
-Patterns without_members(const Patterns& like, Budget& budget) {
-  const Family none(derive(like.result().item_order(), budget, [](Forest&) { return kEmpty; }));
-  return Patterns(by_items(none, like.result().origin));
-}
-
 }  // namespace
+
+Patterns no_members(const SharedOrder& order, const Origin& origin, Budget& budget) {
+  return Patterns(by_items(Family(derive(order, budget, [](Forest&) { return kEmpty; })), origin));
+}
 
 void validate(const RuleOptions& options) {
   if (!(options.min_confidence >= 0 && options.min_confidence <= 1))
@@ -87,7 +96,7 @@ RuleSet::RuleSet(Patterns members, RuleOptions options, std::optional<Family> on
 }
 
 RuleSet::RuleSet(const Patterns& like, RuleOptions options, RuleBatch listing, Budget& budget)
-    : members(without_members(like, budget)),
+    : members(no_members(like.result().item_order(), like.result().origin, budget)),
       options(std::move(options)),
       holding(budget.hold(listing.capacity_bytes())),
       listing(std::move(listing)) {}
@@ -101,7 +110,8 @@ std::shared_ptr<const RuleSet> RuleSet::part(const Family& some) const {
 
 const RuleSet::Near& RuleSet::near(Budget& budget) const {
   return near_.get([&] {
-    if (members.result().stored().form == Stored::Form::all_frequent) return Near{members.result().paths, true};
+    if (members.result().stored().form == Stored::Form::all_frequent)
+      return Near{members.result().paths, true};
     bool is_hereditary = false;
     const auto sides = [&](Forest& forest, NodeId f) {
       const NodeId splittable = constrain(forest, f, {.min_length = 2}),

@@ -164,7 +164,8 @@ class RuleList : public RuleBatch {
         size() == counts.capacity() ||
         antecedents.items.size() + rule.antecedent.size() > antecedents.items.capacity();
     if (must_grow) {
-      charge_.set(2 * capacity_bytes());
+      charge_.set(capacity_bytes() +
+                  (size() == counts.capacity() ? capacity_bytes() : antecedents.capacity_bytes()));
       for (auto* column : {&counts, &antecedent_counts, &consequent_counts})
         make_room(*column, 1, budget_);
     }
@@ -173,6 +174,13 @@ class RuleList : public RuleBatch {
     counts.push_back(rule.count);
     antecedent_counts.push_back(rule.antecedent_count);
     consequent_counts.push_back(rule.consequent_count);
+  }
+  /// For this many rules, so that the columns are made once.
+  void expect(std::size_t rules) {
+    charge_.set(std::min(rules, SIZE_MAX / 128) * 48);
+    for (auto* column : {&counts, &antecedent_counts, &consequent_counts, &antecedents.offsets,
+                         &consequents.offsets})
+      make_room(*column, rules, budget_);
   }
   /// Leaves it empty.
   RuleBatch take() { return charge_.set(0), std::exchange<RuleBatch>(*this, {}); }
@@ -188,6 +196,16 @@ RuleBatch select(const RuleBatch& rules, const auto& positions, Budget& budget) 
   Ticker ticker(budget);
   for (const std::size_t i : positions) chosen.add(rules[i]), ticker.tick(32);
   return chosen.take();
+}
+
+/// No sets: what gives listed rules their data.
+Patterns no_members(const SharedOrder& order, const Origin& origin, Budget& budget);
+
+/// Of both sides, in ascending order.
+inline std::vector<Item> items_of(const Rule& rule) {
+  std::vector<Item> items(rule.antecedent.size() + rule.consequent.size());
+  std::ranges::merge(rule.antecedent, rule.consequent, items.begin());
+  return items;
 }
 
 void validate(const RuleOptions& options);

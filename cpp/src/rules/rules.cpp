@@ -92,6 +92,7 @@ std::size_t Rules::node_count(const Limits& limits) const {
 RuleBatch Rules::to_batch(const Limits& limits) const {
   Budget budget(limits);
   RuleList all(budget);
+  all.expect(size(budget.limits()).to_uint64().value_or(SIZE_MAX));
   for_each_rule(*set_, budget, [&](const Rule& rule) { all.add(rule); });
   return all.take();
 }
@@ -152,20 +153,15 @@ Rules Rules::evaluate(const Dataset& other, const Limits& limits) const {
   RuleBatch rules = to_batch(budget.limits());
   Charge charge(budget, 2 * rules.capacity_bytes());
   SetList wholes;
-  std::vector<Item> items;
   Ticker ticker(budget);
-  for (std::size_t i = 0; i < rules.size(); ++i, ticker.tick(16), items.clear()) {
-    std::ranges::merge(rules.antecedents[i], rules.consequents[i], std::back_inserter(items));
-    append(wholes, items, budget);
-  }
+  for (std::size_t i = 0; i < rules.size(); ++i, ticker.tick(32))
+    append(wholes, items_of(rules[i]), budget);
   rules.counts = count_each(other, wholes, budget.limits());
   rules.antecedent_counts = count_each(other, rules.antecedents, budget.limits());
   rules.consequent_counts = count_each(other, rules.consequents, budget.limits());
   charge.set(0);
-  const Family none(
-      derive(patterns().result().item_order(), budget, [](Forest&) { return kEmpty; }));
-  return Rules(Patterns(by_items(none, {other, 1, 1})),
-               {.max_consequent = options().max_consequent})
+  const Patterns none = no_members(patterns().result().item_order(), {other, 1, 1}, budget);
+  return Rules(none, {.max_consequent = options().max_consequent})
       .listed(std::move(rules), budget.limits());
 }
 

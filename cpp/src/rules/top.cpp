@@ -23,7 +23,7 @@ class Promising : public SideCounts {
       counts.push_back(table_[table_[f].hi].count);
     for (const Count count : counts) by_count_[count] = {};
     if (rules.options.max_consequent > 1) return;
-    by_level_.resize(rules.item_order().height() + 1);
+    by_level_.resize(rules.item_order().height() + 1, &lowest_);
     for (NodeId f = table_.root(); table_[f].level > 0; f = table_[f].lo)
       by_level_[table_[f].level] = &by_count_[table_[table_[f].hi].count];
   }
@@ -114,12 +114,12 @@ void for_each_group(const RuleSet& rules, Side side, std::uint64_t k, Merit& mer
 }  // namespace
 
 Rules Rules::top(const TopOptions& options, const Limits& limits) const {
-  validate(options);
   Budget budget(limits);
+  const Apart apart(data(), options, budget);
   Merit merit(options.by, data().total_weight(), budget);
   if (!options.per) {
     const auto best = [&](std::uint64_t k) { return best_of(*set_, k, merit, budget); };
-    return listed(best_apart(data(), options, best, budget), budget.limits());
+    return listed(apart.among(best, merit), budget.limits());
   }
   Best all(UINT64_MAX, budget);
   Ticker ticker(budget);
@@ -128,10 +128,12 @@ Rules Rules::top(const TopOptions& options, const Limits& limits) const {
                  [&](RuleBatch group) {
                    if (minds_overlap) {
                      const auto first = [&](std::uint64_t k) {
-                       return select(group, std::views::iota(0ul, std::min(k, group.size())),
-                                     budget);
+                       return select(
+                           group,
+                           std::views::iota(std::size_t{0}, std::min<std::size_t>(k, group.size())),
+                           budget);
                      };
-                     group = best_apart(data(), options, first, budget);
+                     group = apart.among(first, merit);
                    }
                    for (std::size_t i = 0; i < group.size(); ++i, ticker.tick(64))
                      offer(all, group[i], merit);

@@ -289,7 +289,9 @@ class Reader {
         require(members.result().item_order()->level(item) > 0), ticker_.tick();
     for (std::size_t i = 0; i < all.size(); ++i, ticker_.tick(4)) {
       const Rule rule = all[i];
-      require(!rule.antecedent.empty() && !rule.consequent.empty() &&
+      const std::vector<Item> items = items_of(rule);
+      require(std::ranges::adjacent_find(items) == items.end() && !rule.antecedent.empty() &&
+              !rule.consequent.empty() &&
               rule.count <= std::min(rule.antecedent_count, rule.consequent_count) &&
               rule.consequent_count - rule.count <= total - rule.antecedent_count);
     }

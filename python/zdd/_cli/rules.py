@@ -107,7 +107,7 @@ def _searched(data: zdd.Dataset, arguments: Namespace, bounds: dict[str, Any]) -
         "min_length": None,
         "include": [],
         "per": None,
-        "max_consequent": arguments.max_consequent and 1,
+        "max_consequent": None if arguments.max_consequent is None else 1,
     }
     _refuse(arguments, plain, "needs one of --min-support, --min-count and --top-k")
     return zdd.rules(
