@@ -15,6 +15,7 @@ from test_rules import options, rules_of, slow_rules
 import zdd
 from zdd._nouns.rules import MEASURES
 
+pytestmark = pytest.mark.filterwarnings("ignore:none of the baskets")
 measures = st.sampled_from(sorted(MEASURES))
 
 
@@ -51,6 +52,8 @@ def test_one_row_of_200_items():
     assert (rules.size, rules.non_redundant().size) == (200 * (2**199 - 1), 39_800)
     assert rules[10**50 :].size == rules.size - 10**50
     assert len(rules[-1].antecedent) == 199
+    assert rules[-1] in rules
+    assert rules[-1] not in rules.filter(max_length=9)
     assert len(set(rules.sample(5, seed=1))) == 5
     assert rules.filter(max_length=2, include=[7]).size == 398
     assert [(*r.antecedent, *r.consequent) for r in rules.top(2)] == [(0, 1), (0, 2)]
@@ -159,6 +162,7 @@ def test_recommendations_are_written_with_their_ids():
         == found.to_polars().to_dicts()
         == [line]
     )
+    assert (found[0], found[-1]) == (["=jam"], [])
     found.write(content := io.BytesIO())
     [row] = csv.DictReader(io.StringIO(content.getvalue().decode()))
     assert (row["basket"], row["item"]) == ('a,"1"', "'=jam")
@@ -186,6 +190,8 @@ def test_baskets_of_another_type_are_refused():
     for call in (rules.evaluate, rules.recommend_all):
         with pytest.raises(ValueError, match="'10'"):
             call([[10], [30, 20]])
+        with pytest.warns(UserWarning, match="such as 'tea'"):
+            call([["tea"]])
 
 
 def test_from_a_file_to_recommendations(cli, tmp_path):

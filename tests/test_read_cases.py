@@ -260,7 +260,10 @@ def test_damaged_arff_is_read_or_refused(edits):
 )
 @pytest.mark.filterwarnings("ignore")
 def test_cells_are_split_as_by_pythons_csv(cells, end, quoting):
-    lines = [["order", "note", "product"], *([n, *row] for n, row in enumerate(cells))]
+    lines = [[*"abc", "order", *"def", "product", *"ghi"]]
+    lines += [
+        [note, "", n, n, n, note, "", item, note, n, ""] for n, (note, item) in enumerate(cells)
+    ]
     csv.writer(text := io.StringIO(), lineterminator=end, quoting=quoting).writerows(lines)
     data = zdd.read(io.BytesIO(text.getvalue().encode()), **LINES, sep=",", footer=0)
     assert list(data) == [{row[1].strip()} - {""} for row in cells]

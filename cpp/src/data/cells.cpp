@@ -53,6 +53,11 @@ class Splitter {
         std::max<int>(options.has_list, highest == options.columns.end() ? 0 : *highest + 1);
     out_.texts.resize(columns);
     out_.codes.resize(columns);
+    // The last column, and those of a list, are always looked at.
+    unused_.resize(options.columns.size() + 1);
+    const bool can_skip = options.separator.size() == 1 && separator_ != ' ';
+    for (size_t at = options.columns.size(); can_skip && at-- > 1;)
+      unused_[at - 1] = options.columns[at - 1] < 0 ? unused_[at] + 1 : 0;
     marks_ = marks_in_block();
   }
 
@@ -67,15 +72,20 @@ class Splitter {
 
  private:
   /// A bit for each separator, quote and line end among 64 bytes.
-  u64 marks_in_block() const {
+  u64 marks_in_block() {
     u8 last[64];
     const u8* bytes = reinterpret_cast<const u8*>(text_.data()) + block_;
     const size_t left = text_.size() - block_;
     if (left < 64) bytes = (std::fill(std::copy_n(bytes, left, last), last + 64, 0), last);
-    u64 marks = 0;
-    for (u32 at = 0; at < 64; at += kVectorBytes)
-      for (const char mark : {separator_, quote_, '\n', '\r'})
-        marks |= equal<u8>(load(bytes + at), splat(static_cast<u8>(mark))) << at;
+    u64 marks = separators_ = 0;
+    for (u32 at = 0; at < 64; at += kVectorBytes) {
+      const auto part = load(bytes + at);
+      separators_ |= equal<u8>(part, splat(static_cast<u8>(separator_))) << at;
+      for (const char mark : {quote_, '\n', '\r'})
+        marks |= equal<u8>(part, splat(static_cast<u8>(mark))) << at;
+    }
+    separators_ &= ~marks;
+    marks |= separators_;
     return marks & low_bits(left);
   }
 
@@ -86,6 +96,21 @@ class Splitter {
       block_ += 64;
     }
     return block_ + lowest_bit(std::exchange(marks_, marks_ & (marks_ - 1)));
+  }
+
+  /// Passes over up to `cells` cells from `start` that end at a separator. Returns how many.
+  [[gnu::always_inline]] size_t skip_plain_cells(size_t cells, size_t& start) {
+    size_t skipped = 0;
+    for (;; block_ += 64, marks_ = marks_in_block()) {
+      const u64 others = marks_ & ~separators_, plain = marks_ & (others - 1) & ~others;
+      const auto n_plain = static_cast<size_t>(__builtin_popcountll(plain));
+      if (skipped + n_plain > cells) break;
+      if (plain) start = block_ + 64 - __builtin_clzll(plain);
+      marks_ ^= plain, skipped += n_plain;
+      if (others || skipped == cells || block_ + 64 >= text_.size()) return skipped;
+    }
+    for (; skipped < cells; ++skipped) start = next_mark() + 1;
+    return skipped;
   }
 
   char at(size_t position) const { return position < text_.size() ? text_[position] : '\n'; }
@@ -129,6 +154,8 @@ class Splitter {
     const bool is_sample = options_.max_rows != SIZE_MAX;
     size_t start = out_.n_bytes, mark = start, position = 0, filled = 0;
     for (bool is_last = false; !is_last; start = mark + step) {
+      if (filled && position < width && unused_[position])
+        position += skip_plain_cells(unused_[position], start);
       mark = next_mark();
       const int column = position < width ? options_.columns[position] : options_.has_list - 1;
       std::string_view cell;
@@ -172,6 +199,8 @@ class Splitter {
   const char separator_, quote_;
   size_t block_ = 0, line_ = 0, listed_ = 0;
   u64 marks_;  // of the block, that are still to come
+  u64 separators_;
+  std::vector<size_t> unused_;  // by position, how many cells from there on go to no column
   std::string unquoted_;
   Cells out_;
 };

@@ -231,6 +231,29 @@ class RisingGoal {
   Boundary boundary_;
 };
 
+class Searcher {
+ public:
+  Searcher(const Dataset& data, const Order& order, const BestRuleOptions& options,
+           Columns& columns, Pass& pass, Budget& budget)
+      : data_(data),
+        order_(order),
+        counter_(data, order, columns, budget),
+        goal_(pass, Merit(options.top.by, data.total_weight(), budget), options.min_count),
+        search_(data, order, options.rules, counter_, goal_, budget) {}
+
+  void operator()(Level consequent) {
+    goal_.aim_at(data_.item_counts()[order_.item(consequent)]);
+    search_.run(consequent);
+  }
+
+ private:
+  const Dataset& data_;
+  const Order& order_;
+  RowCounter counter_;
+  RisingGoal goal_;
+  TwoCountSearch<RowCounter, RisingGoal> search_;
+};
+
 /// The rarest at the root.
 SharedOrder order_of(const Dataset& data, const BestRuleOptions& options) {
   const std::vector<bool> allowed = allowed_items({.exclude = options.exclude}, data.n_items());
@@ -252,35 +275,19 @@ Rules best_rules(const Dataset& data, const BestRuleOptions& options, const Limi
   const Apart apart(data, options.top, budget);
   Merit merit(options.top.by, data.total_weight(), budget);
   const SharedOrder order = order_of(data, options);
-  const std::vector<bool> fits = membership(options.rules.consequent, data.n_items());
   Columns columns(data, *order, budget);
   const std::size_t longest = std::max<std::size_t>(options.max_length.value_or(SIZE_MAX), 1) - 1;
 
-  const auto search = [&](Pass& pass) {
-    share_out(order->height(),
-              recursion_bytes(std::min<std::size_t>(order->height(), data.n_rows()) + 2), budget,
-              [&](auto claim) {
-                RowCounter counter(data, *order, columns, budget);
-                RisingGoal goal(pass, Merit(options.top.by, data.total_weight(), budget),
-                                options.min_count);
-                TwoCountSearch search(data, *order, options.rules, counter, goal, budget);
-                Ticker ticker(budget);
-                while (const auto job = claim()) {
-                  const auto level = static_cast<Level>(*job + 1);
-                  if (!fits[order->item(level)]) continue;
-                  ticker.tick(64);
-                  goal.aim_at(data.item_counts()[order->item(level)]);
-                  search.run(level);
-                }
-              });
-  };
+  const std::size_t depth = std::min<std::size_t>(order->height(), data.n_rows());
+
   // Short rules are found quickly, and the bar that they set spares most of the search for long
   // ones.
   const auto best = [&](std::uint64_t k) {
     Bar floor;
     for (std::size_t length = 1;; length += (length + 1) / 2) {
       Pass pass{Best(k, budget), std::min(length, longest), floor};
-      search(pass);
+      for_each_consequent<Searcher>(order, depth, budget, data, *order, options, columns, pass,
+                                    budget);
       if (!pass.was_cut_short || length >= longest) return pass.best.take();
       pass.best.trim();
       floor = pass.best.bar();

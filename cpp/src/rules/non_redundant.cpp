@@ -1,4 +1,5 @@
 #include <map>
+#include <numeric>
 #include <unordered_map>
 
 #include "rules/two_counts.hpp"
@@ -71,11 +72,42 @@ class TableCounter {
   std::vector<Step> path_;
 };
 
+struct Found {
+  Holding holding;
+  RuleBatch rules;
+};
+
 struct Everything {
   RuleList rules;
 
   Count least(std::size_t) const { return 1; }
   void found(const Rule& rule) { rules.add(rule); }
+};
+
+class Searcher {
+ public:
+  /// `found` gets each level's rules.
+  Searcher(const RuleSet& rules, const std::vector<std::vector<Level>>& partners,
+           std::vector<Found>& found, Budget& budget)
+      : counter_(rules.counts(budget), partners),
+        goal_{RuleList(budget)},
+        search_(rules.data(), rules.item_order(), rules.options, counter_, goal_, budget),
+        found_(found),
+        budget_(budget) {}
+
+  void operator()(Level consequent) {
+    search_.run(consequent);
+    if (goal_.rules.size() == 0) return;
+    RuleBatch rules = goal_.rules.take();
+    found_[consequent] = {budget_.hold(rules.capacity_bytes()), std::move(rules)};
+  }
+
+ private:
+  TableCounter counter_;
+  Everything goal_;
+  TwoCountSearch<TableCounter, Everything> search_;
+  std::vector<Found>& found_;
+  Budget& budget_;
 };
 
 RuleBatch by_search(const RuleSet& rules, Budget& budget) {
@@ -91,25 +123,14 @@ RuleBatch by_search(const RuleSet& rules, Budget& budget) {
           partners[table[g].level].push_back(table[f].level);
   for (std::vector<Level>& levels : partners) std::ranges::reverse(levels);
 
-  const std::vector<bool> fits = membership(rules.options.consequent, order.n_codes());
-  std::vector<RuleBatch> found(order.height());
-  std::mutex charging;
-  share_out(order.height(), recursion_bytes(order.height()), budget, [&](auto claim) {
-    TableCounter counter(table, partners);
-    Everything goal{RuleList(budget)};
-    TwoCountSearch search(rules.data(), order, rules.options, counter, goal, budget);
-    while (const auto job = claim()) {
-      const auto level = static_cast<Level>(*job + 1);
-      if (!fits[order.item(level)] || partners[level].empty()) continue;
-      search.run(level);
-      found[*job] = goal.rules.take();
-      const std::lock_guard lock(charging);
-      charge.set(bytes += found[*job].capacity_bytes());
-    }
-  });
+  std::vector<Found> found(order.height() + 1);
+  for_each_consequent<Searcher>(rules.members.result().item_order(), order.height(), budget, rules,
+                                partners, found, budget);
   RuleList all(budget);
-  for (RuleBatch& part : found) {
-    for (std::size_t i = 0; i < part.size(); ++i, ticker.tick(16)) all.add(part[i]);
+  all.expect(std::transform_reduce(found.begin(), found.end(), std::size_t{0}, std::plus{},
+                                   [](const Found& part) { return part.rules.size(); }));
+  for (Found& part : found) {
+    for (std::size_t i = 0; i < part.rules.size(); ++i, ticker.tick(16)) all.add(part.rules[i]);
     part = {};
   }
   return all.take();

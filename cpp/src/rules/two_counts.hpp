@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "rules/rule_set.hpp"
+#include "schedule/schedule.hpp"
 
 namespace zdd::detail {
 
@@ -37,7 +38,8 @@ class TwoCountSearch {
       : data_(data),
         order_(order),
         options_(options),
-        fits_(membership(options.antecedent, order.n_codes())),
+        fits_antecedent_(membership(options.antecedent, order.n_codes())),
+        fits_consequent_(membership(options.consequent, order.n_codes())),
         counter_(counter),
         goal_(goal),
         trie_(budget),
@@ -46,7 +48,7 @@ class TwoCountSearch {
   void run(Level consequent) {
     consequent_ = order_.item(consequent);
     const Count hits = data_.item_counts()[consequent_];
-    if (hits < goal_.least(1)) return;
+    if (ticker_.tick(64), !fits_consequent_[consequent_] || hits < goal_.least(1)) return;
     counter_.start(consequent);
     size_ = 0;
     add({{0, hits, data_.total_weight()}, 0});
@@ -102,7 +104,7 @@ class TwoCountSearch {
 
   void judge(std::uint32_t parent, const Extension& extension, std::size_t own_subsets) {
     ticker_.tick(8 + 8 * path_.size());
-    if (!fits_[order_.item(extension.level)]) return;
+    if (!fits_antecedent_[order_.item(extension.level)]) return;
     const Count misses = extension.rows - extension.hits;
     const auto is_ruled_out = [&](const Antecedent& subset) {
       return subset.rows - subset.hits > misses;
@@ -130,7 +132,7 @@ class TwoCountSearch {
   const Dataset& data_;
   const Order& order_;
   const RuleOptions& options_;
-  const std::vector<bool> fits_;  // the antecedent, by item
+  const std::vector<bool> fits_antecedent_, fits_consequent_;  // by item
   Counter& counter_;
   Goal& goal_;
   Item consequent_ = 0;
@@ -142,27 +144,29 @@ class TwoCountSearch {
   Ticker ticker_;
 };
 
-/// Runs `work(claim)` on the budget's threads. `claim()` gives each of `jobs` numbers once, and
-/// then none. Helpers start only once there has been work enough for a check of the budget.
-template <class Work>
-void share_out(std::size_t jobs, std::size_t stack_bytes, Budget& budget, Work work) {
-  std::atomic<std::size_t> next = 0;
-  const auto claim = [&] {
-    const std::size_t job = next++;
-    return job < jobs ? std::optional(job) : std::nullopt;
+/// Runs the searches for all consequents on the budget's threads. Each thread has its own
+/// `Searcher(arguments...)`, which is called with a consequent's level.
+template <class Searcher, class... Arguments>
+void for_each_consequent(const SharedOrder& order, std::size_t depth, Budget& budget,
+                         Arguments&... arguments) {
+  struct Consequents final : Worker {
+    Consequents(Share& share, Level height, Arguments&... arguments)
+        : share(share), height(height), searcher(arguments...) {}
+    NodeId run() override {
+      share.for_each_branch(0, height, [&](std::uint32_t branch) { searcher(branch + 1); });
+      return kEmpty;
+    }
+
+    Share& share;
+    Level height;
+    Searcher searcher;
   };
-  Team team(budget, stack_bytes);
-  team.run([&] {
-    const std::uint64_t checks = Budget::checks_here();
-    unsigned threads = 1;
-    work([&] {
-      for (; (kStress || Budget::checks_here() != checks) &&
-             threads < std::min<std::size_t>(budget.threads(), jobs);
-           ++threads)
-        team.spawn([&] { work(claim); });
-      return claim();
-    });
-  });
+  const auto make_worker = [&](Forest&, Share& share) {
+    return std::make_unique<Consequents>(share, order->height(), arguments...);
+  };
+  Forest unused(order, budget);
+  Stats ignored;
+  OnThreads().run({make_worker, recursion_bytes(depth + 2)}, unused, ignored);
 }
 
 }  // namespace zdd::detail

@@ -23,6 +23,7 @@ class Late:
 ast, asyncio, csv, datetime = map(Late, ["ast", "asyncio", "csv", "datetime"])
 decimal, fractions, futures = map(Late, ["decimal", "fractions", "concurrent.futures"])
 html, json, logging, metadata = map(Late, ["html", "json", "logging", "importlib.metadata"])
+glob = Late("glob")
 mimetypes, queue, url, zipfile = map(Late, ["mimetypes", "queue", "urllib.parse", "zipfile"])
 chardet, pa, parquet = map(Late, ["chardet", "pyarrow", "pyarrow.parquet"])
 tqdm, xopen = map(Late, ["tqdm", "xopen"])

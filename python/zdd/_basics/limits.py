@@ -195,5 +195,5 @@ def require_room(number_of: int, noun: str, more_bytes: int) -> None:
         raise MemoryLimitError(
             f"{counted(number_of, noun)} would take about {byte_size(more_bytes)}, and the memory "
             f"budget is {byte_size(current_limits().memory_budget())}. Take a part "
-            "with top, filter or sample, or stream them with batches or write"
+            f"with top, filter or sample, or stream them with {'batches or ' * (noun == 'set')}write"
         )

@@ -22,10 +22,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     destination = results.destination(arguments, FORMATS)
-    if not isinstance(rules := zdd.load(options.source(arguments.rules)), zdd.Rules):
+    if arguments.bins:
         raise ValueError(
-            f"{arguments.rules} holds a {type(rules).__name__}; make rules of it with zdd rules -o NAME.zdd"
+            "--bins would cut this file at its own quantiles, and not where the rules' data was cut"
         )
+    if not isinstance(rules := zdd.load(options.source(arguments.rules)), zdd.Rules):
+        raise ValueError(f"{arguments.rules} holds no rules; make them with zdd rules -o NAME.zdd")
     baskets = results.spelled_as(options.read_input(arguments), rules.data.items)
     found = rules.recommend_all(baskets, arguments.top)
     served = sum(map(bool, found))
@@ -35,5 +37,6 @@ def run(arguments: Namespace) -> None:
         print(json.dumps({"baskets": len(found), "served": served}))
     elif not destination:
         print(f"items for {served:,} of {counted(len(found), 'basket')}; -o writes them all")
-        for basket, items in islice(zip(baskets.rows(()), found, strict=True), summary.TOP):
+        pairs = zip(baskets.rows(()), found, strict=True)
+        for basket, items in islice((pair for pair in pairs if pair[1]), summary.TOP):
             print(f"{item_text(basket)}: {', '.join(map(item_text, items))}")

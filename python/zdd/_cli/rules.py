@@ -47,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--by",
         choices=MEASURES,
         metavar="MEASURE",
-        help="sort by this; default: leverage with no threshold, and else lift",
+        help="sort by this; default: lift, but leverage for data with no threshold",
     )
     group.add_argument("--per", choices=["antecedent", "consequent"], help="keep K for each")
     group.add_argument(
@@ -127,18 +127,24 @@ def print_text(rules: zdd.Rules, sets: zdd.Patterns | None, by: str, most: int) 
         + ("" if sets is None else f" from {counted(sets.size, 'set')}"),
         flush=True,
     )
+    best = rules.top(most, by)
+    measured = [] if by in ("count", "confidence", "lift") else [by]
+    values = [value for columns in best._columns() for value in columns[by].tolist()]
     rows = [
         (
             f"{rule.count:,}",
             f"{rule.confidence:.1%}",
             f"{rule.lift:.2f}",
+            *(f"{value:.4g}" for _ in measured),
             " -> ".join(itemset_text(in_item_order(list(side))) for side in rule[:2]),
         )
-        for rule in rules.top(most, by)
+        for rule, value in zip(best, values, strict=True)
     ]
     if rows:
         summary.print_table(
-            ("count", "confidence", "lift", f"top {len(rows)} by {by}"), rows, text_last=True
+            ("count", "confidence", "lift", *measured, f"top {len(rows)} by {by}"),
+            rows,
+            text_last=True,
         )
 
 

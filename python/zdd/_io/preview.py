@@ -70,7 +70,9 @@ def rules_text(rules: Any) -> str:
     caption, first, has_more = _first_rules(rules)
     lines = (
         f"{_text(r.antecedent)} -> {_text(r.consequent)}  "
-        f"(count {r.count:,}, confidence {r.confidence:.1%}, lift {r.lift:.2f})"
+        f"(count {r.count:,}, confidence {r.confidence:.1%}, lift {r.lift:.2f})".replace(
+            "nan%", "nan"
+        )
         for r in first
     )
     return "\n".join([f"<{caption}>", *lines, *["..."] * has_more])

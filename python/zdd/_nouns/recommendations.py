@@ -1,5 +1,6 @@
 """Items for many baskets, with the rule behind each."""
 
+import operator
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -35,6 +36,11 @@ class Recommendations:
         items = list(self._labels.decode(codes.tolist()))
         return (items[first:end] for first, end in pairwise(offsets.tolist()))
 
+    def __getitem__(self, position: int) -> list[Any]:
+        offsets, codes = self._native.items.arrays()
+        at = range(len(self))[operator.index(position)]
+        return list(self._labels.decode(codes[offsets[at] : offsets[at + 1]].tolist()))
+
     def __repr__(self) -> str:
         items = counted(self._native.items.n_entries, "item")
         return f"<Recommendations: {items} for {counted(len(self), 'basket')}>"
@@ -58,7 +64,9 @@ class Recommendations:
     def to_pandas(self) -> Any:
         columns, ids = self._columns()
         for name, values in (("basket", ids), ("item", self._labels.items)):
-            columns[name] = pd.Index(values, tupleize_cols=False).take(columns[name])
+            columns[name] = pd.Index(
+                values, object if None in values else None, tupleize_cols=False
+            ).take(columns[name])
         sets = self._labels.labeller.shared_frozensets(columns["antecedent"], current_limits())
         return pd.DataFrame(columns | {"antecedent": pd.Series(sets, dtype=object)}, copy=False)
 

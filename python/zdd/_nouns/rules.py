@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple, Self, SupportsIndex, overload
 
 from zdd import _core
@@ -55,8 +57,10 @@ def rule_options(
 def _with_known_items(baskets: Dataset | Baskets, labels: Labels) -> Dataset:
     """Refuses data whose items are all of another type or spelling, in which no rule would ever hold."""
     data = as_dataset(baskets)
-    if not any(item in labels.code_of for item in data.items):
+    if data.items and not any(item in labels.code_of for item in data.items):
         labels.exact_codes("the baskets", data.items)
+        cause = f"none of the baskets' items, such as {data.items[0]!r:.60}, is in the rules' data"
+        warnings.warn(cause, stacklevel=4)
     return data
 
 
@@ -105,6 +109,18 @@ class Rules(Members):
         cursor = _core.RuleCursor(self._native, limits)
         while batch := cursor.next_batch():
             yield batch
+
+    @one_call
+    def __contains__(self, rule: object) -> bool:
+        if not isinstance(rule, tuple) or len(rule) != len(Rule._fields):
+            return False
+        antecedent, consequent = rule[:2]
+        if not all(item in self._labels.code_of for item in (*antecedent, *consequent)):
+            return False
+        alike = self.filter(
+            antecedent=antecedent, consequent=consequent, include=[*antecedent, *consequent]
+        )
+        return rule in list(islice(alike, 1))
 
     def __bool__(self) -> bool:
         return self.size > 0

@@ -32,6 +32,8 @@ def rules(
     top = top_options(integer("top_k", top_k), by, None, max_overlap)
     with Call("mining") as call:
         data = as_dataset(data)
+        if None not in (min_support, min_count):
+            raise TypeError("give at most one of min_support and min_count")
         has_threshold = (min_support, min_count) != (None, None)
         options = (
             top,

@@ -1,7 +1,6 @@
 """Files as bytes, and bytes as text."""
 
 import codecs
-import glob
 import io
 import os
 import re
@@ -13,7 +12,7 @@ from typing import IO, Any
 
 from zdd import _core
 from zdd._basics.errors import InputError, ZddError
-from zdd._basics.late import chardet, xopen
+from zdd._basics.late import chardet, glob, xopen
 from zdd._basics.limits import check
 
 Path = str | os.PathLike[str]
