@@ -12,6 +12,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -130,7 +131,8 @@ def test_a_killed_writer_leaves_nothing(number, tmp_path):
     (tmp_path / "rows").write_text(" ".join(map(str, range(26))))
     (tmp_path / "out").write_text("old")
     command = ["-m", "zdd", "mine", "rows", "--min-count", "1", "-o", "out", "--format", "jsonl"]
-    with subprocess.Popen([sys.executable, *command], cwd=tmp_path) as process:
+    heed = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # which nohup ignores
+    with subprocess.Popen([sys.executable, *command], cwd=tmp_path, preexec_fn=heed) as process:
         while int(Path(f"/proc/{process.pid}/io").read_text().split()[3]) < 10**7:  # bytes written
             assert process.poll() is None
             time.sleep(0.005)

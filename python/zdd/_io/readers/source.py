@@ -18,7 +18,7 @@ from zdd._basics.limits import check
 Path = str | os.PathLike[str]
 Sources = Path | IO[Any] | list[Any] | tuple[Any, ...]
 
-HEAD, PIECE = 1 << 15, 1 << 22
+HEAD, PIECE = 1 << 15, 1 << 21
 PACKED = re.compile(rb"\x1f\x8b|BZh\d(1AY|\x17rE)|\xfd7zXZ|\x28\xb5\x2f\xfd")
 ENCODINGS = (
     "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 "
