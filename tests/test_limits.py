@@ -192,3 +192,10 @@ def test_an_interrupted_iterator_does_not_look_finished(listing, alarm_as_ctrl_c
     for _ in range(2):
         with pytest.raises(zdd.ZddError, match="interrupted"):
             collections.deque(iterator, 0)
+
+
+def test_a_column_that_repeats_is_not_searched_for_ids(monkeypatch):
+    looked_at = []
+    monkeypatch.setattr("zdd._io.readers.infer.tables.to_number", looked_at.append)
+    zdd.Dataset.from_table(pd.DataFrame({"a": np.arange(10_000) % 9, "b": 1}))
+    assert 0 < len(looked_at) < 1000

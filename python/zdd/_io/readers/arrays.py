@@ -17,7 +17,7 @@ CHUNK = 1 << 22
 
 
 def _inferred(frame: Any, options: Options) -> tuple[Table, Options]:
-    """Only columns that may hold ids are looked at. A frame in memory is its own sample."""
+    """Only columns that may hold ids are looked at, and whole only if their start has no repeat."""
     table = frames.of_frame(frame)
     table.given = options.given()
     if (
@@ -27,14 +27,13 @@ def _inferred(frame: Any, options: Options) -> tuple[Table, Options]:
     ):
         return table, options
     last = len(table.names) - 1
-    doubtful = {
-        at: as_list(frame[name])
-        for at, name in enumerate(table.names)
-        if infer.names_ids(name, at)
-        or (
-            at in (0, last) and len(set(as_list(getattr(frame[name], "iloc", frame[name])[:3]))) > 2
-        )
-    }
+    doubtful = {}
+    for at, name in enumerate(table.names):
+        if at in (0, last) or infer.names_ids(name, at):
+            first = as_list(getattr(frame[name], "iloc", frame[name])[: infer.SAMPLE_ROWS])
+            never_repeats = len(set(map(repr, first))) == len(first)
+            if infer.names_ids(name, at) or len(set(map(repr, first[:3]))) > 2:
+                doubtful[at] = as_list(frame[name]) if never_repeats else first
     return table, infer.with_ids(table, doubtful, options)
 
 

@@ -235,13 +235,10 @@ class Coder:
                 for at in range(0, len(chunk), 16 * CHUNK):
                     self._add_arrow(chunk[at : at + 16 * CHUNK])
         elif type(cells) is np.ndarray and cells.dtype.kind in "biuf" and len(cells):
-            self._add_keys(
-                cells.dtype,
-                np.ascontiguousarray(cells).view(np.uint8).data,
-                None,
-                None,
-                cells.itemsize,
-            )
+            for at in range(0, len(cells), 16 * CHUNK):
+                keys = np.ascontiguousarray(cells[at : at + 16 * CHUNK]).view(np.uint8).data
+                self._add_keys(cells.dtype, keys, None, None, cells.itemsize)
+                check(self.n_bytes)
         else:
             self._add_objects(cells)
 
