@@ -52,6 +52,7 @@ format: .venv/group-lint
 SUITE ?= mining
 DATA ?= $(ZDD_DATA_DIR)
 benchmark: build .venv/group-test .venv/group-benchmark .venv/lcm-libraries
+	$(PIP) --no-deps pysubgroup==0.9.0 statsmodels # its own pin would take NumPy back to 1
 	$(BIN)/python -m benchmarks.$(SUITE) --data "$(DATA)" $(ARGS)
 
 # The wheel that has LCM links these, and does not bring them.

@@ -17,13 +17,10 @@ ALL_PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 PAGES = [page for page in ALL_PAGES if ">>>" in page.read_text()]
 
 
-COMMANDS = [
-    line
-    for page in PAGES
-    for block in blocks(page, "sh")
-    for line in block.splitlines()
-    if line.startswith("zdd ") and "examples/" in line
-]
+def commands(page):
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    lines = [line for line in lines if line.startswith("zdd ")]
+    return lines if lines and "examples/" in lines[0] else []
 
 
 @pytest.fixture(autouse=True)
@@ -38,9 +35,14 @@ def printed(*arguments):
     ).stdout
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_commands(command):
-    assert re.search(r"^\d+ (closed sets|rules)", printed("-m", *shlex.split(command)))
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
+def test_commands(page):
+    for words in map(shlex.split, commands(page)):
+        text = printed("-m", *words)
+        if "-o" in words:
+            assert Path(words[words.index("-o") + 1]).stat().st_size
+        else:
+            assert re.search(r"^\d+ (closed sets|significant sets|rules)", text)
 
 
 def test_the_cluster_script():

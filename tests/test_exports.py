@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import math
 
 import matplotlib.figure
 import numpy as np
@@ -123,6 +124,8 @@ def test_previews_escape_labels_at_any_size():
 def test_contrasts_export_both_counts():
     found = zdd.contrast(spelled("ab*3 c"), spelled("a*3 b"), min_support=0.5, max_support=0.25)
     expected = {"count": 3, "support": 0.75, "control_count": 1, "growth": 3}
+    measures = {"p_value": 17 / 70, "log_p_value": math.log(17 / 70), "wracc": 1 / 8}
+    expected |= {name: pytest.approx(value) for name, value in measures.items()}
     assert found.to_pandas().to_dict("records") == [{"itemsets": {"b"}, **expected}]
     assert json.loads(written(found, "jsonl")) == {"itemsets": ["b"], **expected}
 

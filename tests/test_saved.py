@@ -97,8 +97,8 @@ def test_any_cut_or_changed_byte_is_an_error():
 
 
 def test_a_later_version_is_named():
-    body = saved(zdd.Family())[:-4].replace(b"\n\x01", b"\n\x03", 1)
-    with pytest.raises(zdd.InputError, match="version 3"):
+    body = saved(zdd.Family())[:-4].replace(b"\n\x01", b"\n\x63", 1)
+    with pytest.raises(zdd.InputError, match="version 99"):
         load(body + zlib.crc32(body).to_bytes(4, "little"))
 
 
@@ -164,6 +164,13 @@ def test_new_pickles_name_no_private_place():
     Watching(io.BytesIO(pickle.dumps(things))).load()
     ours = {(module, name) for module, name in named if module.startswith("zdd")}
     assert ours - {("zdd", name) for name in zdd.__all__} == {("zdd", "_unpickle")}
+
+
+def test_version_3_opens():
+    [found] = sets = zdd.load(FIXTURES / "contrasts-v3.zdd")
+    assert (found.items, found.count, found.control_count, sets.tested) == ({"a"}, 0, 5, 1)
+    with pytest.raises(ValueError, match="classes of 8 rows"):
+        zdd.significant(zdd.load(FIXTURES / "fitted-v3.zdd"), "x")
 
 
 def test_version_2_opens():

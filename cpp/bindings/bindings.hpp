@@ -77,6 +77,10 @@ ZDD_FROM_TUPLE(ItemOrder, ItemOrder::Rule, Items);
 ZDD_FROM_TUPLE(Constraints, size_t, std::optional<size_t>, Items, Items, std::optional<Items>);
 ZDD_FROM_TUPLE(MineOptions, Target, Count, Constraints, Method, ItemOrder, std::optional<Count>);
 ZDD_FROM_TUPLE(ContrastOptions, Count, Count, bool, Constraints);
+ZDD_FROM_TUPLE(ContrastTop, Count, ContrastMeasure, double);
+ZDD_FROM_TUPLE(SubgroupOptions, ContrastTop, Count, std::optional<size_t>, Items, Items);
+ZDD_FROM_TUPLE(SignificantOptions, double, Alternative, std::optional<Target>, Count,
+               std::optional<size_t>, Items);
 ZDD_FROM_TUPLE(RuleOptions, double, double, std::optional<Items>, std::optional<Items>, size_t);
 ZDD_FROM_TUPLE(TopOptions, Count, Measure, std::optional<Side>, double);
 ZDD_FROM_TUPLE(BestRuleOptions, TopOptions, RuleOptions, Count, std::optional<size_t>, Items);
@@ -91,6 +95,7 @@ namespace zdd::bindings {
 void bind_dataset(py::module_& module);
 void bind_family(py::module_& module);
 void bind_patterns(py::module_& module);
+void bind_contrasts(py::module_& module);
 void bind_add(py::module_& module);
 void bind_columns(py::module_& module);
 void bind_pieces(py::module_& module);

@@ -70,6 +70,7 @@ PYBIND11_MODULE(_core, module) {
   bind_dataset(module);
   bind_family(module);
   bind_patterns(module);
+  bind_contrasts(module);
   bind_add(module);
   bind_columns(module);
   bind_cursor(module);

@@ -73,7 +73,6 @@ void bind_patterns(py::module_& module) {
       });
 
   module.def("mine", &mine, WithoutGil());
-  module.def("contrast", &contrast, WithoutGil());
   module.def("covering_rows", &covering_rows, WithoutGil());
   module.def("count_each", &count_each, WithoutGil());
 }

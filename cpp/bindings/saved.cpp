@@ -6,11 +6,11 @@ namespace zdd::bindings {
 namespace {
 
 template <class Object>
-py::bytes bytes_of(const Object& object, std::string labels, std::string row_ids,
-                   std::string classes, const Limits& limits) {
-  return without_gil([&] {
-    return to_bytes({object, std::move(labels), std::move(row_ids), 0, std::move(classes)}, limits);
-  });
+py::bytes bytes_of(const Object& object, const std::array<std::string, 4>& texts,
+                   const Limits& limits) {
+  const auto& [labels, row_ids, classes, fitted_rows] = texts;
+  const Saved saved = {object, labels, row_ids, 0, classes, fitted_rows};
+  return without_gil([&] { return to_bytes(saved, limits); });
 }
 
 }  // namespace
@@ -28,13 +28,15 @@ void bind_saved(py::module_& module) {
   module.def("to_bytes", &bytes_of<Dataset>)
       .def("to_bytes", &bytes_of<Family>)
       .def("to_bytes", &bytes_of<WeightedFamily>)
+      .def("to_bytes", &bytes_of<Contrasts>)
       .def("to_bytes", &bytes_of<Patterns>)
       .def("to_bytes", &bytes_of<Rules>);
   module.def("from_bytes",
              [](std::string_view bytes, const std::string& name, const Limits& limits) {
                const Saved saved = without_gil([&] { return from_bytes(bytes, name, limits); });
                return py::make_tuple(saved.object, saved.n_codes, py::bytes(saved.labels),
-                                     py::bytes(saved.row_ids), py::bytes(saved.classes));
+                                     py::bytes(saved.row_ids), py::bytes(saved.classes),
+                                     py::bytes(saved.fitted_rows));
              });
 }
 

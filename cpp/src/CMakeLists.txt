@@ -4,6 +4,12 @@ add_library(zdd STATIC
   add/cudd_manager.cpp
   add/load.cpp
   add/sparseness.cpp
+  classes/contrasts.cpp
+  classes/groups.cpp
+  classes/minimal.cpp
+  classes/significant.cpp
+  classes/subgroups.cpp
+  classes/tarone.cpp
   data/dataset.cpp
   data/discretize.cpp
   data/fimi.cpp

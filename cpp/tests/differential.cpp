@@ -5,7 +5,7 @@
 // Every method runs on every target that it has. The order, the instruction set
 // and the thread count turn with each run, so all their combinations come up.
 // A third of the runs have constraints, some have `top_k`, and each dataset is
-// split in two for contrasts.
+// split in two classes.
 #include <array>
 #include <bit>
 #include <bitset>
@@ -14,23 +14,17 @@
 #include <numeric>
 #include <random>
 
+#include "classes.hpp"
 #include "support.hpp"
 
 namespace {
 
 using namespace zdd;
-using Set = std::vector<Item>;
-using Counts = std::map<Set, Count>;
+using namespace oracle;
 
 constexpr std::size_t kMostRows = 1024, kMostSets = 1500;
 constexpr std::size_t kMostCells = 1100;  // for the papers' miners, which take too long on more
 using RowSet = std::bitset<kMostRows>;
-
-struct Case {
-  std::vector<Set> rows;
-  std::vector<Count> weights;
-  std::size_t n_items = 0;
-};
 
 Case make_case(std::mt19937_64& random) {
   const auto pick = [&](std::initializer_list<std::size_t> options) {
@@ -111,41 +105,6 @@ class BruteForce {
   std::map<Count, RowSet> by_weight_;
   Counts found_;
 };
-
-Counts counts_of(const Batch& batch) {
-  Counts counts;
-  for (std::size_t i = 0; i < batch.size(); ++i)
-    counts[Set(batch.sets[i].begin(), batch.sets[i].end())] += batch.counts[i];
-  return counts;
-}
-
-Constraints some_constraints(std::size_t n_items, std::mt19937_64& random) {
-  const auto some_items = [&](std::size_t most) {
-    Set items(random() % (most + 1));
-    for (Item& item : items) item = static_cast<Item>(random() % (n_items + 1));
-    return items;
-  };
-  Constraints wanted = {.min_length = random() % 4};
-  if (random() % 3 > 0) wanted.max_length = wanted.min_length + random() % 5;
-  wanted.include = some_items(random() % 3);
-  wanted.exclude = some_items(2);
-  if (random() % 6 == 0) wanted.within = some_items(2 * n_items);
-  return wanted;
-}
-
-Counts meeting(Counts sets, const Constraints& wanted) {
-  std::erase_if(sets, [&](const auto& entry) {
-    const Set& set = entry.first;
-    const auto is_held = [&](Item item) { return std::ranges::count(set, item) > 0; };
-    const auto is_within = [&](Item item) {
-      return !wanted.within || std::ranges::count(*wanted.within, item) > 0;
-    };
-    return set.size() < wanted.min_length || set.size() > wanted.max_length.value_or(SIZE_MAX) ||
-           !std::ranges::all_of(wanted.include, is_held) ||
-           std::ranges::any_of(wanted.exclude, is_held) || !std::ranges::all_of(set, is_within);
-  });
-  return sets;
-}
 
 /// The first `k` by count, then length, then item order.
 Batch best_of(const Counts& sets, std::size_t k) {
@@ -256,46 +215,6 @@ Patterns mine_by_pieces(const Dataset& data, const MineOptions& options) {
   });
 }
 
-/// Takes some of the rows as controls. `frequent` are the sets of all of them.
-bool contrasts_agree(const Case& all, Count min_count, const Counts& frequent,
-                     std::mt19937_64& random) {
-  Case sides[2];
-  for (std::size_t row = 0; row < all.rows.size(); ++row) {
-    Case& side = sides[random() % 3 == 0];
-    side.rows.push_back(all.rows[row]);
-    if (!all.weights.empty()) side.weights.push_back(all.weights[row]);
-  }
-  const auto count_in = [](const Case& side, const Set& set) {
-    Count count = 0;
-    for (std::size_t row = 0; row < side.rows.size(); ++row)
-      if (std::ranges::includes(side.rows[row], set))
-        count += side.weights.empty() ? 1 : side.weights[row];
-    return count;
-  };
-  const Dataset cases(sides[0].rows, sides[0].weights), controls(sides[1].rows, sides[1].weights);
-  ContrastOptions options = {min_count, random() % 3 * (1 + controls.total_weight() / 8)};
-  if (random() % 2) options.constraints = some_constraints(all.n_items, random);
-  Counts contrasts;
-  for (const auto& [set, count] : frequent)
-    if (const Count in_controls = count_in(sides[1], set);
-        count - in_controls >= min_count && in_controls <= options.max_count)
-      contrasts[set] = count - in_controls;
-  Counts minimal = contrasts;
-  std::erase_if(minimal, [&](const auto& entry) {
-    return std::ranges::any_of(entry.first, [&](Item item) {
-      Set smaller = entry.first;
-      std::erase(smaller, item);
-      return contrasts.contains(smaller);
-    });
-  });
-  return std::ranges::all_of(std::array{true, false}, [&](bool is_minimal) {
-    options.minimal = is_minimal;
-    const Limits limits = {.threads = static_cast<unsigned>(1 + random() % 4)};
-    return counts_of(contrast(cases, controls, options, limits).to_batch()) ==
-           meeting(is_minimal ? minimal : contrasts, options.constraints);
-  });
-}
-
 bool check(std::uint64_t seed, std::uint64_t& runs) {
   std::mt19937_64 random(seed);
   const Case made = make_case(random);
@@ -356,8 +275,8 @@ bool check(std::uint64_t seed, std::uint64_t& runs) {
     std::cerr << "seed " << seed << " differs: best rules\n";
     return false;
   }
-  if (contrasts_agree(made, min_count, brute.select(Target::frequent), random)) return true;
-  std::cerr << "seed " << seed << " differs: contrasts\n";
+  if (classes_agree(made, min_count, brute.select(Target::frequent), random)) return true;
+  std::cerr << "seed " << seed << " differs: classes\n";
   return false;
 }
 

@@ -20,7 +20,7 @@ from zdd._nouns.rules import Rule, Rules
 from zdd._nouns.stats import Stats
 from zdd._nouns.weighted import WeightedFamily
 from zdd._verbs.add import growth, load_add, sparseness
-from zdd._verbs.contrast import contrast
+from zdd._verbs.classes import contrast, significant, subgroups
 from zdd._verbs.generate import generate
 from zdd._verbs.load import load
 from zdd._verbs.mine import mine
@@ -64,8 +64,10 @@ __all__ = [
     "read",
     "read_matrix",
     "rules",
+    "significant",
     "simd_level",
     "sparseness",
+    "subgroups",
 ]
 
 # Tracebacks, help() and pickles name the public place, not the private module.

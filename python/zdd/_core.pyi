@@ -157,9 +157,34 @@ class TableWriter:
     def lines(self, columns: list[Any], limits: Limits, /) -> bytes: ...
 
 def mine(data: Dataset, options: _Fields, limits: Limits, /) -> Patterns: ...
+
+class ContrastMeasure:
+    __members__: ClassVar[dict[str, ContrastMeasure]]
+
+class Alternative:
+    __members__: ClassVar[dict[str, Alternative]]
+
+class Contrasts(Patterns):
+    controls: Dataset
+    alternative: Alternative
+    correction: tuple[float, int, int] | None
+    def __init__(self, sets: Patterns, controls: Dataset, /) -> None: ...
+    def like(self, sets: Patterns, /) -> Contrasts: ...
+    def top_by(self, options: _Fields, limits: Limits, /) -> Contrasts: ...
+    def control_counts(self, sets: SetList, limits: Limits, /) -> Any: ...
+    def measure(
+        self, what: ContrastMeasure, counts: Any, control_counts: Any, limits: Limits, /
+    ) -> Any: ...
+
 def contrast(
     cases: Dataset, controls: Dataset, options: _Fields, limits: Limits, /
-) -> Patterns: ...
+) -> Contrasts: ...
+def subgroups(
+    cases: Dataset, controls: Dataset, options: _Fields, limits: Limits, /
+) -> Contrasts: ...
+def significant(
+    cases: Dataset, controls: Dataset, options: _Fields, limits: Limits, /
+) -> Contrasts: ...
 def covering_rows(data: Dataset, sets: SetList, limits: Limits, /) -> SetList: ...
 def count_each(data: Dataset, sets: SetList, limits: Limits, /) -> list[int]: ...
 
@@ -281,15 +306,13 @@ class OutputFile:
 
 def to_bytes(
     thing: Dataset | Family | WeightedFamily | Patterns | Rules,
-    labels: str,
-    row_ids: str,
-    classes: str,
+    texts: list[str],
     limits: Limits,
     /,
 ) -> bytes: ...
 def from_bytes(
     content: bytes, name: str, limits: Limits, /
-) -> tuple[Any, int, bytes, bytes, bytes]: ...
+) -> tuple[Any, int, bytes, bytes, bytes, bytes]: ...
 
 class Spread:
     @property

@@ -7,13 +7,14 @@ from typing import Any
 from zdd import _core
 from zdd._basics.labels import Labels
 from zdd._basics.limits import current_limits
-from zdd._basics.per_row import RowIds
+from zdd._basics.per_row import RowFacts, RowIds
 from zdd._nouns.add import Add
 from zdd._nouns.contrasts import Contrasts
+from zdd._nouns.dataset import Dataset
 from zdd._nouns.description import Description, Threshold
-from zdd._nouns.patterns import Arrays
+from zdd._nouns.patterns import Arrays, Patterns
 from zdd._verbs import add
-from zdd._verbs.contrast import contrast
+from zdd._verbs.classes import contrast
 from zdd._verbs.generate import generate
 from zdd._verbs.load import KINDS, load
 from zdd._verbs.mine import mine
@@ -22,7 +23,11 @@ from zdd._verbs.read import read, read_matrix
 
 def _from_bytes(content: bytes, labels: Labels, row_ids: Any) -> Any:
     native = _core.from_bytes(content, "the pickle", current_limits())[0]
-    return KINDS[type(native).__name__]._wrap(native, labels, RowIds(row_ids))
+    return KINDS[type(native).__name__]._wrap(native, labels, RowFacts(RowIds(row_ids)))
+
+
+def _with_controls(sets: Patterns, controls: Dataset) -> Contrasts:
+    return Contrasts(_core.Contrasts(sets._native, controls._native), sets.data)
 
 
 def _replay(source: Any, method: str, arguments: dict[str, Any]) -> Any:
@@ -40,7 +45,7 @@ PLACES: dict[str, dict[str, Any]] = {
         "_reload": Add._restored,
         **{name: getattr(add, name) for name in ("growth", "load_add", "sparseness")},
     },
-    "zdd._contrast": {"_with_controls": Contrasts._restored, "contrast": contrast},
+    "zdd._contrast": {"_with_controls": _with_controls, "contrast": contrast},
     "zdd._describe": {"Description": Description, "Threshold": Threshold},
     "zdd._export.frames": {"Arrays": Arrays},
     "zdd._labels": {"Labels": Labels},

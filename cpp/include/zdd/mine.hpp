@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "zdd/contrasts.hpp"
 #include "zdd/dataset.hpp"
 #include "zdd/patterns.hpp"
 
@@ -30,18 +31,5 @@ struct MineOptions {
 
 /// Finds all sets of the target. The result, and its order, are the same for any thread count.
 Patterns mine(const Dataset& data, const MineOptions& options, const Limits& limits = {});
-
-struct ContrastOptions {
-  Count min_count = 1;  ///< in the cases
-  Count max_count = 0;  ///< in the controls
-  /// Keeps only the sets of which no proper subset meets both bounds.
-  bool minimal = true;
-  Constraints constraints = {.min_length = 1};
-};
-
-/// The sets that are frequent in `cases` and rare in `controls`, which use the same codes. Counts
-/// are those in the cases; `count_each` gives those in the controls.
-Patterns contrast(const Dataset& cases, const Dataset& controls, const ContrastOptions& options,
-                  const Limits& limits = {});
 
 }  // namespace zdd

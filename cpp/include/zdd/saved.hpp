@@ -6,12 +6,13 @@
 #include <string_view>
 #include <variant>
 
+#include "zdd/contrasts.hpp"
 #include "zdd/rules.hpp"
 
 namespace zdd {
 
 struct Saved {
-  std::variant<Dataset, Family, WeightedFamily, Patterns, Rules> object;
+  std::variant<Dataset, Family, WeightedFamily, Patterns, Rules, Contrasts> object;
   /// A JSON array with a label for each code. Left empty, it is made from the dataset's labels, or
   /// from the codes. Labels that are all whole numbers come back as `Dataset::label` too.
   std::string labels = {};
@@ -21,6 +22,9 @@ struct Saved {
   std::size_t n_codes = 0;
   /// A JSON array with a class for each row, or empty.
   std::string classes = {};
+  /// A JSON array with the positions of the rows whose classes helped to choose the items, or
+  /// empty.
+  std::string fitted_rows = {};
 };
 
 /// The first bytes of every saved file.

@@ -3,6 +3,7 @@
 
 #include "zdd/add.hpp"
 #include "zdd/cells.hpp"
+#include "zdd/contrasts.hpp"
 #include "zdd/cursor.hpp"
 #include "zdd/dataset.hpp"
 #include "zdd/discretize.hpp"

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "runtime/bisect.hpp"
 #include "runtime/budget.hpp"
 #include "zdd/errors.hpp"
 
@@ -181,16 +182,9 @@ Count Dataset::count_for_support(double support) const {
   if (!(support > 0 && support <= 1))
     throw std::invalid_argument("min_support must be above 0 and at most 1");
   // Multiplying would round the wrong way for supports such as 0.28 of 25, so search the quotient.
-  Count low = 1, high = std::max<Count>(total_weight(), 1);
-  while (low < high) {
-    const Count middle = low + (high - low) / 2;
-    if (quotient(middle, total_weight()) >= support) {
-      high = middle;
-    } else {
-      low = middle + 1;
-    }
-  }
-  return low;
+  return detail::first_passing(1, std::max<Count>(total_weight(), 1), [&](Count count) {
+    return quotient(count, total_weight()) >= support;
+  });
 }
 
 bool Dataset::operator==(const Dataset& other) const {

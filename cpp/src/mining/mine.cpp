@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 
+#include "classes/searches.hpp"
 #include "diagram/algebra.hpp"
 #include "diagram/extremal.hpp"
 #include "diagram/filter.hpp"
@@ -152,20 +153,22 @@ Patterns mine(const Dataset& data, const MineOptions& options, const Limits& lim
   return mine_with(data, options, find_here, limits);
 }
 
-Patterns contrast(const Dataset& cases, const Dataset& controls, const ContrastOptions& options,
-                  const Limits& limits) {
+Contrasts contrast(const Dataset& cases, const Dataset& controls, const ContrastOptions& options,
+                   const Limits& limits) {
   const auto find = [&](const MineOptions&, const Problem& problem, Forest& forest, Stats& stats) {
     // Whether a set is minimal depends on subsets that lack the included items, and so on all rows.
     const Query query(cases, Target::frequent, options.min_count, options.constraints);
-    const NodeId minimal = find_minimal_contrasts(query, controls, options.max_count, forest);
+    const NodeId minimal =
+        find_minimal_contrasts(query, controls, options.max_count, forest, stats);
     if (options.minimal) return minimal;
     const NodeId all = find_here({}, problem, forest, stats);
     return subtract(forest, all, not_supersets(forest, all, minimal));
   };
   Budget budget(limits);
-  return Patterns(mine_all(cases,
-                           {.min_count = options.min_count, .constraints = options.constraints},
-                           find, false, budget));
+  const MineOptions frequent = {.min_count = options.min_count, .constraints = options.constraints};
+  return with_advice(shorter_than(options.constraints.max_length), [&] {
+    return Contrasts(Patterns(mine_all(cases, frequent, find, false, budget)), controls);
+  });
 }
 
 PieceResult mine_pieces(const Dataset& data, const MineOptions& options,

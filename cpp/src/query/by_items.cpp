@@ -67,7 +67,8 @@ SharedResult ByItems::filter(const Constraints& constraints, Count least, Budget
 }
 
 SharedResult ByItems::only(Target target, Budget& budget) const {
-  const Count threshold = target == Target::maximal ? origin.min_count : origin.least_count;
+  const Count threshold =
+      target == Target::maximal ? std::max<Count>(origin.min_count, 1) : origin.least_count;
   if (target != Target::maximal ||
       !prefers_comparing_members(family_size(diagram(), budget), diagram().size()))
     return part(sift(paths, origin.data, target, threshold, budget), origin, budget);

@@ -20,7 +20,7 @@ class ClosureSieve final : public Sieve {
         root_(root),
         wants_maximal_(target == Target::maximal),
         projector_(min_count, forest.budget()),
-        table_(min_count, forest.budget()),
+        table_(forest.budget()),
         builder_(forest) {}
 
   NodeId run() override {
@@ -44,8 +44,9 @@ class ClosureSieve final : public Sieve {
                             kEmpty);
       projector_.space.ticker.tick(16 << in_table / 2);
       const MaskTier& tier = projector_.masks.tier_for(db, in_table);
-      return builder_.build(table_.closed(tier, in_table, db.size, db.total), {db.levels, in_table},
-                            needed);
+      return builder_.build(
+          table_.closed(tier, in_table, db.size, db.total, projector_.space.min_count),
+          {db.levels, in_table}, needed);
     };
     const auto branch = [&](Node node, bool is_near) {
       return with_item(node, db, needed, is_near);

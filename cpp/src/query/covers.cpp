@@ -1,5 +1,5 @@
 // The rows that hold given sets, which need not be frequent.
-#include "query/item_index.hpp"
+#include "data/item_index.hpp"
 #include "zdd/patterns.hpp"
 
 namespace zdd {
@@ -29,8 +29,7 @@ std::vector<Count> count_each(const Dataset& data, const SetList& sets, const Li
   const ItemIndex index(data, sets.items, budget);
   Ticker ticker(budget);
   std::vector<Count> counts(sets.size());
-  for (std::size_t i = 0; i < sets.size(); ++i)
-    index.for_each_row(sets[i], ticker, [&](Item row) { counts[i] += data.weight(row); });
+  for (std::size_t i = 0; i < sets.size(); ++i) counts[i] = index.count(sets[i], ticker);
   return counts;
 }
 

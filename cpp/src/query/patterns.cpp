@@ -30,6 +30,10 @@ Batch Result::at(const std::vector<Natural>& positions, Budget& budget) const {
   return part(paths.at(positions, budget.limits()), origin, budget)->list_all(budget);
 }
 
+SharedResult Result::occurring(Budget& budget) const {
+  return origin.least_count > 0 ? shared_from_this() : filter({}, 1, budget);
+}
+
 const Dataset& Patterns::data() const { return result_->origin.data; }
 Count Patterns::min_count() const { return result_->origin.min_count; }
 const Stats& Patterns::stats() const { return result_->origin.stats; }
@@ -71,7 +75,8 @@ Patterns Patterns::filter(const Constraints& constraints, Count least_count,
 
 Patterns Patterns::only(Target target, const Limits& limits) const {
   if (target == Target::frequent || empty()) return *this;
-  return Patterns(ask(*result_, limits, &Result::only, target));
+  Budget budget(limits);
+  return Patterns(result_->occurring(budget)->only(target, budget));
 }
 
 Patterns Patterns::top(std::uint64_t k, const Limits& limits) const {

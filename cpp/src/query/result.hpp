@@ -79,6 +79,8 @@ class Result : public std::enable_shared_from_this<Result> {
   virtual Batch at(const std::vector<Natural>& positions, Budget& budget) const;
 
   Batch list_all(Budget& budget) const;
+  /// Without the members that no row has, as some contrasts are.
+  SharedResult occurring(Budget& budget) const;
 };
 
 /// `are_all_frequent` says that they are all sets that reach `least_count`, the empty one aside.

@@ -5,10 +5,18 @@
 namespace zdd::detail {
 
 RowStack::RowStack(const Dataset& data, const Diagram& diagram, Count min_count, Budget& budget)
-    : narrower_(ZDD_DISPATCH(make_narrower)(min_count, budget)), arena_(narrower_->arena()) {
-  const std::vector<Item> items = frequent_items(data, diagram.items(), min_count);
+    : may_be_absent_(min_count == 0),
+      narrower_(ZDD_DISPATCH(make_narrower)(min_count + may_be_absent_, budget)),
+      arena_(narrower_->arena()) {
+  const std::vector<Item> items = frequent_items(data, diagram.items(), min_count + may_be_absent_);
   frames_.push_back({narrower_->load_root(data, *diagram.order, items), {}, 0, 0});
   steps_.push_back({data.total_weight(), kNarrowed, false});
+}
+
+bool RowStack::is_certain(Level level) const {
+  return std::ranges::any_of(frames_, [&](const Frame& frame) {
+    return std::ranges::binary_search(frame.db.certain, level);
+  });
 }
 
 void RowStack::narrow() {

@@ -11,7 +11,7 @@
 
 namespace zdd::detail {
 
-/// Follows paths of one diagram, all of whose sets reach `min_count`.
+/// Follows paths of one diagram, all of whose sets reach `min_count`. That may be 0.
 class RowStack {
  public:
   RowStack(const Dataset& data, const Diagram& diagram, Count min_count, Budget& budget);
@@ -27,14 +27,15 @@ class RowStack {
   /// Adds an item below those of the prefix. Rows are narrowed only when a later item needs them,
   /// so the last item of a set costs a look-up.
   bool enter(Level level) {
+    if (count() == 0) return steps_.push_back({0, kNarrowed, false}), true;
     if (steps_.back().item != kNarrowed) narrow();
     const Frame& frame = frames_.back();
     const Database& db = frame.db;
     std::uint32_t item = frames_.back().next_item;
     if (item >= db.open || db.levels[item] != level) item = find(db, level);
-    // The item is frequent here, so if the database lacks it, then it is in every row.
+    // If the item is frequent here and the database lacks it, then it is in every row.
     if (item == db.open || db.levels[item] != level) {
-      steps_.push_back({db.total, kNarrowed, false});
+      steps_.push_back({may_be_absent_ && !is_certain(level) ? 0 : db.total, kNarrowed, false});
     } else {
       steps_.push_back({db.counts[item], item, false});
       frames_.back().next_item = item + 1;
@@ -52,6 +53,7 @@ class RowStack {
 
   /// Whether every item at or below `level` that may follow the prefix is in all its rows.
   bool is_settled(Level level) {
+    if (may_be_absent_) return count() == 0;
     if (steps_.back().item != kNarrowed) narrow();
     const Database& db = frames_.back().db;
     return db.open == 0 || db.levels[0] > level;
@@ -59,6 +61,7 @@ class RowStack {
 
   /// Stays the same for as long as the prefix's rows do, and is never used for other rows.
   std::uint64_t rows_id() {
+    if (count() == 0) return UINT64_MAX;
     if (steps_.back().item != kNarrowed) narrow();
     return frames_.back().id;
   }
@@ -87,7 +90,9 @@ class RowStack {
   }
 
   void narrow();
+  bool is_certain(Level level) const;
 
+  bool may_be_absent_;
   std::unique_ptr<Narrower> narrower_;
   Arena& arena_;
   std::vector<Frame> frames_;

@@ -1,11 +1,11 @@
-// The best k sets. Ties can be astronomically many, so they are settled on the diagram.
+// The best k sets by count.
 #include <algorithm>
-#include <queue>
 
 #include "diagram/algebra.hpp"
 #include "diagram/filter.hpp"
 #include "diagram/fold.hpp"
 #include "diagram/position.hpp"
+#include "query/best_part.hpp"
 #include "query/by_items.hpp"
 #include "query/rank.hpp"
 #include "query/row_stack.hpp"
@@ -15,52 +15,19 @@
 namespace zdd::detail {
 namespace {
 
-/// Finds the k-th highest count. It skips every path that cannot beat the k best so far.
-class KthCount {
- public:
-  KthCount(const Diagram& diagram, RowStack& rows, std::uint64_t k, Budget& budget)
-      : diagram_(diagram), rows_(rows), k_(k), fruitless_(budget, 1 << 18), ticker_(budget) {
-    visit(diagram.root);
-  }
-  Count value() const { return best_.top(); }
-
- private:
-  /// Returns whether a set of `f` was among the best. If none was, none will be with the same rows.
-  bool visit(NodeId f) {
-    if (f == kEmpty || rows_.count() <= to_beat_) return false;
-    if (f == kUnit) {
-      best_.push(rows_.count());
-      if (best_.size() > k_) best_.pop();
-      if (best_.size() == k_) to_beat_ = best_.top();
-      return true;
-    }
-    const Cache<1>::Key key = {{rows_.rows_id()}, f};
-    if (fruitless_.find(key)) return false;
-    ticker_.tick(8);
-    const Node n = diagram_[f];
-    bool found = visit(n.lo);
-    rows_.enter(n.level);
-    found |= visit(n.hi);
-    rows_.leave();
-    if (!found) fruitless_.remember(key, f);
-    return found;
-  }
-
-  const Diagram& diagram_;
-  RowStack& rows_;
-  std::uint64_t k_;
-  Count to_beat_ = 0;
-  std::priority_queue<Count, std::vector<Count>, std::greater<>> best_;
-  Cache<1> fruitless_;
-  Ticker ticker_;
+struct Counts : RowStack {
+  using RowStack::RowStack;
+  Count score() const { return count(); }
+  Count bound() const { return count(); }
 };
+
+}  // namespace
 
 std::uint64_t size_up_to(const Diagram& diagram, std::uint64_t cap, Budget& budget) {
   return std::min(family_size(diagram, budget).to_uint64().value_or(cap), cap);
 }
 
-/// A subfamily of `f` that is small enough to list, and has the first `k` sets of `f` by length and
-/// item order. It splits off the sets that must come first until what is left is small.
+// It splits off the sets that must come first until what is left is small.
 NodeId shortlist(Forest& forest, NodeId f, std::uint64_t k) {
   Budget& budget = forest.budget();
   NodeId taken = kEmpty;
@@ -87,8 +54,6 @@ NodeId shortlist(Forest& forest, NodeId f, std::uint64_t k) {
     }
   }
 }
-
-}  // namespace
 
 std::vector<std::uint32_t> best_positions(const Batch& all, std::uint64_t k, Budget& budget) {
   struct Ranked {
@@ -124,25 +89,11 @@ std::vector<std::uint32_t> best_positions(const Batch& all, std::uint64_t k, Bud
 }
 
 SharedResult ByItems::top(std::uint64_t k, Budget& budget) const {
-  constexpr std::uint64_t kLeastBytesPerSet = 48, kListedPerWanted = 4;
-  const std::uint64_t size = size_up_to(diagram(), UINT64_MAX, budget);
-  k = std::min(k, size);
-  budget.require_room(std::min(k, SIZE_MAX / 2 / kLeastBytesPerSet) * kLeastBytesPerSet);
-  if (k == 0) return ranked({}, item_order(), origin, budget);
-
-  Family candidates = paths;
   Count least = origin.least_count;
-  if (size / kListedPerWanted > k)
-    candidates = Family(derive(item_order(), budget, [&](Forest& forest) {
-      RowStack rows(origin.data, diagram(), origin.least_count, budget);
-      least = KthCount(diagram(), rows, k, budget).value();
-      const NodeId all = forest.thaw(diagram());
-      const NodeId reaching =
-          least > origin.least_count ? with_count_at_least(forest, all, rows, least) : all;
-      const NodeId above = with_count_at_least(forest, reaching, rows, least + 1);
-      const std::uint64_t missing = k - size_up_to(*forest.freeze(above), k - 1, budget);
-      return unite(forest, above, shortlist(forest, subtract(forest, reaching, above), missing));
-    }));
+  const auto make_counts = [&] {
+    return Counts(origin.data, diagram(), origin.least_count, budget);
+  };
+  const Family candidates = best_part(paths, k, budget, make_counts, &least);
   const Batch all = by_items(candidates, origin.reaching(least))->list_all(budget);
   const Charge charge(budget, all.capacity_bytes());
   const std::vector<std::uint32_t> best = best_positions(all, k, budget);

@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "diagram/filter.hpp"
+#include "rules/antecedents.hpp"
 #include "rules/ranking.hpp"
 #include "rules/row_words.hpp"
-#include "rules/two_counts.hpp"
 
 namespace zdd {
 namespace {
@@ -192,9 +192,9 @@ struct Pass {
 };
 
 /// One thread's view of the bar, as a boundary for its consequent.
-class RisingGoal {
+class RisingSink {
  public:
-  RisingGoal(Pass& pass, Merit merit, Count min_count)
+  RisingSink(Pass& pass, Merit merit, Count min_count)
       : pass_(pass), merit_(std::move(merit)), min_count_(min_count), bar_(pass.floor) {}
 
   void aim_at(Count consequent_count) {
@@ -233,25 +233,27 @@ class RisingGoal {
 
 class Searcher {
  public:
-  Searcher(const Dataset& data, const Order& order, const BestRuleOptions& options,
-           Columns& columns, Pass& pass, Budget& budget)
+  Searcher(Forest& forest, Share& share, const Dataset& data, const BestRuleOptions& options,
+           Columns& columns, Pass& pass)
       : data_(data),
-        order_(order),
-        counter_(data, order, columns, budget),
-        goal_(pass, Merit(options.top.by, data.total_weight(), budget), options.min_count),
-        search_(data, order, options.rules, counter_, goal_, budget) {}
+        order_(*forest.order()),
+        counter_(data, order_, columns, forest.budget()),
+        sink_(pass, Merit(options.top.by, data.total_weight(), forest.budget()), options.min_count),
+        goal_(data, order_, options.rules, sink_, forest.budget()),
+        search_(counter_, goal_, forest, share) {}
 
   void operator()(Level consequent) {
-    goal_.aim_at(data_.item_counts()[order_.item(consequent)]);
-    search_.run(consequent);
+    sink_.aim_at(data_.item_counts()[order_.item(consequent)]);
+    if (goal_.start(consequent)) counter_.start(consequent), search_.run(false);
   }
 
  private:
   const Dataset& data_;
   const Order& order_;
   RowCounter counter_;
-  RisingGoal goal_;
-  TwoCountSearch<RowCounter, RisingGoal> search_;
+  RisingSink sink_;
+  Antecedents<RisingSink> goal_;
+  TwoCountSearch<RowCounter, Antecedents<RisingSink>> search_;
 };
 
 /// The rarest at the root.
@@ -272,7 +274,7 @@ Rules best_rules(const Dataset& data, const BestRuleOptions& options, const Limi
     throw std::invalid_argument(
         "the search needs a min_count of at least 1, a max_consequent of 1 and no per");
   Budget budget(limits);
-  const Apart apart(data, options.top, budget);
+  Apart apart(data, options.top, budget);
   Merit merit(options.top.by, data.total_weight(), budget);
   const SharedOrder order = order_of(data, options);
   Columns columns(data, *order, budget);
@@ -286,8 +288,7 @@ Rules best_rules(const Dataset& data, const BestRuleOptions& options, const Limi
     Bar floor;
     for (std::size_t length = 1;; length += (length + 1) / 2) {
       Pass pass{Best(k, budget), std::min(length, longest), floor};
-      for_each_consequent<Searcher>(order, depth, budget, data, *order, options, columns, pass,
-                                    budget);
+      for_each_consequent<Searcher>(order, depth, budget, data, options, columns, pass);
       if (!pass.was_cut_short || length >= longest) return pass.best.take();
       pass.best.trim();
       floor = pass.best.bar();

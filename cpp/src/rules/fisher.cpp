@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "runtime/bisect.hpp"
+
 namespace zdd::detail {
 namespace {
 
@@ -63,11 +65,6 @@ class Tail {
     return log_first() + std::log(width < kSmoothWidth ? sum_by_terms() : sum_by_integral(width));
   }
 
- private:
-  static constexpr double kSigns[] = {1, 1, -1, -1};
-
-  static double real(Count count) { return static_cast<double>(count); }
-
   /// The hypergeometric formula with each factorial in Stirling's form. The large parts cancel on
   /// paper, and leave the deviances (Loader, "Fast and accurate computation of binomial
   /// probabilities", 2000).
@@ -79,6 +76,11 @@ class Tail {
     }
     return std::log(roots) / 2 + rest;
   }
+
+ private:
+  static constexpr double kSigns[] = {1, 1, -1, -1};
+
+  static double real(Count count) { return static_cast<double>(count); }
 
   /// The log of a term over the first, in the same form, where all cells are large.
   double log_ratio(double steps) const {
@@ -146,6 +148,8 @@ double Table::excess() const {
 
 double Chance::value() const { return is_complement ? 1 - std::exp(log) : std::exp(log); }
 
+double Chance::log_value() const { return is_complement ? std::log1p(-std::exp(log)) + 0.0 : log; }
+
 double Chance::log_odds() const {
   const double odds = log - std::log1p(-std::exp(log));
   return is_complement ? -odds : odds;
@@ -157,6 +161,29 @@ Chance fisher_greater(Table t) {
   // The other tail is the one that falls away. It is the upper one of the table with a side
   // negated.
   return {log_tail({t.first_only + 1, t.both - 1, t.neither - 1, t.second_only + 1}), true};
+}
+
+Chance fisher_two_sided(Table t) {
+  if (t.excess() == 0) return {-INFINITY, true};
+  const auto negated = [](Table u) {
+    return Table{u.first_only, u.both, u.neither, u.second_only};
+  };
+  if (t.excess() < 0) t = negated(t);
+  // The other tail starts some steps down, past the mean, at the first table that is no likelier.
+  const auto lowered = [&](Count steps) {
+    return negated(
+        {t.both - steps, t.first_only + steps, t.second_only + steps, t.neither - steps});
+  };
+  const double own = Tail(t).log_first(), as_likely = own + 1e-11 - 1e-14 * own;
+  const auto is_in_tail = [&](Count steps) {
+    return lowered(steps).excess() >= 0 && Tail(lowered(steps)).log_first() <= as_likely;
+  };
+  const Count most = std::min(t.both, t.neither);
+  if (!is_in_tail(most)) return {log_tail(t), false};
+  const Count steps = first_passing(1, most, is_in_tail);
+  if (steps == 1) return {-INFINITY, true};
+  const auto [lower, higher] = std::minmax({log_tail(t), log_tail(lowered(steps))});
+  return {std::min(0.0, higher + std::log1p(std::exp(lower - higher))), false};
 }
 
 }  // namespace zdd::detail

@@ -21,11 +21,14 @@ struct Chance {
   bool is_complement;
 
   double value() const;
+  double log_value() const;
   /// Ranks probabilities that round to 0, or to 1.
   double log_odds() const;
 };
 
 /// The chance that `both` is at least this high, given the margins.
 Chance fisher_greater(Table table);
+/// The chance of all tables with these margins that are no likelier.
+Chance fisher_two_sided(Table table);
 
 }  // namespace zdd::detail

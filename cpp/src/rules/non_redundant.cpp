@@ -2,7 +2,7 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "rules/two_counts.hpp"
+#include "rules/antecedents.hpp"
 
 namespace zdd {
 namespace {
@@ -87,25 +87,27 @@ struct Everything {
 class Searcher {
  public:
   /// `found` gets each level's rules.
-  Searcher(const RuleSet& rules, const std::vector<std::vector<Level>>& partners,
-           std::vector<Found>& found, Budget& budget)
-      : counter_(rules.counts(budget), partners),
-        goal_{RuleList(budget)},
-        search_(rules.data(), rules.item_order(), rules.options, counter_, goal_, budget),
+  Searcher(Forest& forest, Share& share, const RuleSet& rules,
+           const std::vector<std::vector<Level>>& partners, std::vector<Found>& found)
+      : counter_(rules.counts(forest.budget()), partners),
+        sink_{RuleList(forest.budget())},
+        goal_(rules.data(), rules.item_order(), rules.options, sink_, forest.budget()),
+        search_(counter_, goal_, forest, share),
         found_(found),
-        budget_(budget) {}
+        budget_(forest.budget()) {}
 
   void operator()(Level consequent) {
-    search_.run(consequent);
-    if (goal_.rules.size() == 0) return;
-    RuleBatch rules = goal_.rules.take();
+    if (goal_.start(consequent)) counter_.start(consequent), search_.run(false);
+    if (sink_.rules.size() == 0) return;
+    RuleBatch rules = sink_.rules.take();
     found_[consequent] = {budget_.hold(rules.capacity_bytes()), std::move(rules)};
   }
 
  private:
   TableCounter counter_;
-  Everything goal_;
-  TwoCountSearch<TableCounter, Everything> search_;
+  Everything sink_;
+  Antecedents<Everything> goal_;
+  TwoCountSearch<TableCounter, Antecedents<Everything>> search_;
   std::vector<Found>& found_;
   Budget& budget_;
 };
@@ -125,7 +127,7 @@ RuleBatch by_search(const RuleSet& rules, Budget& budget) {
 
   std::vector<Found> found(order.height() + 1);
   for_each_consequent<Searcher>(rules.members.result().item_order(), order.height(), budget, rules,
-                                partners, found, budget);
+                                partners, found);
   RuleList all(budget);
   all.expect(std::transform_reduce(found.begin(), found.end(), std::size_t{0}, std::plus{},
                                    [](const Found& part) { return part.rules.size(); }));

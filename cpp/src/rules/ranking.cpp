@@ -3,44 +3,10 @@
 #include <numeric>
 
 #include "query/rank.hpp"
+#include "runtime/bisect.hpp"
 
 namespace zdd::detail {
 namespace {
-
-/// The rules that have been taken, by their rows.
-class Taken {
- public:
-  Taken(const Dataset& data, const ItemIndex& index, double max_overlap, Budget& budget)
-      : data_(data), index_(index), max_overlap_(max_overlap), ticker_(budget), charge_(budget) {}
-
-  /// Takes the rule unless it overlaps too much with one that was taken. Returns whether it did.
-  bool try_to_take(const std::vector<Item>& items, Count count) {
-    rows_.clear();
-    index_.for_each_row(items, ticker_, [&](Item row) { rows_.push_back(row); });
-    for (const auto& [own_rows, own_count] : taken_) {
-      const auto [fewer, more] = std::minmax(count, own_count);
-      if (ticker_.tick(), more == 0 || quotient(fewer, more) <= max_overlap_) continue;
-      Count shared = 0;
-      for (const Item row : rows_) shared += own_rows[row] ? data_.weight(row) : 0;
-      ticker_.tick(rows_.size());
-      if (quotient(shared, count + (own_count - shared)) > max_overlap_) return false;
-    }
-    charge_.set((taken_.size() + 1) * (data_.n_rows() / 8 + 64));
-    std::vector<bool>& own_rows =
-        taken_.emplace_back(std::vector<bool>(data_.n_rows()), count).first;
-    for (const Item row : rows_) own_rows[row] = true;
-    return true;
-  }
-
- private:
-  const Dataset& data_;
-  const ItemIndex& index_;
-  double max_overlap_;
-  Ticker ticker_;
-  Charge charge_;
-  std::vector<Item> rows_;
-  std::vector<std::pair<std::vector<bool>, Count>> taken_;
-};
 
 /// The most confident of the rules that tie with the one at `at` and have its items. `may_go_on` is
 /// set if there could be more of those after the last rule.
@@ -65,13 +31,9 @@ std::size_t most_confident_twin(const RuleBatch& ranked, std::size_t at, Merit& 
 
 Boundary Boundary::of(const Bar& bar, Merit& merit, Count consequent_count) {
   const auto least_at = [&](std::size_t length) {
-    Count low = 1, high = consequent_count + 1;
-    while (low < high) {
-      const Count middle = low + (high - low) / 2;
-      bar.admits(merit.at_best(middle, consequent_count), middle, length) ? high = middle
-                                                                          : low = middle + 1;
-    }
-    return low;
+    return first_passing(1, consequent_count + 1, [&](Count count) {
+      return bar.admits(merit.at_best(count, consequent_count), count, length);
+    });
   };
   return bar == Bar{} ? Boundary{} : Boundary{least_at(0), least_at(SIZE_MAX), bar.length};
 }
@@ -110,27 +72,21 @@ void Best::trim() {
 }
 
 Apart::Apart(const Dataset& data, const TopOptions& options, Budget& budget)
-    : data_(data), options_(options), budget_(budget) {
-  if (!(options.max_overlap >= 0 && options.max_overlap <= 1))
-    throw std::invalid_argument("max_overlap must be from 0 to 1");
-  if (options.max_overlap == 1) return;
-  std::vector<Item> items(data.n_items());
-  std::iota(items.begin(), items.end(), 0);
-  index_.emplace(data, items, budget);
+    : options_(options), budget_(budget) {
+  if (options.max_overlap != 1) taken_.emplace(data, options.max_overlap, budget);
 }
 
-RuleBatch Apart::among(const std::function<RuleBatch(std::uint64_t)>& best, Merit& merit) const {
-  if (!index_) return best(options_.k);
-  const auto widened = [](std::uint64_t n) { return std::min(n, UINT64_MAX / 16) * 8; };
+RuleBatch Apart::among(const std::function<RuleBatch(std::uint64_t)>& best, Merit& merit) {
+  if (!taken_) return best(options_.k);
   Ticker ticker(budget_);
   for (std::uint64_t n = widened(options_.k);; n = widened(n)) {
     const RuleBatch ranked = best(n);
     const Charge charge(budget_, 2 * ranked.capacity_bytes());
-    Taken taken(data_, *index_, options_.max_overlap, budget_);
+    taken_->clear();
     std::vector<std::size_t> chosen;
     bool may_go_on = false;
     for (std::size_t at = 0; at < ranked.size() && chosen.size() < options_.k; ++at)
-      if (taken.try_to_take(items_of(ranked[at]), ranked.counts[at]))
+      if (taken_->try_to_take(items_of(ranked[at])))
         chosen.push_back(most_confident_twin(ranked, at, merit, ticker, may_go_on));
     if (ranked.size() < n || (chosen.size() == options_.k && !may_go_on))
       return select(ranked, chosen, budget_);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 
-#include "query/item_index.hpp"
+#include "query/overlap.hpp"
 #include "rules/merit.hpp"
 #include "rules/rule_set.hpp"
 
@@ -64,13 +64,12 @@ class Apart {
   Apart(const Dataset& data, const TopOptions& options, Budget& budget);
 
   /// `best(n)` gives the first `n` of the whole ranking.
-  RuleBatch among(const std::function<RuleBatch(std::uint64_t)>& best, Merit& merit) const;
+  RuleBatch among(const std::function<RuleBatch(std::uint64_t)>& best, Merit& merit);
 
  private:
-  const Dataset& data_;
   const TopOptions& options_;
   Budget& budget_;
-  std::optional<ItemIndex> index_;
+  std::optional<Overlaps> taken_;
 };
 
 }  // namespace zdd::detail

@@ -68,8 +68,11 @@ std::size_t RuleBatch::capacity_bytes() const {
          3 * counts.capacity() * sizeof(Count);
 }
 
-Rules::Rules(Patterns patterns, RuleOptions options)
-    : set_(std::make_shared<const RuleSet>(std::move(patterns), std::move(options))) {}
+Rules::Rules(Patterns patterns, RuleOptions options) {
+  Budget budget({});
+  set_ = std::make_shared<const RuleSet>(Patterns(patterns.result().occurring(budget)),
+                                         std::move(options));
+}
 
 const Patterns& Rules::patterns() const { return set_->members; }
 const RuleOptions& Rules::options() const { return set_->options; }

@@ -115,7 +115,7 @@ void for_each_group(const RuleSet& rules, Side side, std::uint64_t k, Merit& mer
 
 Rules Rules::top(const TopOptions& options, const Limits& limits) const {
   Budget budget(limits);
-  const Apart apart(data(), options, budget);
+  Apart apart(data(), options, budget);
   Merit merit(options.by, data().total_weight(), budget);
   if (!options.per) {
     const auto best = [&](std::uint64_t k) { return best_of(*set_, k, merit, budget); };

@@ -9,10 +9,10 @@
 namespace zdd::detail {
 
 /// A file has the lowest version that holds its content.
-inline constexpr std::uint64_t kFormatVersion = 2;
+inline constexpr std::uint64_t kFormatVersion = 3;
 
 /// The positions in `Saved::object`.
-enum class Kind : std::uint64_t { dataset, family, weighted_family, patterns, rules };
+enum class Kind : std::uint64_t { dataset, family, weighted_family, patterns, rules, contrasts };
 
 /// CRC-32, as zlib computes it.
 std::uint32_t checksum(std::string_view bytes, Budget& budget);

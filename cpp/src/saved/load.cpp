@@ -41,13 +41,14 @@ class Reader {
 
   Saved read() {
     const Kind kind = header();
-    Saved saved = {Family(), labels_, row_ids_, n_codes_, classes_};
+    Saved saved = {Family(), labels_, row_ids_, n_codes_, classes_, fitted_rows_};
     if (kind == Kind::dataset) saved.object = dataset();
     if (kind == Kind::family) saved.object = Family(diagram(false, n_codes_));
     if (kind == Kind::weighted_family)
       saved.object = WeightedFamily(diagram(true, n_codes_), budget_.limits());
     if (kind == Kind::patterns) saved.object = Patterns(result());
     if (kind == Kind::rules) saved.object = rules();
+    if (kind == Kind::contrasts) saved.object = contrasts();
     require(rest_.empty());
     return saved;
   }
@@ -68,12 +69,15 @@ class Reader {
     if (version > kFormatVersion)
       throw InputError(name_ + " has format version " + std::to_string(version) +
                        "; upgrade zdd to read it");
-    const auto kind = static_cast<Kind>(
-        at_most(static_cast<std::uint64_t>(version < 2 ? Kind::patterns : Kind::rules)));
+    const auto kind =
+        static_cast<Kind>(at_most(static_cast<std::uint64_t>(version < 2   ? Kind::patterns
+                                                             : version < 3 ? Kind::rules
+                                                                           : Kind::contrasts)));
     n_codes_ = length();  // each has a label, and so a byte
     labels_ = text();
     row_ids_ = text();
     if (version >= 2) classes_ = text();
+    if (version >= 3) fitted_rows_ = text();
     return kind;
   }
 
@@ -219,7 +223,7 @@ class Reader {
     const Dataset& data = origin.data;
     const SharedOrder items = order(n_codes_);
     require(items->height() == n_codes_ && data.n_rows() <= kMostRowsInRowForm &&
-            data.weights().empty());
+            data.weights().empty() && origin.min_count > 0 && origin.least_count > 0);
     const SharedDiagram rows = diagram(false, data.n_rows());
     require(rows->order->height() == data.n_rows() &&
             std::cmp_greater_equal(length_range(*rows, budget_).shortest, origin.least_count));
@@ -230,8 +234,8 @@ class Reader {
     using Form = Stored::Form;
     const Origin origin = {
         dataset(),
-        positive(),
-        positive(),
+        at_most(Dataset::kMaxWeight + 1),
+        at_most(Dataset::kMaxWeight + 1),
         {std::bit_cast<double>(number()), number(), number(), number(), number()}};
     const auto form = static_cast<Form>(at_most(static_cast<std::uint64_t>(Form::by_rows)));
     if (form == Form::by_rows) return row_sets(origin);
@@ -241,9 +245,9 @@ class Reader {
       require(data.item_counts()[item] >= origin.least_count);
     require(origin.min_count <= origin.least_count &&
             (family.empty() || origin.least_count <= data.total_weight()));
+    require(form != Form::all_frequent || origin.least_count > 0);
     if (form != Form::ranked) return by_items(family, origin, form == Form::all_frequent);
-    Batch listing = {sets(), counts()};
-    for (const Count count : listing.counts) require(count <= data.total_weight());
+    Batch listing = {sets(), numbers(data.total_weight())};
     require(listing.sets.size() == listing.size() &&
             family.size(budget_.limits()) == Natural(listing.size()));
     const SharedResult listed =
@@ -260,8 +264,18 @@ class Reader {
     return values;
   }
 
+  Contrasts contrasts() {
+    const Patterns sets(result());
+    const Dataset controls = dataset();
+    const auto alternative = static_cast<Alternative>(at_most(1));
+    if (!at_most(1)) return {sets, controls, alternative};
+    return {sets, controls, alternative,
+            Correction{std::bit_cast<double>(number()), number(), number()}};
+  }
+
   Rules rules() {
     const Patterns members(result());
+    require(members.result().origin.least_count > 0);
     RuleOptions options = {
         std::bit_cast<double>(number()), std::bit_cast<double>(number()), {}, {}, number()};
     for (auto* side : {&options.antecedent, &options.consequent}) {
@@ -304,7 +318,7 @@ class Reader {
   Ticker ticker_;
   Charge charge_;  // for the file itself
   std::size_t n_codes_ = 0;
-  std::string labels_, row_ids_, classes_;
+  std::string labels_, row_ids_, classes_, fitted_rows_;
 };
 
 /// What lies between the signature and the checksum, if both are right.

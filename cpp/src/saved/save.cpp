@@ -84,6 +84,16 @@ class Writer {
     if (stored.listing) write(stored.listing->sets), write(stored.listing->counts);
   }
 
+  void write(const Contrasts& sets) {
+    write(static_cast<const Patterns&>(sets));
+    write(sets.controls());
+    number(static_cast<std::uint64_t>(sets.alternative()));
+    number(sets.correction().has_value());
+    if (const auto& correction = sets.correction())
+      number(std::bit_cast<std::uint64_t>(correction->threshold)), number(correction->tested),
+          number(correction->least_count);
+  }
+
   void write(const Rules& rules) {
     const RuleSet& set = rules.set();
     write(set.members);
@@ -128,6 +138,11 @@ std::vector<std::uint64_t> labels_of(const Patterns& patterns) {
   return labels_of(patterns.data());
 }
 
+std::vector<std::uint64_t> labels_of(const Contrasts& sets) {
+  return labels_of(sets.data().n_items() < sets.controls().n_items() ? sets.controls()
+                                                                     : sets.data());
+}
+
 std::vector<std::uint64_t> labels_of(const Rules& rules) { return labels_of(rules.data()); }
 
 std::vector<std::uint64_t> labels_of(const auto& family) {
@@ -151,7 +166,9 @@ std::string to_bytes(const Saved& saved, const Limits& limits) {
   Budget budget(limits);
   Writer writer(budget);
   const std::uint64_t version =
-      saved.classes.empty() && !std::holds_alternative<Rules>(saved.object) ? 1 : 2;
+      !saved.fitted_rows.empty() || std::holds_alternative<Contrasts>(saved.object) ? 3
+      : !saved.classes.empty() || std::holds_alternative<Rules>(saved.object)       ? 2
+                                                                                    : 1;
   writer.number(version);
   writer.number(saved.object.index());
   std::visit(
@@ -161,6 +178,7 @@ std::string to_bytes(const Saved& saved, const Limits& limits) {
         writer.text(saved.labels.empty() ? json_array(numbers) : saved.labels);
         writer.text(saved.row_ids);
         if (version >= 2) writer.text(saved.classes);
+        if (version >= 3) writer.text(saved.fitted_rows);
         writer.write(object);
       },
       saved.object);

@@ -70,10 +70,10 @@ inline bool prefers_masks(const Database& db, Count min_count) {
   return together >= static_cast<double>(min_count);
 }
 
-/// Nor do they pay where sets have little `room` to grow. For maximal sets they lead to the whole
-/// frequent diagram, which knows no bound on lengths.
-inline bool has_room_for_masks(const Database& db, Target target, std::size_t room) {
-  return room >= (target == Target::maximal ? db.open : 5);
+/// Nor do they pay where sets have little `room` to grow. And tables know no bound on lengths,
+/// which matters to a search that `keeps_lengths`.
+inline bool has_room_for_masks(const Database& db, bool keeps_lengths, std::size_t room) {
+  return room >= (keeps_lengths ? db.open : 5);
 }
 
 /// A memo of row sets costs a look-up a node, and pays where few rows make databases repeat: with

@@ -1,4 +1,4 @@
-// Generators, the sets whose every proper subset has a higher count, and their border.
+// Generators, the sets whose every proper subset has a higher count.
 #pragma once
 
 #include "search/query.hpp"
@@ -6,10 +6,5 @@
 namespace zdd::detail {
 
 NodeId find_generators(const Query& query, Forest& forest);
-
-/// The minimal sets among those that are frequent by `query` and have at most `max_count` in
-/// `controls`, which use the same codes.
-NodeId find_minimal_contrasts(const Query& query, const Dataset& controls, Count max_count,
-                              Forest& forest);
 
 }  // namespace zdd::detail

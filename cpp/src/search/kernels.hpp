@@ -17,6 +17,7 @@
 #include "diagram/order.hpp"
 #include "runtime/arena.hpp"
 #include "search/choices.hpp"
+#include "search/count_goal.hpp"
 #include "zdd/dataset.hpp"
 
 // clang-format off: each needs those before it

@@ -13,25 +13,29 @@ struct Lengths {
   size_t enough = SIZE_MAX;  // closed sets this long need no extending
 };
 
-template <Target target>
+/// With `has_goal`, a CountGoal chooses among the closed sets.
+template <Target target, bool has_goal = false>
 class Miner final : public Worker {
  public:
   static constexpr bool kFrequent = target == Target::frequent;
   static constexpr Purpose kPurpose = kFrequent ? Purpose::frequent : Purpose::closure;
+  /// Whether a set that is too long would do harm before it is filtered out.
+  static constexpr bool kKeepsLengths = target == Target::maximal || has_goal;
 
   Miner(const Database& root, Count min_count, Lengths lengths, u32 vector_words, Forest& forest,
-        Share& share)
+        Share& share, std::unique_ptr<CountGoal> goal = nullptr)
       : root_(root),
+        goal_(std::move(goal)),
         forest_(forest),
         share_(share),
         lengths_(lengths),
         projector_(min_count, forest.budget()),
-        table_(min_count, forest.budget()),
+        table_(forest.budget()),
         threader_(forest),
         builder_(forest),
         one_word_(min_count, forest),
         two_words_(min_count, forest),
-        word_miner_(min_count, forest),
+        word_miner_(forest, goal_.get()),
         maxima_(forest) {
     projector_.space.vector_words = vector_words;
   }
@@ -41,6 +45,7 @@ class Miner final : public Worker {
     Database root = root_;
     const NodeId sets = solve(root, {}, true);
     arena().rewind(mark);
+    if constexpr (has_goal) goal_->settle();
     return sets;
   }
   bool has_scratch_nodes() const override { return frequent_ != nullptr; }
@@ -50,7 +55,7 @@ class Miner final : public Worker {
   }
 
  private:
-  template <Target>
+  template <Target, bool>
   friend class Miner;
   using Whole = typename ColumnKernel<kPurpose>::Whole;
 
@@ -74,13 +79,16 @@ class Miner final : public Worker {
   [[gnu::always_inline]] NodeId solve_open(Database& db, Aside aside, bool near_root) {
     if (kFrequent && room() <= 1) return single_items(db, aside);
     if (db.open == 0 || room() == 0)
-      return target == Target::maximal && db.size > 0 ? kEmpty : threader_.alone(aside);
-    if (db.size == 1) return with_single_item(db.levels[0], aside);
+      return (target == Target::maximal && db.size > 0) || !takes(db.total)
+                 ? kEmpty
+                 : threader_.alone(aside);
+    if (db.size == 1) return with_single_item(db, aside);
     return with_layout(db.layout,
                        [&]<Layout layout>() { return solve_in<layout>(db, aside, near_root); });
   }
 
   Count min_count() const { return projector_.space.min_count; }
+  bool takes(Count count) { return !has_goal || goal_->takes(count); }
   /// How many more items a set may have.
   size_t room() const { return lengths_.most - length_; }
 
@@ -92,10 +100,15 @@ class Miner final : public Worker {
     return sets;
   }
 
-  NodeId with_single_item(Level level, Aside aside) {
-    const u32 below = aside.count_below(level, 0);
+  NodeId with_single_item(const Database& db, Aside aside) {
+    const u32 below = aside.count_below(db.levels[0], 0);
+    const bool has_it =
+        !has_goal || takes(db.layout == Layout::word ? popcount(db.columns.bits[0]) : db.counts[0]);
+    const bool may_lack_it = target != Target::maximal && takes(db.total);
+    if (!has_it && !may_lack_it) return kEmpty;
     const NodeId rest = threader_.alone(aside.first(below));
-    const NodeId sets = forest_.make(level, rest, target == Target::maximal ? kEmpty : rest);
+    const NodeId sets =
+        forest_.make(db.levels[0], has_it ? rest : kEmpty, may_lack_it ? rest : kEmpty);
     return threader_.thread(sets, aside, below);
   }
 
@@ -116,7 +129,7 @@ class Miner final : public Worker {
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
     if constexpr (layout == Layout::columns) {
       // maximal_from_frequent does a whole subtree, which is too much for a share of one.
-      if (has_room_for_masks(db, target, room()) && prefers_masks(db, min_count()) &&
+      if (has_room_for_masks(db, kKeepsLengths, room()) && prefers_masks(db, min_count()) &&
           !(target == Target::maximal && share_.is_on_its_way())) {
         if constexpr (target == Target::maximal) {
           return maximal_from_frequent(db, aside);
@@ -136,7 +149,7 @@ class Miner final : public Worker {
     }
     if (near_root && share_.has_say(db.open)) return expand_shared<layout>(db, aside);
     if constexpr (layout == Layout::word)
-      if (suits_word_miner(db, aside)) return word_miner_.mine(db, aside);
+      if (suits_word_miner(db, aside)) return word_miner_.mine(db, aside, min_count());
     Chain chain = bottom<layout>(db, aside);
     for (u32 item = items_in_bottom<layout>(db); item < db.open; ++item)
       extend<layout, false>(chain, db, item, aside);
@@ -179,12 +192,14 @@ class Miner final : public Worker {
       const u32 items = items_in_bottom<layout>(db);
       const u32 below = aside.count_below(db.levels[items - 1], 0);
       const MaskTier& tier = projector_.masks.tier_for(db, items);
-      const u64* const truth = kFrequent ? table_.frequent(tier, items, db.total)
-                                         : table_.closed(tier, items, db.size, db.total);
+      const u64* const truth =
+          table_.closed(tier, items, kFrequent ? 0 : db.size, db.total, min_count());
       projector_.space.ticker.tick(16 << items / 2);
+      if (has_goal && !table_.keep(items, db.total, [&](Count count) { return takes(count); }))
+        return {kEmpty};
       return {builder_.build(truth, {db.levels, items}, aside.first(below)), below, below};
     }
-    return {target == Target::maximal ? kEmpty : kUnit};
+    return {target == Target::maximal || !takes(db.total) ? kEmpty : kUnit};
   }
 
   /// chain = node(item, mine(rows with item), chain)
@@ -221,8 +236,14 @@ class Miner final : public Worker {
   /// The sets of the rows that hold `item`.
   template <Layout layout>
   [[gnu::always_inline]] NodeId branch(const Database& db, u32 item, Aside aside, bool near_root) {
-    const Arena::Mark mark = arena().mark();
     Database child;
+    if constexpr (has_goal) {
+      if (projector_.template count<layout>(db, item) < goal_->least) return kEmpty;
+      projector_.space.min_count = goal_->least;
+      near_root = near_root && !goal_->rises;
+      child.layout = Layout::lists;  // one that needs no rows is given none
+    }
+    const Arena::Mark mark = arena().mark();
     ++length_;
     projector_.space.builds_rows = room() > (kFrequent ? 1 : 0);
     const NodeId sets = projector_.template project<layout>(db, item, child)
@@ -255,6 +276,7 @@ class Miner final : public Worker {
   }
 
   const Database root_;
+  const std::unique_ptr<CountGoal> goal_;
   Forest& forest_;
   Share& share_;
   Lengths lengths_;
@@ -265,7 +287,7 @@ class Miner final : public Worker {
   TruthBuilder<kFrequent> builder_;
   RowSetMiner<1> one_word_;
   RowSetMiner<2> two_words_;
-  WordMiner<target> word_miner_;
+  WordMiner<target, has_goal> word_miner_;
   DownsetMaxima maxima_;
   std::unique_ptr<Miner<Target::frequent>> frequent_;
 };

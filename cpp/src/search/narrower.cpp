@@ -10,12 +10,17 @@ namespace {
 
 class KernelNarrower final : public Narrower {
  public:
-  KernelNarrower(Count min_count, Budget& budget)
-      : projector_(min_count, budget), table_(min_count, budget) {}
+  KernelNarrower(Count min_count, Budget& budget) : projector_(min_count, budget), table_(budget) {}
+
+  void aim(Count min_count, size_t room) override {
+    projector_.space.min_count = min_count;
+    projector_.space.builds_rows = room > 1;
+    room_ = room;
+  }
 
   Database load_root(const Dataset& data, const Order& order, std::vector<Item> items) override {
     Database root = projector_.load_root(data, order, std::move(items));
-    projector_.consider_masks(root);
+    consider_masks(root);
     return root;
   }
 
@@ -27,7 +32,7 @@ class KernelNarrower final : public Narrower {
     }
     with_layout(db.layout,
                 [&]<Layout layout>() { return projector_.project<layout>(db, item, child); });
-    projector_.consider_masks(child);
+    consider_masks(child);
   }
 
   void tally(const Database& db, Histogram<u64>& histogram) override { tally(db, 1, histogram); }
@@ -35,6 +40,10 @@ class KernelNarrower final : public Narrower {
   Arena& arena() override { return projector_.space.arena; }
 
  private:
+  void consider_masks(Database& db) {
+    if (has_room_for_masks(db, false, room_)) projector_.consider_masks(db);
+  }
+
   /// Each set of `db` stands for `copies` sets, and for twice as many with each item in every row.
   void tally(const Database& db, u64 copies, Histogram<u64>& histogram) {
     copies <<= db.certain.size();
@@ -43,8 +52,9 @@ class KernelNarrower final : public Narrower {
     if (needs_rows(db) && db.layout == Layout::masks) {
       item = std::min(db.open, kTableItems);
       projector_.space.ticker.tick(1 << item);
-      table_.for_each_frequent(projector_.masks.tier_for(db, item), item, db.total,
-                               [&](Count count) { histogram.add(count, copies); });
+      table_.frequent(projector_.masks.tier_for(db, item), item, db.total,
+                      projector_.space.min_count)[0] ^= 1;
+      table_.keep(item, db.total, [&](Count count) { return histogram.add(count, copies), true; });
     }
     for (; item < db.open; ++item) {
       const Arena::Mark mark = arena().mark();
@@ -57,6 +67,7 @@ class KernelNarrower final : public Narrower {
 
   Projector<Purpose::counting> projector_;
   TableKernel table_;
+  size_t room_ = SIZE_MAX;
 };
 
 }  // namespace

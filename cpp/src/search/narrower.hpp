@@ -16,6 +16,9 @@ namespace zdd::detail {
 class Narrower {
  public:
   virtual ~Narrower() = default;
+  /// Later databases keep the items that reach `min_count`, and serve sets of up to `room` more
+  /// items.
+  virtual void aim(Count min_count, std::size_t room) = 0;
   /// `items` are frequent, and ascend by level.
   virtual Database load_root(const Dataset& data, const Order& order, std::vector<Item> items) = 0;
   /// Fills `child` with the rows of `db` that hold `item`, and the items below it.

@@ -85,8 +85,8 @@ class Projector {
   void check_invariants(const Database& db, [[maybe_unused]] u32 item) const {
     assert(db.layout == layout && needs_rows(db) && item < db.size && db.open <= db.size);
     assert(std::is_sorted(db.levels, db.levels + db.open) && std::ranges::is_sorted(db.certain));
-    for (u32 i = 0; i < db.size; ++i)
-      assert(count<layout>(db, i) >= space.min_count && count<layout>(db, i) < db.total);
+    assert(count<layout>(db, item) >= space.min_count);
+    for (u32 i = 0; i < db.size; ++i) assert(count<layout>(db, i) < db.total);
   }
 
   ListKernel<purpose, u16> lists_;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "schedule/schedule.hpp"
+#include "search/count_goal.hpp"
 
 namespace zdd::detail {
 
@@ -22,6 +23,11 @@ struct Query {
   std::size_t min_length, max_length;
   std::size_t enough_length = SIZE_MAX;  // supersets of a set this long are not wanted
   std::vector<bool> is_allowed;          // by item
+
+  /// For closed sets. The answer is then just what the goals take, with no set above `max_length`,
+  /// and the items that are not allowed count for nothing.
+  using MakeGoal = std::function<std::unique_ptr<CountGoal>()>;
+  MakeGoal make_goal = nullptr;
 
  private:
   std::vector<Item> frequent_items(const Order& order, bool allowed) const;

@@ -16,7 +16,7 @@
 namespace ZDD_SIMD_NAMESPACE {
 namespace {
 
-template <Target target>
+template <Target target, bool has_goal = false>
 NodeId search_for(const Query& query, const Schedule& schedule, Forest& forest, Stats& stats) {
   constexpr u32 kPortableWords = 4;
   const Order& order = *forest.order();
@@ -24,22 +24,25 @@ NodeId search_for(const Query& query, const Schedule& schedule, Forest& forest, 
   if (schedule.is_partial()) loader.space.vector_words = kPortableWords;
   // An item that a set may not have still decides whether it is closed or maximal.
   const std::vector<Item> passed =
-      target == Target::frequent ? std::vector<Item>() : query.barred_items(order);
+      target == Target::frequent || has_goal ? std::vector<Item>() : query.barred_items(order);
   if (is_any_in_every_row(query.data, passed)) return kEmpty;
   Database root = loader.load_root(query.data, order, query.open_items(order), passed);
   const auto mine = [&]<Target mined>(Lengths lengths) {
     const auto make_miner = [&](Forest& own, Share& share) {
       return std::unique_ptr<Worker>(
-          new Miner<mined>(root, query.min_count, lengths, loader.space.vector_words, own, share));
+          new Miner<mined, has_goal>(root, query.min_count, lengths, loader.space.vector_words, own,
+                                     share, has_goal ? query.make_goal() : nullptr));
     };
     const size_t stack = recursion_bytes(frames_below(root, query.data.n_rows()));
     return schedule.run({make_miner, stack}, forest, stats);
   };
-  if (has_room_for_masks(root, target, query.max_length) &&
+  const size_t room = query.max_length - std::min(query.max_length, root.certain.size());
+  if (has_room_for_masks(root, Miner<target, has_goal>::kKeepsLengths, room) &&
       (target != Target::maximal || (passed.empty() && !schedule.is_partial())))
     loader.consider_masks(root);
-  if (target == Target::maximal && root.layout == Layout::masks)
-    return DownsetMaxima(forest).of(mine.template operator()<Target::frequent>({}));
+  if constexpr (target == Target::maximal)
+    if (root.layout == Layout::masks)
+      return DownsetMaxima(forest).of(mine.template operator()<Target::frequent>({}));
   return mine.template operator()<target>(
       {query.min_length, query.max_length, query.enough_length});
 }
@@ -47,7 +50,8 @@ NodeId search_for(const Query& query, const Schedule& schedule, Forest& forest, 
 }  // namespace
 
 NodeId search(const Query& query, const Schedule& schedule, Forest& forest, Stats& stats) {
-  return (query.target == Target::frequent ? search_for<Target::frequent>
+  return (query.make_goal                    ? search_for<Target::closed, true>
+          : query.target == Target::frequent ? search_for<Target::frequent>
           : query.target == Target::closed
               ? search_for<Target::closed>
               : search_for<Target::maximal>)(query, schedule, forest, stats);

@@ -6,38 +6,42 @@ namespace ZDD_SIMD_NAMESPACE {
 
 class TableKernel {
  public:
-  TableKernel(Count min_count, Budget& budget)
-      : min_count_(min_count), cells_(budget), truth_(budget) {}
+  explicit TableKernel(Budget& budget) : cells_(budget), truth_(budget) {}
 
-  /// Which subsets of the lowest `items` items are frequent.
-  u64* frequent(const MaskTier& tier, u32 items, Count total) {
-    cells_.ensure((sizeof(u32) << std::max(items, 6u)) + kVectorBytes);
-    truth_.ensure(words_for(items));
-    total >> 16 ? count<u32>(tier, items) : count<u16>(tier, items);
-    truth_[0] = (truth_[0] | 1) & low_bits(u64{1} << items);  // rows with no item may be gone
-    return truth_.data();
+  /// Which subsets of the lowest `items` items reach `least`, as `total` does.
+  u64* frequent(const MaskTier& tier, u32 items, Count total, Count least) {
+    return closed(tier, items, 0, total, least);
   }
 
   /// Which of them are also closed, given all `size` items of the rows.
-  u64* closed(const MaskTier& tier, u32 items, u32 size, Count total) {
-    u64* const truth = frequent(tier, items, total);
+  u64* closed(const MaskTier& tier, u32 items, u32 size, Count total, Count least) {
+    cells_.ensure((sizeof(u32) << std::max(items, 6u)) + kVectorBytes);
+    truth_.ensure(words_for(items));
+    std::fill_n(truth_.data(), words_for(items), low_bits(u64{1} << items));
     for (u32 p = 0; 32 * p < size; ++p)
       size - 32 * p <= 16 ? keep_closed<u16>(tier, items, p) : keep_closed<u32>(tier, items, p);
-    truth[0] |= 1;  // no item of a database is in all its rows
-    return truth;
+    total >> 16 ? keep_frequent<u32>(tier, items, least) : keep_frequent<u16>(tier, items, least);
+    truth_[0] |= 1;  // rows with no item may be gone, and no item of a database is in all its rows
+    return truth_.data();
   }
 
-  /// Calls `visit(count)` for each frequent subset but the empty one.
-  template <class Visit>
-  void for_each_frequent(const MaskTier& tier, u32 items, Count total, Visit visit) {
-    u64* const truth = frequent(tier, items, total);
-    truth[0] &= ~u64{1};
-    const auto visit_all = [&](const auto* counts) {
-      for (u32 w = 0; w < words_for(items); ++w, counts += 64)
-        for (u64 left = truth[w]; left; left &= left - 1) visit(counts[lowest_bit(left)]);
+  /// Leaves in the last answer the subsets for which `takes(count)`. Returns whether there are any.
+  template <class Takes>
+  bool keep(u32 items, Count total, Takes takes) {
+    const auto keep_all = [&]<class Cell>(Cell* counts) {
+      counts[0] = static_cast<Cell>(total);
+      u64 any = 0;
+      for (u64& word : std::span(truth_.data(), words_for(items))) {
+        u64 kept = 0;
+        for (u64 left = word; left; left &= left - 1)
+          kept |= u64{takes(counts[lowest_bit(left)])} << lowest_bit(left);
+        word = kept;
+        any |= word, counts += 64;
+      }
+      return any != 0;
     };
-    total >> 16 ? visit_all(reinterpret_cast<const u32*>(cells()))
-                : visit_all(reinterpret_cast<const u16*>(cells()));
+    return total >> 16 ? keep_all(reinterpret_cast<u32*>(cells()))
+                       : keep_all(reinterpret_cast<u16*>(cells()));
   }
 
   static u32 words_for(u32 items) { return items > 6 ? 1 << (items - 6) : 1; }
@@ -119,16 +123,16 @@ class TableKernel {
   }
 
   template <class Cell>
-  void count(const MaskTier& tier, u32 items) {
+  void keep_frequent(const MaskTier& tier, u32 items, Count min_count) {
     const u32* const weights = tier.weights();
     const Vec<Cell>* counts =
         superset_sums<Cell>(tier, items, [=](u32 row) { return weights[row]; }, Sum{});
-    const Vec<Cell> least = splat(static_cast<Cell>(min_count_));
+    const Vec<Cell> least = splat(static_cast<Cell>(min_count));
     for (u64& word : std::span(truth_.data(), words_for(items))) {
       u64 frequent = 0;
       for (u32 lane = 0; lane < 64; lane += kLanes<Cell>)
         frequent |= at_least<Cell>(*counts++, least) << lane;
-      word = frequent;
+      word &= frequent;
     }
   }
 
@@ -148,7 +152,6 @@ class TableKernel {
     }
   }
 
-  Count min_count_;
   Buffer<std::byte> cells_;
   Buffer<u64> truth_;
 };

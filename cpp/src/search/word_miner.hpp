@@ -7,17 +7,18 @@
 
 namespace ZDD_SIMD_NAMESPACE {
 
-template <Target target>
+template <Target target, bool has_goal>
 class WordMiner {
  public:
   static constexpr bool kFrequent = target == Target::frequent;
   static constexpr u32 kMostItems = 64;
 
-  WordMiner(Count min_count, Forest& forest)
-      : min_count_(min_count), forest_(forest), threader_(forest), ticker_(forest.budget()) {}
+  WordMiner(Forest& forest, CountGoal* goal)
+      : goal_(goal), forest_(forest), threader_(forest), ticker_(forest.budget()) {}
 
   /// `db` has open items, and with `aside` no more than kMostItems.
-  NodeId mine(const Database& db, Aside aside) {
+  NodeId mine(const Database& db, Aside aside, Count min_count) {
+    min_count_ = min_count;
     const u32 lower = aside.count_below(db.levels[0], 0);
     u32 size = 0;
     u64 everywhere = 0;
@@ -31,8 +32,9 @@ class WordMiner {
     bottom_ = threader_.alone(aside.first(lower));
     std::fill_n(filled_, kSlots / 64, 0);
     const u64 items = low_bits(size), passed = low_bits(size + db.size - db.open) ^ items;
-    const NodeId sets = kFrequent ? chain(~u64{0}, items, everywhere)
-                                  : closure_chain(~u64{0}, items ^ everywhere, passed, everywhere);
+    const NodeId sets =
+        kFrequent ? chain(~u64{0}, items, everywhere)
+                  : closure_chain(~u64{0}, db.total, items ^ everywhere, passed, everywhere);
     return threader_.thread(sets, aside, threaded);
   }
 
@@ -91,12 +93,15 @@ class WordMiner {
     return sets;
   }
 
-  /// The closed or maximal sets of `rows`, which have some `open` items.
-  NodeId closure_chain(u64 rows, u64 open, u64 passed, u64 aside) {
+  bool takes(Count count) { return !has_goal || goal_->takes(count); }
+
+  /// The closed or maximal sets of `rows`, which have some `open` items. Rows with none may have no
+  /// number, but are in `count`.
+  NodeId closure_chain(u64 rows, Count count, u64 open, u64 passed, u64 aside) {
     ticker_.tick(8 * popcount(open));
     const auto top = static_cast<u32>(std::bit_width(open | passed));
     const u64 below_first = (open & -open) - 1;
-    NodeId sets = target == Target::maximal ? kEmpty : alone(aside & below_first);
+    NodeId sets = target == Target::maximal || !takes(count) ? kEmpty : alone(aside & below_first);
     for (u64 left = (open | aside) & ~below_first; left; left &= left - 1) {
       const u32 item = lowest_bit(left);
       const u64 below = (u64{1} << item) - 1, above = passed | (open & ~below << 1);
@@ -121,7 +126,9 @@ class WordMiner {
       if (const u64 together = rows_with_all(rows, open))
         return classify(together, top).first & passed ? kEmpty : alone(aside | open);
     }
-    return open == 0 ? alone(aside) : closure_chain(rows, open, passed, aside);
+    const Count count = has_goal ? popcount(rows) : 0;
+    if (open != 0) return closure_chain(rows, count, open, passed, aside);
+    return takes(count) ? alone(aside) : kEmpty;
   }
 
   /// The family of these items alone: for frequent sets every subset of them, and else the one set.
@@ -142,7 +149,8 @@ class WordMiner {
     NodeId sets;
   };
 
-  Count min_count_;
+  Count min_count_ = 1;
+  CountGoal* goal_;
   Forest& forest_;
   Threader<kFrequent> threader_;
   Ticker ticker_;

@@ -79,7 +79,7 @@ struct Workspace {
     return true;
   }
 
-  const Count min_count;
+  Count min_count;  ///< for the next child. It may rise, so a parent can have rarer items.
   Budget& budget;
   Ticker ticker;
   Arena arena;

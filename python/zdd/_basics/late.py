@@ -30,6 +30,7 @@ tqdm, xopen = map(Late, ["tqdm", "xopen"])
 calamine, distributed = Late("python_calamine", "excel"), Late("distributed", "dask")
 figure, pyplot = Late("matplotlib.figure", "plot"), Late("matplotlib.pyplot", "plot")
 pd, pl, sparse = Late("pandas", "pandas"), Late("polars", "polars"), Late("scipy.sparse", "scipy")
+sklearn_utils = Late("sklearn.utils", "sklearn")
 if TYPE_CHECKING:
     import numpy as np
 else:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
 from zdd._basics.columns import as_list
-from zdd._basics.late import datetime
+from zdd._basics.late import datetime, np
 from zdd._basics.wording import counted
 
 
@@ -148,4 +148,19 @@ class RowIds(NamedTuple):
         return listed
 
 
-NO_IDS = RowIds()
+class RowFacts(NamedTuple):
+    """What is known of rows beside their items and weights."""
+
+    ids: RowIds = RowIds()
+    classes: tuple[Any, ...] | None = None
+    fitted: tuple[int, ...] = ()
+    """The positions of those whose classes helped to choose the items."""
+
+    def take(self, positions: Any) -> "RowFacts":
+        """`positions` is an array."""
+        classes = self.classes and tuple(map(self.classes.__getitem__, positions.tolist()))
+        fitted = np.flatnonzero(np.isin(positions, self.fitted)).tolist() if self.fitted else ()
+        return RowFacts(self.ids.take(positions.astype(np.int64)), classes, tuple(fitted))
+
+
+NO_FACTS = RowFacts()

@@ -1,4 +1,4 @@
-"""The `zdd` command. Each subcommand is a module with `add_arguments` and `run`."""
+"""The `zdd` command. Each subcommand has `add_arguments` and `run`."""
 
 import argparse
 import io
@@ -11,13 +11,27 @@ from typing import Any, NoReturn
 
 import zdd
 from zdd._basics.limits import Call
-from zdd._cli import describe, discretize, generate, mine, recommend, rules, show, sweep, wording
+from zdd._cli import (
+    classes,
+    describe,
+    discretize,
+    generate,
+    mine,
+    recommend,
+    rules,
+    show,
+    sweep,
+    wording,
+)
 from zdd._io.files import Whole
 
-COMMANDS = {
+COMMANDS: dict[str, Any] = {
     "mine": mine,
     "rules": rules,
     "recommend": recommend,
+    "subgroups": classes.SUBGROUPS,
+    "significant": classes.SIGNIFICANT,
+    "contrast": classes.CONTRAST,
     "show": show,
     "describe": describe,
     "discretize": discretize,
@@ -37,10 +51,9 @@ def build_parser() -> Parser:
     parser = Parser(prog="zdd", description=zdd.__doc__)
     parser.add_argument("--version", action="version", version=f"zdd {zdd.__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
-    for name, module in COMMANDS.items():
-        module.add_arguments(
-            commands.add_parser(name, help=module.__doc__, description=module.__doc__)
-        )
+    for name, command in COMMANDS.items():
+        purpose = getattr(command, "description", command.__doc__)
+        command.add_arguments(commands.add_parser(name, help=purpose, description=purpose))
     return parser
 
 

@@ -8,11 +8,14 @@ from typing import Any
 import zdd
 from zdd._basics.wording import counted, item_text
 from zdd._cli import options, summary
+from zdd._io.files import format_of
 from zdd._io.lines import write_rows
 from zdd._io.readers.matrix import open_table
 from zdd._io.readers.options import Options
 from zdd._io.readers.source import Source
 from zdd._nouns.discretizer import METHODS
+
+FORMATS = ["csv", "spmf", "fimi", "zdd"]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,7 +34,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-o", "--output", metavar="OUT", help="write the baskets; - is standard output"
     )
     parser.add_argument(
-        "--format", choices=["csv", "spmf", "fimi"], help="default: by OUT's ending, or csv"
+        "--format",
+        choices=FORMATS,
+        help="default: by OUT's ending, or csv; zdd keeps ids and classes",
     )
     reading = parser.add_argument_group("reading")
     reading.add_argument("--transpose", action="store_true", help="the rows are attributes")
@@ -58,18 +63,23 @@ def print_summary(matrix: zdd.Matrix, fitted: zdd.Discretizer) -> None:
         summary.print_table(("attribute", "gain", "cuts"), rows, text_last=True)
 
 
-def _read_new_samples(path: str, classes: str | None, reading: dict[str, Any]) -> zdd.Matrix:
+def _read_new_samples(
+    path: str, classes: str | None, reading: dict[str, Any], keeps_classes: bool
+) -> zdd.Matrix:
     """They may have the class column or lack it."""
     with Source(path, reading["encoding"]) as source:
         text = Options(**{key: reading[key] for key in ("header", "sep", "sheet")})
-        unused = [classes or "class"] if open_table(source, text).find(classes or "class") else []
-    return zdd.read_matrix(path, **reading | {"ignore": [*reading["ignore"], *unused]})
+        own = [classes or "class"] if open_table(source, text).find(classes or "class") else []
+    if own and keeps_classes:
+        return zdd.read_matrix(path, classes=own[0], **reading)
+    return zdd.read_matrix(path, **reading | {"ignore": [*reading["ignore"], *own]})
 
 
 def run(arguments: Namespace) -> None:
     if arguments.apply and not arguments.output:
         raise ValueError("--apply needs -o")
     destination = options.destination(arguments, arguments.output)
+    is_saved = format_of(destination, arguments.format, FORMATS, "csv") == "zdd"
     discretizer = zdd.Discretizer(arguments.method, top=arguments.top, bins=arguments.bins)
     reading = {
         key: getattr(arguments, key)
@@ -94,6 +104,8 @@ def run(arguments: Namespace) -> None:
     if not destination:
         return print_summary(matrix, discretizer)
     if arguments.apply:
-        matrix = _read_new_samples(arguments.apply, arguments.classes, reading)
+        matrix = _read_new_samples(arguments.apply, arguments.classes, reading, is_saved)
     data = discretizer.transform(matrix)
+    if is_saved:
+        return data._save(destination)
     write_rows(data._native, data.items, destination, arguments.format, default="csv")

@@ -110,6 +110,15 @@ def add_order(parser: ArgumentParser, default: str = "rarest-first") -> None:
     )
 
 
+def add_max_overlap(group: Any, noun: str) -> None:
+    group.add_argument(
+        "--max-overlap",
+        type=share,
+        metavar="J",
+        help=f"skip a {noun} whose rows overlap more with a better one's",
+    )
+
+
 def add_limits(parser: ArgumentParser) -> None:
     parser.set_defaults(limits=attrgetter("timeout", "max_memory", "threads"))
     group = parser.add_argument_group("limits")

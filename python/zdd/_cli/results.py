@@ -1,6 +1,7 @@
 """The options that choose among sets, and that say where they go."""
 
 import difflib
+import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Hashable, Sequence
 from typing import Any
@@ -11,13 +12,16 @@ from zdd._cli import options, summary
 from zdd._io.files import format_of
 from zdd._nouns.patterns import FORMATS
 
+CONSTRAINTS = ("min_length", "max_length", "include", "exclude")
 
-def add_constraints(parser: ArgumentParser) -> None:
+
+def add_constraints(parser: ArgumentParser, keys: Sequence[str] = CONSTRAINTS) -> None:
     group = parser.add_argument_group("constraints")
-    group.add_argument("--min-length", type=int, metavar="N")
-    group.add_argument("--max-length", type=int, metavar="N")
-    for flag in ("--include", "--exclude"):
-        group.add_argument(flag, nargs="+", action="extend", default=[], metavar="ITEM")
+    for key in keys:
+        if key.endswith("length"):
+            group.add_argument("--" + key.replace("_", "-"), type=int, metavar="N")
+        else:
+            group.add_argument(f"--{key}", nargs="+", action="extend", default=[], metavar="ITEM")
 
 
 def items_named(flag: str, texts: Sequence[str], items: Sequence[Hashable]) -> list[Hashable]:
@@ -47,10 +51,10 @@ def spelled_as(data: zdd.Dataset, items: Sequence[Hashable]) -> zdd.Dataset:
 
 
 def constraints(arguments: Namespace, items: Sequence[Hashable]) -> dict[str, Any]:
-    lengths = {key: getattr(arguments, key) for key in ("min_length", "max_length")}
-    return {key: value for key, value in lengths.items() if value is not None} | {
-        key: items_named(f"--{key}", getattr(arguments, key), items)
-        for key in ("include", "exclude")
+    return {
+        key: items_named(f"--{key}", value, items) if isinstance(value, list) else value
+        for key in CONSTRAINTS
+        if (value := getattr(arguments, key, None)) is not None
     }
 
 
@@ -77,6 +81,6 @@ def report(sets: zdd.Patterns, destination: Any, arguments: Namespace, noun: str
     if destination:
         sets.write(destination, format=arguments.format)
     if arguments.json:
-        summary.print_json(sets)
+        print(json.dumps(summary.as_dict(sets)))
     elif not destination:
         summary.print_text(sets, noun)

@@ -50,12 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="sort by this; default: lift, but leverage for data with no threshold",
     )
     group.add_argument("--per", choices=["antecedent", "consequent"], help="keep K for each")
-    group.add_argument(
-        "--max-overlap",
-        type=options.share,
-        metavar="J",
-        help="skip rules whose rows overlap more with a better one's",
-    )
+    options.add_max_overlap(group, "rule")
     results.add_output(parser, FORMATS)
 
 

@@ -7,7 +7,8 @@ from itertools import islice
 import zdd
 from zdd._basics.labels import in_item_order
 from zdd._basics.wording import itemset_text
-from zdd._cli import options, results, summary
+from zdd._cli import classes, options, results, summary
+from zdd._nouns.contrasts import MEASURES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,8 +16,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--min-count", type=options.count, metavar="N")
     parser.add_argument("--target", choices=["closed", "maximal", "generators"], help="only these")
     part = parser.add_mutually_exclusive_group()
-    part.add_argument("--top", "--top-k", type=int, metavar="K", help="the K sets of highest count")
+    part.add_argument("--top", "--top-k", type=int, metavar="K", help="the best K sets")
     part.add_argument("--sample", type=int, metavar="N", help="N sets at random")
+    parser.add_argument("--by", choices=MEASURES, help="ranks contrasts; default: count")
+    options.add_max_overlap(parser, "contrast")
     parser.add_argument("--seed", type=int)
     results.add_constraints(parser)
     results.add_output(parser)
@@ -71,6 +74,10 @@ def _show_other(
 def run(arguments: Namespace) -> None:
     destination = results.destination(arguments)
     sets = zdd.load(options.source(arguments.file))
+    if not isinstance(sets, zdd.Contrasts) and (arguments.by or arguments.max_overlap is not None):
+        raise ValueError(
+            f"--by and --max-overlap are for contrasts, and this is a {type(sets).__name__}"
+        )
     if not isinstance(sets, zdd.Patterns):
         return _show_other(sets, arguments)
     sets = sets.filter(
@@ -78,8 +85,11 @@ def run(arguments: Namespace) -> None:
     )
     if arguments.target:
         sets = getattr(sets, arguments.target)()
-    if arguments.top is not None:
-        sets = sets.top(arguments.top)
     if arguments.sample is not None:
         sets = sets.sample(arguments.sample, seed=arguments.seed)
+    if isinstance(sets, zdd.Contrasts):
+        arguments.by = arguments.by or "count"
+        return classes.report(classes.ranked(sets, arguments), destination, arguments, "set")
+    if arguments.top is not None:
+        sets = sets.top(arguments.top)
     results.report(sets, destination, arguments, "set")

@@ -1,7 +1,8 @@
 """What the command prints about a result."""
 
-import json
+import math
 from collections.abc import Sequence
+from typing import Any
 
 import zdd
 from zdd._basics.wording import counted, itemset_text, number, table
@@ -9,8 +10,8 @@ from zdd._basics.wording import counted, itemset_text, number, table
 TOP = 10
 
 
-def print_json(sets: zdd.Patterns) -> None:
-    summary = {
+def as_dict(sets: zdd.Patterns) -> dict[str, Any]:
+    return {
         "size": sets.size,
         "node_count": sets.node_count,
         "by_length": sets.by_length(),
@@ -18,7 +19,14 @@ def print_json(sets: zdd.Patterns) -> None:
         "min_count": sets.min_count,
         "simd": zdd.simd_level(),
     }
-    print(json.dumps(summary))
+
+
+def chance_text(log: float) -> str:
+    """Also below the least float."""
+    if log > -700:
+        return f"{math.exp(log):.3g}"
+    exponent, digits = divmod(log / math.log(10), 1)
+    return f"{min(10**digits, 9.99):.3g}e{exponent:.0f}"
 
 
 def print_table(

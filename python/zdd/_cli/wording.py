@@ -5,7 +5,7 @@ import shlex
 
 OPTIONS = (
     "basket|item_sep|item|quantity|missing|footer|quote|layout|sep|encoding|header|sheet|columns|weights|row_ids|classes|ignore|transpose|"
-    "decimal|bins|min_support|min_count"
+    "decimal|bins|min_support|min_count|max_length|method"
 )
 ASSIGNMENT = re.compile(
     rf"""(?<![\w'"/.-])({OPTIONS})=(\[[^\]]*\]|'[^']*'|"[^"]*"|[\w.]*\w|\.\.\.|)(, (?=(?:{OPTIONS})=))?"""

@@ -1,14 +1,17 @@
 """Saved files. The engine has the format; labels and row ids go into it as JSON."""
 
 import numbers
+import operator
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from zdd import _core
+from zdd._basics.columns import as_list
 from zdd._basics.errors import InputError
 from zdd._basics.labels import Labels
 from zdd._basics.late import decimal, fractions, json
 from zdd._basics.limits import current_limits
+from zdd._basics.per_row import RowFacts, RowIds
 from zdd._io.files import Destination, writing
 
 TAGS: dict[str, Callable[[Any], Hashable]] = {
@@ -52,38 +55,44 @@ def _encoded(values: Iterable[Any], noun: str) -> str:
     return str(json.dumps(plain, separators=(",", ":")))
 
 
-def _decoded(text: bytes) -> list[Hashable]:
+def _decoded(text: bytes) -> list[Any]:
     values = json.loads(text)
     if not isinstance(values, list):
         raise TypeError("not a list")
     return values if set(map(type, values)) <= {int, str} else list(map(_from_json, values))
 
 
-def save(
-    native: Any, labels: Labels, path: Destination, ids: Any = None, classes: Any = None
-) -> None:
-    per_row = (
-        "" if values is None else _encoded(values, noun)
-        for values, noun in ((ids, "row id"), (classes, "class"))
+def save(native: Any, labels: Labels, facts: RowFacts, path: Destination) -> None:
+    ids = None if facts.ids.ids is None else as_list(facts.ids.ids)
+    parts = (
+        (labels.items, "item"),
+        (ids, "row id"),
+        (facts.classes, "class"),
+        (facts.fitted or None, "row"),
     )
-    id_text, class_text = per_row
-    content = _core.to_bytes(
-        native, _encoded(labels.items, "item"), id_text, class_text, current_limits()
-    )
+    texts = ["" if values is None else _encoded(values, noun) for values, noun in parts]
+    content = _core.to_bytes(native, texts, current_limits())
     with writing(path, len(content)) as file:
         file.write(content)
 
 
-def parse(content: bytes, name: str) -> tuple[Any, Labels, Any, Any]:
-    """The engine's object, its labels, and a dataset's row ids and classes."""
-    native, n_codes, label_text, *texts = _core.from_bytes(content, name, current_limits())
+def parse(content: bytes, name: str) -> tuple[Any, Labels, RowFacts]:
+    """The engine's object, its labels, and what is known of its rows."""
+    native, n_codes, label_text, *texts, fitted_text = _core.from_bytes(
+        content, name, current_limits()
+    )
     try:
         labels, is_data = Labels(_decoded(label_text)), isinstance(native, _core.Dataset)
         ids, classes = (_decoded(text) if text and is_data else None for text in texts)
+        fitted = tuple(map(operator.index, _decoded(fitted_text or b"[]")))
         if len(labels.code_of) < max(n_codes, len(labels)) or any(
             values is not None and len(values) != native.n_rows for values in (ids, classes)
         ):
             raise ValueError("too few")
     except (ValueError, TypeError, KeyError, ArithmeticError, RecursionError):
         raise InputError(f"{name} is damaged: its labels cannot be read") from None
-    return native, labels, ids, classes
+    return (
+        native,
+        labels,
+        RowFacts(RowIds(ids), None if classes is None else tuple(classes), fitted),
+    )

@@ -1,18 +1,22 @@
-"""Sets that are frequent in one group of rows and rare in another."""
+"""Sets with counts in two groups of rows."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, SupportsIndex, overload
 
 from zdd import _core
+from zdd._basics.arguments import choice, integer, real
 from zdd._basics.iteration import joined, records
 from zdd._basics.late import np
-from zdd._basics.limits import current_limits, lazy_limits, one_call
+from zdd._basics.limits import Call, current_limits, lazy_limits, one_call
 from zdd._io.tables import Columns, with_sets_as
 from zdd._nouns.dataset import Dataset
 from zdd._nouns.patterns import SMALL_BATCH, Patterns
+
+FORMATS = ["csv", "jsonl", "parquet", "fimi", "spmf", "zdd"]
+MEASURES = _core.ContrastMeasure.__members__
 
 
 class Contrast(NamedTuple):
@@ -22,35 +26,62 @@ class Contrast(NamedTuple):
     control_count: int
     growth: float
     """The support in the cases over that in the controls; infinite where the controls have none."""
+    p_value: float = math.nan
+    """Of Fisher's exact test, uncorrected. It is one-sided, unless `significant` was two-sided."""
+    log_p_value: float = math.nan
+    wracc: float = math.nan
+    """The set's cases beyond those that its size would give by chance, as a share of all rows."""
+
+
+def top_options(k: int, by: _core.ContrastMeasure, max_overlap: float | None) -> tuple[Any, ...]:
+    return k, by, 1 if max_overlap is None else real("max_overlap", max_overlap)
 
 
 class Contrasts(Patterns):
-    """The result of `zdd.contrast`. Counts are those in the cases."""
+    """The result of `zdd.contrast`, `zdd.subgroups` and `zdd.significant`. Counts are those in the cases."""
 
-    _controls: Dataset
-
-    def __init__(self, native: _core.Patterns, data: Dataset, controls: Dataset) -> None:
-        """`controls` has the codes of `data`."""
-        super().__init__(native, data)
-        self._controls = controls
+    _native: _core.Contrasts
+    _has_only_counts = False
 
     def _like(self, native: _core.Patterns) -> Self:
-        return type(self)(native, self._data, self._controls)
+        return super()._like(self._native.like(native))
+
+    @property
+    def controls(self) -> Dataset:
+        """The other rows, with the items of `data`."""
+        return Dataset._wrap(self._native.controls, self._labels)
+
+    @property
+    def threshold(self) -> float | None:
+        """The p-value that `significant` asked of a set. None for the other searches."""
+        return self._native.correction and self._native.correction[0]
+
+    @property
+    def tested(self) -> int | None:
+        """The number of sets that `significant` tested. None for the other searches."""
+        return self._native.correction and self._native.correction[1]
+
+    def top(self, k: int, by: str = "count", max_overlap: float | None = None) -> Self:
+        """The best `k` by "count", "growth", "wracc", "p_value" or "log_p_value". Ties go shorter
+        first, then in item order.
+
+        With `max_overlap`, a set is skipped if its rows, in both groups, have a higher Jaccard index
+        with those of a set already taken.
+        """
+        options = top_options(integer("k", k), choice("by", by, MEASURES), max_overlap)
+        with Call("choosing") as call:
+            self._require_room_to_choose(min(k, self.size))
+            return self._like(self._native.top_by(options, call.limits))
 
     def _columns(self, batch: _core.Batch) -> Columns:
-        columns = super()._columns(batch)
-        sets, counts = columns["itemsets"], columns["count"]
-        control_counts = np.array(
-            _core.count_each(self._controls._native, sets, current_limits()), np.int64
-        )
-        ratio = self._controls.total_weight / self._data.total_weight if len(sets) else 0
-        growth = np.divide(
-            counts * ratio,
-            control_counts,
-            out=np.full(len(sets), math.inf),
-            where=control_counts > 0,
-        )
-        return columns | {"control_count": control_counts, "growth": growth}
+        columns, limits = super()._columns(batch), current_limits()
+        control_counts = self._native.control_counts(columns["itemsets"], limits)
+        columns["control_count"] = control_counts.view(np.int64)
+        for name in Contrast._fields[4:]:
+            columns[name] = self._native.measure(
+                MEASURES[name], columns["count"], control_counts, limits
+            )
+        return columns
 
     def __iter__(self) -> Iterator[Contrast]:  # type: ignore[override]
         def contrasts_of(batch: _core.Batch) -> Iterator[Contrast]:
@@ -60,16 +91,33 @@ class Contrasts(Patterns):
 
         return joined(map(contrasts_of, self._batches(lazy_limits(), *SMALL_BATCH)))
 
+    @overload  # type: ignore[override]
+    def __getitem__(self, index: SupportsIndex) -> Contrast: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Any:
+        return self._indexed(index)
+
+    def _joined_with(self, other: Patterns, native: _core.Patterns) -> Patterns:
+        if not isinstance(other, Contrasts):
+            return self._like(native)
+        mine, theirs = self._native, other._native
+        if not mine.controls.equals(theirs.controls):
+            return Patterns(native, self._data)  # there is no one count in two sets of controls
+        if (mine.alternative, mine.correction) == (theirs.alternative, theirs.correction):
+            return self._like(native)
+        return Contrasts(_core.Contrasts(native, mine.controls), self._data)  # nor one test
+
     @one_call
     def __eq__(self, other: object) -> bool:
         """With other contrasts, the counts in the controls must agree too."""
         same = super().__eq__(other)
         if same is True and isinstance(other, Contrasts):
-            return self._has_counts_in(other._controls._coded_as(self._labels)._native)
+            return self._has_counts_in(other.controls._coded_as(self._labels)._native)
         return same
 
     def _has_counts_in(self, controls: _core.Dataset) -> bool:
-        own, limits = self._controls._native, current_limits()
+        own, limits = self._native.controls, current_limits()
         return own.equals(controls) or all(
             _core.count_each(own, batch.sets, limits)
             == _core.count_each(controls, batch.sets, limits)
@@ -77,14 +125,3 @@ class Contrasts(Patterns):
         )
 
     __hash__ = Patterns.__hash__
-
-    def save(self, path: Any) -> None:
-        """Save the sets with their counts in the cases. They load as `Patterns`, without controls."""
-        super().save(path)
-
-    def _state(self) -> dict[str, Any]:
-        return {"sets": Patterns(self._native, self._data), "controls": self._controls}
-
-    @classmethod
-    def _restored(cls, sets: Patterns, controls: Dataset) -> Self:  # type: ignore[override]
-        return cls(sets._native, sets.data, controls)

@@ -12,7 +12,7 @@ from zdd._basics.columns import as_list
 from zdd._basics.labels import Baskets, Items, Labels, as_itemset, encode, is_missing
 from zdd._basics.late import np
 from zdd._basics.limits import check, current_limits, one_call
-from zdd._basics.per_row import RowIds, is_series
+from zdd._basics.per_row import RowFacts, RowIds, is_series
 from zdd._basics.wording import counted
 from zdd._io import saved
 from zdd._io.files import Destination
@@ -147,17 +147,14 @@ class Dataset(Savable):
                 raise ValueError(
                     f"classes has no class for the row {ids.at([column.first_row(0)])[0]!r}"
                 )
-        return cls._wrap(_core.Dataset(sets, checked, current_limits()), labels, ids, classes)
+        facts = RowFacts(ids, None if classes is None else tuple(classes))
+        return cls._wrap(_core.Dataset(sets, checked, current_limits()), labels, facts)
 
-    def _relabelled(
-        self, native: _core.Dataset, items: list[Any], ids: RowIds, classes: Any
-    ) -> Dataset:
+    def _relabelled(self, native: _core.Dataset, items: list[Any], facts: RowFacts) -> Dataset:
         """With `items[code]` for each code. Those that are None, or do not occur, go."""
         rows = _core.SetList(*native.arrays())
         labels = Labels.adopt(rows, items)
-        return self._wrap(
-            _core.Dataset(rows, native.weights(), current_limits()), labels, ids, classes
-        )
+        return self._wrap(_core.Dataset(rows, native.weights(), current_limits()), labels, facts)
 
     def _coded_as(self, labels: Labels) -> Dataset:
         """The same rows in another dataset's codes, without the items that it lacks."""
@@ -165,11 +162,10 @@ class Dataset(Savable):
             return self
         rows, limits = _core.SetList(*self._native.arrays()), current_limits()
         rows.recode([labels.code_of.get(item, _core.MISSING) for item in self.items], limits)
-        return self._wrap(_core.Dataset(rows, self._native.weights(), limits), labels)
+        return self._wrap(_core.Dataset(rows, self._native.weights(), limits), labels, self._facts)
 
     def _save(self, path: Destination) -> None:
-        ids = None if self._ids.ids is None else self.rows(())
-        saved.save(self._native, self._labels, path, ids, self._classes)
+        saved.save(self._native, self._labels, self._facts, path)
 
     @property
     def n_rows(self) -> int:
@@ -187,7 +183,7 @@ class Dataset(Savable):
     @property
     def classes(self) -> list[Any] | None:
         """One for each row, if the data has them."""
-        return None if self._classes is None else list(self._classes)
+        return None if self._facts.classes is None else list(self._facts.classes)
 
     @property
     def read_options(self) -> dict[str, Any] | None:
@@ -214,14 +210,14 @@ class Dataset(Savable):
 
     def rows(self, items: Items) -> list[Any]:
         """The ids of the rows that hold all of `items`; their positions if they have no ids."""
-        return self._ids.at(self._native.rows_with(self._labels.basket_codes("items", items)))
+        return self._facts.ids.at(self._native.rows_with(self._labels.basket_codes("items", items)))
 
     @one_call
     def drop(self, items: Items) -> Dataset:
         """The same rows without these items."""
         dropped = set(self._labels.exact_codes("items", items))
         kept = [None if code in dropped else item for code, item in enumerate(self.items)]
-        return self._relabelled(self._native, kept, self._ids, self._classes)
+        return self._relabelled(self._native, kept, self._facts)
 
     @one_call
     def aggregate(self, groups: Mapping[Any, Hashable]) -> Dataset:
@@ -240,23 +236,18 @@ class Dataset(Savable):
             if code < len(items) and group_of.setdefault(code, group) != group:
                 raise ValueError(f"groups has both {group_of[code]!r} and {group!r} for {item!r}")
         return self._relabelled(
-            self._native,
-            [group_of.get(*pair) for pair in enumerate(items)],
-            self._ids,
-            self._classes,
+            self._native, [group_of.get(*pair) for pair in enumerate(items)], self._facts
         )
 
     def _take(self, positions: Any) -> Dataset:
         """Rows keep their ids, or get those positions."""
         taken = self._native.take(positions, current_limits())
-        ids = self._ids.take(positions.astype(np.int64))
-        classes = self._classes and map(self._classes.__getitem__, positions.tolist())
-        return self._relabelled(taken, list(self.items), ids, classes)
+        return self._relabelled(taken, list(self.items), self._facts.take(positions))
 
     @one_call
     def subset(self, mask: Iterable[bool]) -> Dataset:
         """The rows where `mask` is true, with their weights and ids."""
-        chosen = np.array(self._ids.matched("mask", mask, self.n_rows))
+        chosen = np.array(self._facts.ids.matched("mask", mask, self.n_rows))
         if chosen.size and chosen.dtype != bool:
             raise TypeError("mask must have True or False for each row")
         return self._take(np.flatnonzero(chosen))
@@ -264,9 +255,9 @@ class Dataset(Savable):
     @one_call
     def split(self, classes: Iterable[Hashable] | None = None) -> dict[Any, Dataset]:
         """A dataset for each class: the data's own, or those given. Missing ones go under None."""
-        if (classes := self._classes if classes is None else classes) is None:
+        if (classes := self._facts.classes if classes is None else classes) is None:
             raise TypeError("the data has no classes; give the class of each row")
-        column = Column.of("classes", self._ids.matched("classes", classes, self.n_rows))
+        column = Column.of("classes", self._facts.ids.matched("classes", classes, self.n_rows))
         if column.sizes is not None:
             raise TypeError("classes must have a hashable value for each row")
         check(ROW_BYTES * self.n_rows)

@@ -9,9 +9,10 @@ from zdd import _core
 from zdd._basics.arguments import choice, integer
 from zdd._basics.intervals import Interval, even_cuts, intervals
 from zdd._basics.labels import Labels
-from zdd._basics.late import np
+from zdd._basics.late import np, sklearn_utils
 from zdd._basics.limits import check, current_limits, one_call
 from zdd._basics.per_row import RowIds
+from zdd._basics.samples import Samples
 from zdd._io.readers.arrays import as_matrix
 from zdd._io.readers.table import Column
 from zdd._io.rows import Matrix, Rows
@@ -21,7 +22,7 @@ METHODS = dict.fromkeys(["mdl", "quantile", "width"])
 DEFAULT_BINS, MOST_BINS = 3, 100_000
 
 
-def _class_codes(y: Iterable[Hashable], matrix: Matrix) -> Any:
+def _classes(y: Iterable[Hashable], matrix: Matrix) -> list[Any]:
     shape: tuple[int, ...] = getattr(y, "shape", ())
     if len(shape) == 2:
         if shape[1] != 1:
@@ -29,10 +30,13 @@ def _class_codes(y: Iterable[Hashable], matrix: Matrix) -> Any:
         table: Any = y
         names = getattr(table, "column_names", getattr(table, "columns", None))
         y = table[:, 0] if names is None else table[names[0]]
-    labels = RowIds(matrix.row_ids).matched(
+    return RowIds(matrix.row_ids).matched(
         "y", list(y) if isinstance(y, str) else y, len(matrix.values)
     )
-    column = Column.of("y", labels)
+
+
+def _class_codes(y: Iterable[Hashable], matrix: Matrix) -> Any:
+    column = Column.of("y", _classes(y, matrix))
     if not column.codes.all():
         raise ValueError(f"y has no class for sample {column.first_row(0)}")
     return column.codes - 1
@@ -52,6 +56,8 @@ class Discretizer:
     """The entropy that they remove, in bits. Empty without classes."""
     intervals_: dict[str, Interval]
     """What each item means."""
+    _samples: tuple[Samples, ...] = ()
+    """Those whose classes chose the items, by all their columns and by the kept ones."""
 
     def __init__(
         self, method: str = "mdl", *, top: int | None = None, bins: int | None = None
@@ -70,6 +76,22 @@ class Discretizer:
     def __repr__(self) -> str:
         return f"Discretizer({self.method!r}, top={self.top}, bins={self.bins})"
 
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The arguments, as scikit-learn asks for them to clone it."""
+        return {"method": self.method, "top": self.top, "bins": self.bins}
+
+    def set_params(self, **params: Any) -> Self:
+        vars(self).update(vars(type(self)(**self.get_params() | params)))
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        needs_classes = sklearn_utils.TargetTags(required=self._uses_classes)
+        return sklearn_utils.Tags(None, needs_classes, sklearn_utils.TransformerTags())
+
+    @property
+    def _uses_classes(self) -> bool:
+        return self.method == "mdl" or self.top is not None
+
     def _cuts_and_gains(self, columns: Any, classes: Any) -> list[tuple[list[float], float]]:
         if self.method == "mdl":
             return _core.mdl_cuts(columns, classes, current_limits())
@@ -87,7 +109,7 @@ class Discretizer:
         """Learn the cuts. `X` is an array, a data frame or a `Matrix`; `y` has each row's class."""
         matrix, by_name = as_matrix(X)
         y = matrix.classes if y is None else y
-        if y is None and (self.method == "mdl" or self.top):
+        if y is None and self._uses_classes:
             needs = "method 'mdl'" if self.method == "mdl" else "top"
             raise ValueError(f"{needs} needs the class of each sample")
         if not len(matrix.values):
@@ -104,13 +126,15 @@ class Discretizer:
             items |= intervals(column, cuts)
         if len(items) < sum(len(found[at][0]) + 1 for at in kept) or len(cuts_of) < len(kept):
             raise ValueError("X has two columns of one name")
+        ways = (list(range(len(matrix.columns))), kept) if self._uses_classes else ()
+        samples = tuple(Samples.of(matrix.values, columns, matrix.row_ids) for columns in ways)
         # Last, so that an interrupted fit leaves the earlier one whole.
         self.gains_ = {matrix.columns[at]: found[at][1] for at in kept if y is not None}
-        self._columns, self._by_name = matrix.columns, by_name
+        self._columns, self._by_name, self._samples = matrix.columns, by_name, samples
         self.cuts_, self.intervals_ = cuts_of, items
         return self
 
-    def _kept_columns(self, matrix: Matrix, has_names: bool) -> list[int]:
+    def _positions(self, matrix: Matrix, has_names: bool) -> dict[Any, int]:
         names = matrix.columns if has_names and self._by_name else self._columns
         if len(names) != len(matrix.columns):
             raise ValueError(
@@ -119,7 +143,14 @@ class Discretizer:
         position = {name: at for at, name in enumerate(names)}
         if missing := [name for name in self.cuts_ if name not in position]:
             raise ValueError(f"X lacks the fitted column {missing[0]!r}")
-        return [position[name] for name in self.cuts_]
+        return position
+
+    def _fitted_rows(self, matrix: Matrix, position: dict[Any, int]) -> tuple[int, ...]:
+        for samples, names in zip(self._samples, (self._columns, self.cuts_), strict=False):
+            if all(name in position for name in names):
+                columns = [position[name] for name in names]
+                return samples.among(Samples.of(matrix.values, columns, matrix.row_ids))
+        return ()
 
     @one_call
     def transform(self, X: Any) -> Dataset:
@@ -127,7 +158,8 @@ class Discretizer:
         if not hasattr(self, "cuts_"):
             raise ValueError("call fit before transform")
         matrix, has_names = as_matrix(X)
-        values = matrix.values[:, self._kept_columns(matrix, has_names)]
+        position = self._positions(matrix, has_names)
+        values = matrix.values[:, [position[name] for name in self.cuts_]]
         codes = np.empty(values.shape, np.uint32)
         first = 0
         for at, cuts in enumerate(self.cuts_.values()):
@@ -137,8 +169,15 @@ class Discretizer:
         known = ~np.isnan(values)
         rows = _core.SetList(np.append(0, known.sum(axis=1).cumsum()), codes[known])
         labels = Labels.adopt(rows, list(self.intervals_))
-        return Dataset._of(Rows(rows, labels, classes=matrix.classes, own_ids=matrix.row_ids))
+        data = Dataset._of(Rows(rows, labels, classes=matrix.classes, own_ids=matrix.row_ids))
+        data._facts = data._facts._replace(fitted=self._fitted_rows(matrix, position))
+        return data
 
     @one_call
     def fit_transform(self, X: Any, y: Iterable[Hashable] | None = None) -> Dataset:
-        return self.fit(X, y).transform(X)
+        """The same for the samples that it learns from. They keep `y` as their classes."""
+        classes = None if y is None else _classes(y, as_matrix(X)[0])
+        data = self.fit(X, classes).transform(X)
+        if classes is not None:
+            data._facts = data._facts._replace(classes=tuple(classes))
+        return data

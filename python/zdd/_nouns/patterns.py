@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self, SupportsIndex, overload
 from zdd import _core
 from zdd._basics.arguments import LARGEST, integer
 from zdd._basics.iteration import joined
-from zdd._basics.labels import Baskets, Items, Labels
+from zdd._basics.labels import Baskets, Items
 from zdd._basics.late import np, pl
 from zdd._basics.limits import (
     Call,
@@ -20,10 +20,10 @@ from zdd._basics.limits import (
     one_call,
     require_room,
 )
-from zdd._basics.per_row import NO_IDS, RowIds
 from zdd._basics.search import TARGETS
 from zdd._io import lines, tables
 from zdd._io.files import Destination, format_of, writing
+from zdd._nouns.counted import Counted
 from zdd._nouns.dataset import Dataset, as_dataset
 from zdd._nouns.family import Family
 from zdd._nouns.rules import Rules, rule_options
@@ -56,7 +56,7 @@ class Arrays(NamedTuple):
         return cls(offsets.view(np.int64), codes.view(np.int32), batch.take_counts().view(np.int64))
 
 
-class Patterns(Sets):
+class Patterns(Sets, Counted):
     """The result of `zdd.mine`: a diagram of sets. Counts are worked out as sets are listed.
 
     `|`, `&`, `-` and `^` go by label. Over two datasets they give a `Family`. `&` has the higher
@@ -64,29 +64,11 @@ class Patterns(Sets):
     """
 
     _native: _core.Patterns
-    _controls: Dataset | None = None
-
-    def __init__(self, native: _core.Patterns, data: Dataset) -> None:
-        self._native, self._data, self._labels = native, data, data._labels
-        self._ids, self._classes = data._ids, data._classes
-
-    @classmethod
-    def _wrap(
-        cls, native: _core.Patterns, labels: Labels, ids: RowIds = NO_IDS, classes: Any = None
-    ) -> Self:
-        return cls(native, Dataset._wrap(native.data, labels, ids, classes))
-
-    def _like(self, native: _core.Patterns) -> Self:
-        return type(self)(native, self._data)
+    _has_only_counts = True
 
     @property
     def _diagram(self) -> _core.Family:
         return self._native.family(current_limits())
-
-    @property
-    def data(self) -> Dataset:
-        """The rows that the counts come from. Item codes are positions in `data.items`."""
-        return self._data
 
     @property
     def min_count(self) -> int:
@@ -181,11 +163,12 @@ class Patterns(Sets):
         if not self._has_same_rows(other):
             return self.family._combine(operation, other.family)
         native = self._native.combine(operation, other._native, current_limits())
-        if operation == _core.SetOperation.subtract or other._controls is None:
+        if operation == _core.SetOperation.subtract or other._has_only_counts:
             return self._like(native)
-        if self._controls is None or self._controls._native.equals(other._controls._native):
-            return other._like(native)
-        return Patterns(native, self._data)  # there is no one count in two sets of controls
+        return other._joined_with(self, native)
+
+    def _joined_with(self, other: Patterns, native: _core.Patterns) -> Patterns:
+        return self._like(native)
 
     def __or__(self, other: Patterns | Family) -> Any:
         return self._combine(_core.SetOperation.unite, other)
@@ -325,7 +308,7 @@ class Patterns(Sets):
             used, first = partial(self._native.by_item, call.limits), ["itemsets", "count"]
             with writing(path, self.size // 8 if format == "parquet" else self.size * 4) as file:
                 if format == "parquet" or (
-                    self._controls is not None and format in ("csv", "jsonl")
+                    not self._has_only_counts and format in ("csv", "jsonl")
                 ):
                     batches = (
                         dict.fromkeys(first) | batch for batch in self._all_columns(LARGE_BATCH)

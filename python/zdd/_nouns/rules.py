@@ -13,11 +13,10 @@ from zdd._basics.iteration import joined, records
 from zdd._basics.labels import Baskets, Items, Labels
 from zdd._basics.late import np, pl
 from zdd._basics.limits import current_limits, lazy_limits, one_call, require_room
-from zdd._basics.per_row import NO_IDS, RowIds
 from zdd._io import preview, tables
 from zdd._io.files import Destination, format_of, writing
+from zdd._nouns.counted import Counted
 from zdd._nouns.dataset import Dataset, as_dataset
-from zdd._nouns.members import Members
 from zdd._nouns.recommendations import Recommendations
 
 FORMATS = ["csv", "spmf", "jsonl", "parquet", "zdd"]
@@ -43,10 +42,8 @@ def rule_options(
     consequent: Items | None,
     max_consequent: int | None,
 ) -> tuple[Any, ...]:
-    if not 0 <= real("min_confidence", min_confidence) <= 1:
-        raise ValueError(f"min_confidence must be from 0 to 1, not {min_confidence}")
     return (
-        float(min_confidence),
+        real("min_confidence", min_confidence),
         0 if min_lift is None else real("min_lift", min_lift),
         None if antecedent is None else labels.exact_codes("antecedent", antecedent),
         None if consequent is None else labels.exact_codes("consequent", consequent),
@@ -70,28 +67,11 @@ def top_options(k: int, by: str, per: str | None, max_overlap: float | None) -> 
     return k, choice("by", by, MEASURES), side, overlap
 
 
-class Rules(Members):
+class Rules(Counted):
     """Immutable rules, held as a diagram that is built when it is first needed. See `Patterns.rules`."""
 
     _native: _core.Rules
     _noun = "rule"
-
-    def __init__(self, native: _core.Rules, data: Dataset) -> None:
-        self._native, self._data, self._labels = native, data, data._labels
-
-    @classmethod
-    def _wrap(
-        cls, native: _core.Rules, labels: Labels, ids: RowIds = NO_IDS, classes: Any = None
-    ) -> Self:
-        return cls(native, Dataset._wrap(native.data, labels, ids, classes))
-
-    def _like(self, native: _core.Rules) -> Self:
-        return type(self)(native, self._data)
-
-    @property
-    def data(self) -> Dataset:
-        """The rows that the counts come from."""
-        return self._data
 
     @property
     def node_count(self) -> int:
@@ -127,7 +107,7 @@ class Rules(Members):
 
     def __iter__(self) -> Iterator[Rule]:
         labeller, total, limits = (
-            self._data._labels.labeller,
+            self._labels.labeller,
             self._data.total_weight,
             lazy_limits(),
         )
@@ -158,7 +138,7 @@ class Rules(Members):
         min_count: int | None = None,
     ) -> Rules:
         """The rules that meet these too. The last five are about both sides together."""
-        labels = self._data._labels
+        labels = self._labels
         native = self._native.filter(
             rule_options(
                 labels,
@@ -197,7 +177,7 @@ class Rules(Members):
         require_room(self.size, "rule", self.size * RULE_BYTES)
         other = _with_known_items(other_data, self._labels)
         native = self._native.evaluate(other._coded_as(self._labels)._native, current_limits())
-        return self._wrap(native, self._labels, other._ids, other._classes)
+        return self._wrap(native, self._labels, other._facts)
 
     @one_call
     def recommend_all(self, baskets: Dataset | Baskets, k: int = 5) -> Recommendations:
@@ -205,11 +185,11 @@ class Rules(Members):
         data = _with_known_items(baskets, self._labels)
         rows = _core.SetList(*data._coded_as(self._labels)._native.arrays())
         found = self._native.recommend_all(rows, integer("k", k), current_limits())
-        return Recommendations(found, self._labels, data._ids)
+        return Recommendations(found, self._labels, data._facts.ids)
 
     def recommend(self, basket: Items, k: int = 5) -> list[Any]:
         """Up to `k` items that `basket` lacks, by their best rule's confidence and then its lift."""
-        labels = self._data._labels
+        labels = self._labels
         codes = labels.basket_codes("basket", basket)
         return list(labels.decode(self._native.recommend(codes, integer("k", k), current_limits())))
 
@@ -250,7 +230,7 @@ class Rules(Members):
     def to_pandas(self) -> Any:
         """A frame with mlxtend's columns, then count and the p_value of Fisher's exact test."""
         require_room(self.size, "rule", self.size * RULE_BYTES)
-        labeller, parts, size, held = self._data._labels.labeller, [], 0, 0
+        labeller, parts, size, held = self._labels.labeller, [], 0, 0
         for columns in self._columns():
             sides = columns["antecedents"]
             size += len(sides)

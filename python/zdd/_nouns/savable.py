@@ -6,7 +6,7 @@ from typing import Any, Self
 from zdd import _core
 from zdd._basics.labels import Labels
 from zdd._basics.limits import current_limits, one_call
-from zdd._basics.per_row import NO_IDS, RowIds
+from zdd._basics.per_row import NO_FACTS, RowFacts, RowIds
 from zdd._basics.pickling import Picklable
 from zdd._io import saved
 from zdd._io.files import Destination, format_of
@@ -15,14 +15,12 @@ from zdd._io.files import Destination, format_of
 class Savable(Picklable):
     _native: Any
     _labels: Labels
-    _ids = NO_IDS
-    _classes: tuple[Any, ...] | None = None
+    _facts = NO_FACTS
 
     @classmethod
-    def _wrap(cls, native: Any, labels: Labels, ids: RowIds = NO_IDS, classes: Any = None) -> Self:
+    def _wrap(cls, native: Any, labels: Labels, facts: RowFacts = NO_FACTS) -> Self:
         thing = cls.__new__(cls)
-        thing._native, thing._labels, thing._ids = native, labels, ids
-        thing._classes = None if classes is None else tuple(classes)
+        thing._native, thing._labels, thing._facts = native, labels, facts
         return thing
 
     def _shareable(self) -> tuple[Any, Labels]:
@@ -42,22 +40,18 @@ class Savable(Picklable):
         self._save(path)
 
     def _save(self, path: Destination) -> None:
-        saved.save(*self._shareable(), path)
+        saved.save(*self._shareable(), RowFacts(fitted=self._facts.fitted), path)
 
     def _state(self) -> dict[str, Any]:
         """Pickles take any labels, so those go beside the engine's bytes."""
         native, labels = self._shareable()
-        content = _core.to_bytes(native, "", "", "", current_limits())
-        return {
-            "content": content,
-            "items": labels.items,
-            "ids": tuple(self._ids),
-            "classes": self._classes,
-        }
+        content = _core.to_bytes(native, [""] * 4, current_limits())
+        facts = self._facts._asdict() | {"ids": tuple(self._facts.ids)}
+        return {"content": content, "items": labels.items, **facts}
 
     @classmethod
     def _restored(
-        cls, content: bytes, items: tuple[Hashable, ...], ids: tuple[Any, ...], classes: Any
+        cls, content: bytes, items: tuple[Hashable, ...], ids: tuple[Any, ...], **facts: Any
     ) -> Self:
         native = _core.from_bytes(content, "the pickle", current_limits())[0]
-        return cls._wrap(native, Labels(items), RowIds(*ids), classes)
+        return cls._wrap(native, Labels(items), RowFacts(RowIds(*ids), **facts))

@@ -32,6 +32,12 @@ def threshold_of(data: Dataset, min_support: float | None, min_count: int | None
     return data._native.count_for_support(support)
 
 
+def optional_threshold(data: Dataset, min_support: float | None, min_count: int | None) -> int:
+    if min_support is not None and min_count is not None:
+        raise TypeError("give at most one of min_support and min_count")
+    return 1 if min_support is None is min_count else threshold_of(data, min_support, min_count)
+
+
 def mine(
     data: Dataset | Baskets,
     target: str = "frequent",

@@ -6,7 +6,7 @@ from zdd._basics.labels import Baskets, Items
 from zdd._basics.limits import Call
 from zdd._nouns.dataset import Dataset, as_dataset
 from zdd._nouns.rules import Rules, rule_options, top_options
-from zdd._verbs.mine import threshold_of
+from zdd._verbs.mine import optional_threshold
 
 
 def rules(
@@ -32,13 +32,10 @@ def rules(
     top = top_options(integer("top_k", top_k), by, None, max_overlap)
     with Call("mining") as call:
         data = as_dataset(data)
-        if None not in (min_support, min_count):
-            raise TypeError("give at most one of min_support and min_count")
-        has_threshold = (min_support, min_count) != (None, None)
         options = (
             top,
             rule_options(data._labels, min_confidence, min_lift, antecedent, consequent, 1),
-            threshold_of(data, min_support, min_count) if has_threshold else 1,
+            optional_threshold(data, min_support, min_count),
             None if max_length is None else integer("max_length", max_length),
             data._labels.exact_codes("exclude", exclude),
         )

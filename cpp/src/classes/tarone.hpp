@@ -1,0 +1,59 @@
+// Tarone's correction (Biometrics 46, 1990), found in one search as in LAMP (Terada and others,
+// 2013).
+//
+// A set in x rows cannot have a p-value below psi(x), so where psi(x) is too high it is not tested,
+// and not counted. The more sets have been counted, the lower that level, and the higher the least
+// count that the search needs to look at.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <unordered_map>
+
+#include "classes/margins.hpp"
+#include "search/count_goal.hpp"
+
+namespace zdd::detail {
+
+class Tarone {
+ public:
+  Tarone(Margins margins, const SignificantOptions& options);
+
+  /// Counts one worker's hypotheses. It takes none for the answer.
+  class Tally final : public CountGoal {
+   public:
+    Tally(Tarone& tarone, unsigned workers);
+    bool takes(Count count) override;
+    void settle() override;
+
+   private:
+    Tarone& tarone_;
+    unsigned workers_;
+    std::vector<std::uint64_t> sets_;  // by count, since the last settling
+    std::vector<Count> counts_;  // those that have any; one too high for `sets_`, for each set
+    std::uint64_t until_settling_ = 1;
+  };
+
+  // These are final once every tally has settled.
+  std::uint64_t tested() const { return tested_; }
+  /// Above all rows if no set can be tested.
+  Count least_count() const { return least_count_; }
+  bool is_tested(Count count) const { return count >= least_count_ && is_low(log_psi(count)); }
+
+ private:
+  double log_psi(Count count) const;
+  bool is_low(double level) const { return level < too_high_ - kSameLog; }
+  void add(Count count, std::uint64_t sets);
+  void lower_level();
+
+  Margins margins_;
+  Alternative alternative_;
+  double log_alpha_, too_high_;
+  Count least_count_;
+  std::mutex mutex_;
+  std::unordered_map<Count, double> level_of_;
+  std::map<double, std::uint64_t> sets_by_level_;
+  std::uint64_t tested_ = 0;
+};
+
+}  // namespace zdd::detail

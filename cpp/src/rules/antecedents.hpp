@@ -1,0 +1,151 @@
+// The non-redundant rules of one consequent, as a goal for the search with two counts.
+//
+// If an item of an antecedent rules out no miss, then it is redundant, and so is every extension.
+// So the search is over the generators of the misses. It meets a set after all its subsets, and a
+// trie keeps the best confidence of any of those.
+#pragma once
+
+#include <algorithm>
+
+#include "rules/rule_set.hpp"
+#include "search/two_counts.hpp"
+
+namespace zdd::detail {
+
+/// A `Sink` has `least(length)`, which may rise, and `found(rule)`.
+template <class Sink>
+class Antecedents {
+ public:
+  static constexpr bool kRises = true;
+
+  Antecedents(const Dataset& data, const Order& order, const RuleOptions& options, Sink& sink,
+              Budget& budget)
+      : data_(data),
+        order_(order),
+        options_(options),
+        fits_antecedent_(membership(options.antecedent, order.n_codes())),
+        fits_consequent_(membership(options.consequent, order.n_codes())),
+        sink_(sink),
+        trie_(budget),
+        ticker_(budget) {}
+
+  /// Returns whether that consequent can have any rule.
+  bool start(Level consequent) {
+    consequent_ = order_.item(consequent);
+    const Count hits = data_.item_counts()[consequent_];
+    if (ticker_.tick(64), !fits_consequent_[consequent_] || hits < least(1)) return false;
+    trie_.ensure(size_ = 1);
+    trie_[at_ = 0] = {0, 1, 1, data_.total_weight() - hits, 0};
+    return true;
+  }
+
+  Count least(std::size_t length) { return sink_.least(length); }
+  static bool take(const Extension&) { return false; }
+
+  void enter(const Branch& branch, std::uint32_t position) {
+    const std::size_t own_subsets = subsets_.size() - path_.size();
+    for (std::size_t i = 0; i < path_.size(); ++i)
+      subsets_.push_back(child(subsets_[own_subsets + i], branch.level));
+    subsets_.push_back(at_);
+    path_.push_back(order_.item(branch.level));
+    at_ = trie_[at_].first + position;
+    trie_[at_].first = trie_[at_].end = size_;
+  }
+  void leave() {
+    at_ = subsets_.back();
+    subsets_.resize(subsets_.size() - path_.size());
+    path_.pop_back();
+  }
+
+  Verdict judge(const Extension& extension) {
+    ticker_.tick(8 + 8 * path_.size());
+    if (!fits_antecedent_[order_.item(extension.level)]) return {};
+    const Count misses = extension.misses();
+    const bool is_generator = trie_[at_].misses > misses;
+    if (!is_generator && at_ != 0) return {};  // a single item has no subset that is a rule
+    double best = trie_[at_].best;
+    for (std::size_t i = subsets_.size() - path_.size(); i < subsets_.size(); ++i) {
+      const std::uint32_t subset = child(subsets_[i], extension.level);
+      if (subset == 0 || trie_[subset].misses == misses) return {};
+      best = std::max(best, trie_[subset].best);
+    }
+    const double confidence = quotient(extension.hits, extension.rows);
+    if (confidence > best) offer(extension);
+    if (!is_generator || misses == 0) return {};
+    if (size_ == UINT32_MAX)
+      throw MemoryLimitError("a search cannot keep more than 2^32 antecedents");
+    trie_.ensure(size_ + 1);
+    trie_[size_] = {extension.level, 0, 0, misses, std::max(best, confidence)};
+    trie_[at_].end = ++size_;
+    return {.leads_on = true};
+  }
+
+ private:
+  struct Antecedent {
+    Level level;
+    std::uint32_t first, end;  ///< its children
+    Count misses;
+    double best;  ///< the highest confidence of this set or a subset, the empty one aside
+  };
+
+  /// 0 if there is none.
+  std::uint32_t child(std::uint32_t parent, Level level) const {
+    const Antecedent *first = trie_.data() + trie_[parent].first,
+                     *last = trie_.data() + trie_[parent].end;
+    const Antecedent* found = std::ranges::lower_bound(first, last, level, {}, &Antecedent::level);
+    return found != last && found->level == level ? static_cast<std::uint32_t>(found - trie_.data())
+                                                  : 0;
+  }
+
+  void offer(const Extension& extension) {
+    Rule rule = {
+        {}, {&consequent_, 1}, extension.hits, extension.rows, data_.item_counts()[consequent_]};
+    if (!is_strong(rule, options_, data_.total_weight())) return;
+    sorted_.assign(path_.begin(), path_.end());
+    sorted_.push_back(order_.item(extension.level));
+    std::ranges::sort(sorted_);
+    rule.antecedent = sorted_;
+    sink_.found(rule);
+  }
+
+  const Dataset& data_;
+  const Order& order_;
+  const RuleOptions& options_;
+  const std::vector<bool> fits_antecedent_, fits_consequent_;  // by item
+  Sink& sink_;
+  Item consequent_ = 0;
+  Buffer<Antecedent> trie_;
+  std::uint32_t size_ = 0, at_ = 0;
+  /// For each set along the path, those that lack one of its items. Its parent is the last.
+  std::vector<std::uint32_t> subsets_;
+  std::vector<Item> path_, sorted_;
+  Ticker ticker_;
+};
+
+/// Runs the searches for all consequents on the budget's threads. The trie needs each set after its
+/// subsets, so a consequent is one thread's. Each has its own `Searcher(forest, share,
+/// arguments...)`, which is called with a consequent's level.
+template <class Searcher, class... Arguments>
+void for_each_consequent(const SharedOrder& order, std::size_t depth, Budget& budget,
+                         Arguments&... arguments) {
+  struct Consequents final : Worker {
+    Consequents(Forest& forest, Share& share, Arguments&... arguments)
+        : share(share), height(forest.order()->height()), searcher(forest, share, arguments...) {}
+    NodeId run() override {
+      share.for_each_branch(0, height, [&](std::uint32_t branch) { searcher(branch + 1); });
+      return kEmpty;
+    }
+
+    Share& share;
+    Level height;
+    Searcher searcher;
+  };
+  const auto make_worker = [&](Forest& forest, Share& share) {
+    return std::make_unique<Consequents>(forest, share, arguments...);
+  };
+  Forest unused(order, budget);
+  Stats ignored;
+  OnThreads().run({make_worker, recursion_bytes(2 * depth + 2)}, unused, ignored);
+}
+
+}  // namespace zdd::detail
