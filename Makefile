@@ -10,13 +10,44 @@ SANITIZE ?= address,undefined
 SEEDS ?= 300
 SECONDS ?= 600
 
-.PHONY: demo test sanitize fuzz lint format benchmark build clean
+.PHONY: wheel test-wheel test-oldest test-newest demo test sanitize fuzz lint format benchmark build clean
 
-demo: build
-	$(BIN)/python examples/demo.py
+demo: build .venv/group-demo
+	$(BIN)/python examples/demo.py build/rules.html
 
+PYTEST := -m pytest -n auto --maxprocesses 4 --dist worksteal
 test: build .venv/group-test
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/python $(PYTEST)
+
+# For this Python, and for systems whose C library is no older than this one's.
+wheel: .venv/group-build .venv/group-release
+	rm -rf build/plain dist
+	$(BIN)/python -m pip --disable-pip-version-check wheel --quiet --no-deps --no-build-isolation . \
+	  -w build/plain -Cbuild-dir=build/wheel
+	auditwheel repair --strip -w dist build/plain/*.whl
+
+# The README's job, with only wheels and with no compiler to be found.
+test-wheel: wheel
+	$(PYTHON) -m venv --clear build/fresh
+	env PATH=/nowhere build/fresh/bin/pip install --quiet --only-binary :all: "$$(echo dist/*.whl)[html,excel]"
+	env PATH=/nowhere build/fresh/bin/python examples/demo.py build/fresh/rules.html
+	env PATH=/nowhere build/fresh/bin/zdd rules examples/orders.csv --basket order --item product --top 20 \
+	  -o build/fresh/rules.xlsx
+
+# The Python tests, on the lowest version of each dependency that pyproject.toml allows.
+test-oldest: wheel
+	uv venv --clear --python $(BIN)/python build/oldest
+	uv pip compile --quiet pyproject.toml --all-extras --resolution lowest-direct --no-deps \
+	  --only-binary :all: -o build/oldest/lowest.txt
+	uv pip install --python build/oldest -r build/oldest/lowest.txt --group test dist/*.whl
+	build/oldest/bin/python $(PYTEST) --ignore tests/test_cpp.py
+
+# The same on the newest Python that conda-forge has. It needs micromamba.
+test-newest: .venv/group-release
+	micromamba create --yes --quiet -p $(CURDIR)/build/newest -c conda-forge python
+	uv pip install --python build/newest --group build --group test
+	uv pip install --python build/newest --no-build-isolation -Cbuild-dir=build/newest/cmake .
+	build/newest/bin/python $(PYTEST) --ignore tests/test_cpp.py
 
 # The differential test under a sanitizer, with tiny caches and tables. Also SANITIZE=thread.
 sanitize: .venv/group-build
@@ -64,7 +95,7 @@ benchmark: build .venv/group-test .venv/group-benchmark .venv/lcm-libraries
 build: .venv/installed
 
 clean:
-	rm -rf .venv build
+	rm -rf .venv build dist
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -114,7 +114,7 @@ def print_compression(datasets: dict[str, zdd.Dataset]) -> None:
 
 
 def draw(experiment: Experiment, runs: list[sweep.Run]) -> None:
-    figure, [axes] = plot._figure(1, 3)
+    figure, [axes] = plot._axes.grid(1, 3)
     trees = [
         run | {"method": "prefix tree", "output_nodes": run["output_tree_nodes"]}
         for run in runs
@@ -123,17 +123,17 @@ def draw(experiment: Experiment, runs: list[sweep.Run]) -> None:
     for ax, column in zip(axes, ["seconds", "output_nodes", "total_nodes"], strict=True):
         plot.sweep(runs + trees * (column == "output_nodes"), y=column, ax=ax)
     figure.suptitle(f"{experiment.dataset}, {experiment.target} sets")
-    plot._save(figure, IMAGES / f"{experiment.dataset}-{experiment.target}.png")
+    plot._axes.save(figure, IMAGES / f"{experiment.dataset}-{experiment.target}.png")
 
 
 def draw_lengths(datasets: dict[str, zdd.Dataset]) -> None:
-    figure, [axes] = plot._figure(1, 3)
+    figure, [axes] = plot._axes.grid(1, 3)
     panels = [("allaml-100", "closed"), ("lung-750", "closed"), ("lung-750", "maximal")]
     for ax, (name, target) in zip(axes, panels, strict=True):
         sets = zdd.mine(datasets[name], target, min_support=0.4)
         plot.lengths(sets, ax=ax).set_title(f"{name}, {target}, 40%")
         print(f"{name}, {target}, 40%: {sets.size:,} sets, up to {max(sets.by_length())} items")
-    plot._save(figure, IMAGES / "lengths.png")
+    plot._axes.save(figure, IMAGES / "lengths.png")
 
 
 def main() -> None:

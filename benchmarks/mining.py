@@ -102,7 +102,7 @@ def fastest_peer(workload: Workload, limit: float) -> str:
 
 
 def draw(rows: list[tuple[Workload, float]], path: Path) -> None:
-    figure, [[ax]] = plot._figure(1, 1)
+    figure, [[ax]] = plot._axes.grid(1, 1)
     figure.set_size_inches(8, 1.2 + 0.2 * len(rows))
     names = [workload.name for workload, _ in rows]
     ax.barh(names, [ratio for _, ratio in rows], label="measured")
@@ -112,7 +112,7 @@ def draw(rows: list[tuple[Workload, float]], path: Path) -> None:
     ax.margins(y=0.01)
     ax.invert_yaxis()
     ax.legend(loc="center right")
-    plot._save(figure, path)
+    plot._axes.save(figure, path)
 
 
 def run(chosen: list[Workload], arguments: Namespace) -> bool:

@@ -145,12 +145,12 @@ def print_constructions(load: Loader, repeats: int, limit: float) -> None:
 
 
 def draw_figure_5(loaders: dict[str, tuple[Loader, float | None]]) -> None:
-    figure, [axes] = plot._figure(1, 3)
+    figure, [axes] = plot._axes.grid(1, 3)
     panels = [["mushroom", "chess"], ["connect"], ["T40I10D100KN100", "T40I35D100KN100"]]
     for ax, names in zip(axes, panels, strict=True):
         for name in names:
             plot.growth(zdd.growth(loaders[name][0](), points=50), label=name, ax=ax)
-    plot._save(figure, IMAGES / "growth.png")
+    plot._axes.save(figure, IMAGES / "growth.png")
 
 
 def main() -> None:

@@ -242,6 +242,24 @@ def test_members_that_no_case_has_answer_every_query():
     assert found.filter(include=["c"]).tested == found.tested == 2
 
 
+def test_equal_p_values_tie():
+    found = zdd.subgroups([["a", "b"]] * 2 + [["a"], []], [["a"]] + [[]] * 4, by="p_value")
+    assert [s.items for s in found] == [{"a"}, {"b"}]
+
+
+def test_algebra_across_searches():
+    cases, controls = [["a", "b"]] * 10 + [["z"]], [["c"]] * 11
+    found, mined = zdd.significant(cases, controls), zdd.mine(cases, min_count=1)
+    assert (found & mined).tested == (mined & found).tested == 2
+    assert [s.count for s in found - mined] == [0] and (mined - found).size == 3
+    assert (found | mined).tested is None and {s.items: s.p_value for s in mined | found}[
+        frozenset("z")
+    ] == 1
+    assert [s.control_count for s in zdd.contrast(cases, controls, min_count=2) | found].count(
+        11
+    ) == 1
+
+
 def test_contrasts_are_saved_whole():
     found = zdd.significant(SHOP, "x")
     for sets in (found, found.top(2, "p_value"), zdd.subgroups(SHOP, "y")):
@@ -288,6 +306,7 @@ class TestItemsChosenWithTheClasses:
             data.subset(np.arange(60) < 40),
             data.drop(data.items[:1]),
             data.aggregate({}),
+            zdd.Dataset(data, classes=self.y),
             zdd.load(io.BytesIO(file.getvalue())),
             pickle.loads(pickle.dumps(data)),
         ]
@@ -301,6 +320,26 @@ class TestItemsChosenWithTheClasses:
         both = zdd.Discretizer().fit(self.X[:30], self.y[:30]).transform(self.X)
         assert self.is_refused(*both.split(self.y).values())
         assert zdd.significant(*both.subset(np.arange(60) >= 30).split(self.y[30:]).values())
+
+    def test_each_group_of_a_result_remembers_its_own(self):
+        both = zdd.Discretizer().fit(self.X[:30], self.y[:30]).transform(self.X)
+        fitted, new = (both.subset((np.arange(60) < 30) == is_first) for is_first in (True, False))
+        found = pickle.loads(pickle.dumps(zdd.subgroups(new, fitted).top(1)))
+        assert self.is_refused(new, found.controls) and not self.is_refused(found.data, new)
+
+    def test_a_repeated_sample_and_new_ids_hide_nothing(self):
+        frame = pd.DataFrame(self.X[[0, *range(59)]], index=[f"s{n}" for n in range(60)])
+        data = zdd.Discretizer().fit(frame, self.y).transform(frame.reset_index(drop=True))
+        assert self.is_refused(*data.split(self.y).values())
+
+    @pytest.mark.parametrize(("rows", "columns"), [(20, 4), (1000, 5)])
+    def test_new_coarse_samples_pass(self, rows, columns):
+        y, cutter = np.arange(rows) % 2, zdd.Discretizer("width", top=2)
+        for seed in range(10):
+            old, new = map(
+                pd.DataFrame, np.random.default_rng(seed).integers(0, 3, (2, rows, columns))
+            )
+            assert not self.is_refused(*cutter.fit(old, y).transform(new).split(y).values())
 
     def test_coarse_values_that_repeat_by_chance(self):
         frame = pd.DataFrame(self.X[:, :2].round(), columns=["a", "b"])

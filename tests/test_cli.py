@@ -57,9 +57,12 @@ def test_chess(cli, data_dir):
     assert done.stdout.startswith("45,735,086 closed sets")
 
 
-def test_demo():
-    printed = subprocess.check_output([sys.executable, ROOT / "examples/demo.py"], text=True)
-    assert "4 maximal sets" in printed
+def test_demo(tmp_path):
+    printed = subprocess.check_output(
+        [sys.executable, ROOT / "examples/demo.py"], text=True, cwd=tmp_path
+    )
+    assert "<title>20 rules" in (tmp_path / "rules.html").read_text()
+    assert printed.endswith("rules.html to search and sort all 20.\n")
 
 
 def test_save_show_and_rules(cli, tmp_path):
@@ -89,3 +92,12 @@ def test_save_show_and_rules(cli, tmp_path):
         assert "4 -> 1" in cli("rules", "-", "--min-confidence", 1, stdin=piped).stdout
     maximal = cli("rules", saved, "--min-confidence", 0, "--target", "maximal", "--json").stdout
     assert json.loads(maximal)["sets"] == 4
+
+
+def test_a_summary_fits_a_screen(cli):
+    printed = cli("mine", "-", "--min-count", 1, input=" ".join(map(str, range(300)))).stdout
+    assert (
+        printed.count("\n") <= 25
+        and "\n267-300 " in printed
+        and "nodes, mined" in printed.splitlines()[-1]
+    )

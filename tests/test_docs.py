@@ -68,3 +68,8 @@ def test_links(page):
         if anchor:
             titles = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+
+
+def test_each_public_name_has_a_reference_entry():
+    listed = re.findall(r"`([\w.]+)`", (ROOT / "docs/reference.md").read_text())
+    assert {*zdd.__all__, *(f"plot.{name}" for name in zdd.plot.__all__)} <= set(listed)

@@ -61,3 +61,11 @@ def test_labels_stay_text_in_a_drawing():
     drawing = zdd.Family([['say "hi"', "a\\N", "<b>&amp;", "two\nlines"]]).to_dot()
     for label in (r'"say \"hi\""', r'"a\\N"', '"<b>&amp;amp;"', r'''"'two\\nlines'"'''):
         assert f"[label={label}]" in drawing
+
+
+def test_diagrams_of_rows_are_data():
+    data = zdd.Dataset([["a", "b"], ["a"], ["a", "b"], []], weights=[2, 1, 3, 4])
+    for rows in (data.to_diagram(), zdd.Dataset(data)):
+        assert zdd.mine(rows, min_support=0.5) == zdd.mine(data, min_count=5)
+    with pytest.raises(zdd.MemoryLimitError):
+        zdd.mine(zdd.mine([range(80)], min_count=1).weighted(), min_count=1)

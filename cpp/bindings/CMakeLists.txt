@@ -4,7 +4,8 @@ find_package(pybind11 CONFIG REQUIRED)
 pybind11_add_module(_core NO_EXTRAS
   add.cpp
   columns.cpp
-  contrasts.cpp cursor.cpp
+  contrasts.cpp
+  cursor.cpp
   dataset.cpp
   discretize.cpp
   family.cpp

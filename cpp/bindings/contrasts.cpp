@@ -15,7 +15,7 @@ void bind_contrasts(py::module_& module) {
       .value("greater", Alternative::greater);
 
   py::class_<Contrasts, Patterns>(module, "Contrasts")
-      .def(py::init<Patterns, Dataset>())
+      .def(py::init<Patterns, Dataset, Alternative>())
       .def_property_readonly("controls", &Contrasts::controls, py::return_value_policy::copy)
       .def_property_readonly("alternative", &Contrasts::alternative)
       .def_property_readonly("correction",

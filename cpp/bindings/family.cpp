@@ -62,6 +62,7 @@ void bind_family(py::module_& module) {
       .def_property_readonly("total", &WeightedFamily::total)
       .def("weight", &WeightedFamily::operator[])
       .def("family", &WeightedFamily::family, WithoutGil())
+      .def("to_dataset", &WeightedFamily::to_dataset, WithoutGil())
       .def("add", &WeightedFamily::add, WithoutGil())
       .def("equals", &WeightedFamily::equals, WithoutGil());
 }

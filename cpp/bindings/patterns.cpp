@@ -20,6 +20,7 @@ void bind_patterns(py::module_& module) {
   py::class_<Patterns>(module, "Patterns")
       .def_property_readonly("data", &Patterns::data, py::return_value_policy::copy)
       .def_property_readonly("min_count", &Patterns::min_count)
+      .def_property_readonly("is_ranked", &Patterns::is_ranked)
       .def_property_readonly("empty", &Patterns::empty)
       .def_property_readonly("node_count", &Patterns::node_count)
       .def("stats",
@@ -39,6 +40,7 @@ void bind_patterns(py::module_& module) {
       .def("filter", &Patterns::filter, WithoutGil())
       .def("only", &Patterns::only, WithoutGil())
       .def("combine", &Patterns::combine, WithoutGil())
+      .def("renamed", &Patterns::renamed, WithoutGil())
       .def("top", &Patterns::top, WithoutGil())
       .def("slice", &Patterns::slice, WithoutGil())
       .def("at", &sets_at<Patterns>)

@@ -42,8 +42,10 @@ void bind_rules(py::module_& module) {
   py::class_<Rules>(module, "Rules")
       .def(py::init<Patterns, RuleOptions>())
       .def("size", &Rules::size, WithoutGil())
+      .def("empty", &Rules::empty, WithoutGil())
       .def("filter", &Rules::filter, WithoutGil())
       .def("node_count", &Rules::node_count, WithoutGil())
+      .def_property_readonly("is_ranked", &Rules::is_ranked)
       .def_property_readonly("data", &Rules::data)
       .def("to_batch", &Rules::to_batch, WithoutGil())
       .def("top", py::overload_cast<const TopOptions&, const Limits&>(&Rules::top, py::const_),

@@ -9,7 +9,7 @@ from zdd._basics.labels import Labels
 from zdd._basics.limits import current_limits
 from zdd._basics.per_row import RowFacts, RowIds
 from zdd._nouns.add import Add
-from zdd._nouns.contrasts import Contrasts
+from zdd._nouns.contrasts import ONE_SIDED, Contrasts
 from zdd._nouns.dataset import Dataset
 from zdd._nouns.description import Description, Threshold
 from zdd._nouns.patterns import Arrays, Patterns
@@ -27,7 +27,7 @@ def _from_bytes(content: bytes, labels: Labels, row_ids: Any) -> Any:
 
 
 def _with_controls(sets: Patterns, controls: Dataset) -> Contrasts:
-    return Contrasts(_core.Contrasts(sets._native, controls._native), sets.data)
+    return Contrasts(_core.Contrasts(sets._native, controls._native, ONE_SIDED), sets.data)
 
 
 def _replay(source: Any, method: str, arguments: dict[str, Any]) -> Any:

@@ -52,6 +52,8 @@ class Patterns {
 
   Natural size(const Limits& limits = {}) const;
   bool empty() const;
+  /// Whether they are listed in an order of their own, as `top` and `sample` give.
+  bool is_ranked() const;
   std::size_t node_count() const;
   bool contains(std::span<const Item> items) const;
   /// The diagram's items from the root down.
@@ -69,6 +71,9 @@ class Patterns {
   /// Union, intersection or a difference with patterns of an equal dataset. An intersection has the
   /// higher `min_count()`, a subtraction its own, and the others the lower.
   Patterns combine(SetOperation operation, const Patterns& other, const Limits& limits = {}) const;
+
+  /// The same sets with each item `i` as `codes[i]`. `data` must be their rows in those codes.
+  Patterns renamed(std::span<const Item> codes, Dataset data, const Limits& limits = {}) const;
 
   /// The best `k` sets, listed by count, then shorter first, then in item order.
   Patterns top(std::uint64_t k, const Limits& limits = {}) const;

@@ -101,6 +101,9 @@ class Rules {
   const RuleOptions& options() const;
 
   Natural size(const Limits& limits = {}) const;
+  bool empty(const Limits& limits = {}) const;
+  /// Whether they are listed in an order of their own, as from `top`.
+  bool is_ranked() const;
   std::size_t node_count(const Limits& limits = {}) const;
   RuleBatch to_batch(const Limits& limits = {}) const;
 

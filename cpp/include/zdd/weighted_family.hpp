@@ -1,5 +1,6 @@
 #pragma once
 
+#include "zdd/dataset.hpp"
 #include "zdd/family.hpp"
 
 namespace zdd {
@@ -28,6 +29,8 @@ class WeightedFamily {
   std::span<const Item> order() const;
   /// The same sets without weights.
   Family family(const Limits& limits = {}) const;
+  /// The sets as rows, with their weights.
+  Dataset to_dataset(const Limits& limits = {}) const;
 
   /// The union, in which the weights of a shared set add up.
   WeightedFamily add(const WeightedFamily& other, const Limits& limits = {}) const;

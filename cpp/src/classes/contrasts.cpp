@@ -96,6 +96,19 @@ Batch best_of(const Contrasts& sets, const Dataset& all, ContrastMeasure by, std
   return select(listed, ranks, budget);
 }
 
+Batch best_apart(const Contrasts& sets, const Dataset& all, const ContrastTop& top,
+                 Budget& budget) {
+  Overlaps taken(all, top.max_overlap, budget);
+  for (std::uint64_t n = widened(top.k);; n = widened(n), taken.clear()) {
+    const Batch ranked = best_of(sets, all, top.by, n, budget);
+    const Charge charge(budget, ranked.capacity_bytes());
+    std::vector<std::size_t> chosen;
+    for (std::size_t at = 0; at < ranked.size() && chosen.size() < top.k; ++at)
+      if (taken.try_to_take(ranked.sets[at])) chosen.push_back(at);
+    if (ranked.size() < n || chosen.size() == top.k) return select(ranked, chosen, budget);
+  }
+}
+
 }  // namespace
 
 Dataset detail::checked_cases(const Dataset& cases, const Dataset& controls, Budget& budget) {
@@ -104,19 +117,6 @@ Dataset detail::checked_cases(const Dataset& cases, const Dataset& controls, Bud
   return cases.n_items() >= controls.n_items()
              ? cases
              : pooled(cases, controls.take({}, budget.limits()), budget);
-}
-
-Batch detail::first_apart(const std::function<Batch(std::uint64_t)>& best, const ContrastTop& top,
-                          const Dataset& all, Budget& budget) {
-  Overlaps taken(all, top.max_overlap, budget);
-  for (std::uint64_t n = widened(top.k);; n = widened(n), taken.clear()) {
-    const Batch ranked = best(n);
-    const Charge charge(budget, ranked.capacity_bytes());
-    std::vector<std::size_t> chosen;
-    for (std::size_t at = 0; at < ranked.size() && chosen.size() < top.k; ++at)
-      if (taken.try_to_take(ranked.sets[at])) chosen.push_back(at);
-    if (ranked.size() < n || chosen.size() == top.k) return select(ranked, chosen, budget);
-  }
 }
 
 std::vector<double> Contrasts::measure(ContrastMeasure what, std::span<const Count> counts,
@@ -145,8 +145,8 @@ Contrasts Contrasts::top(const ContrastTop& top, const Limits& limits) const {
     return like(Patterns::top(top.k, limits));
   Budget budget(limits);
   const Dataset all = pooled(data(), controls_, budget);
-  const auto best = [&](std::uint64_t k) { return best_of(*this, all, top.by, k, budget); };
-  Batch chosen = top.max_overlap == 1 ? best(top.k) : first_apart(best, top, all, budget);
+  Batch chosen = top.max_overlap == 1 ? best_of(*this, all, top.by, top.k, budget)
+                                      : best_apart(*this, all, top, budget);
   return like(Patterns(ranked(std::move(chosen), result().item_order(), result().origin, budget)));
 }
 

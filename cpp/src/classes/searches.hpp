@@ -50,10 +50,6 @@ NodeId find_minimal_contrasts(const Query& query, const Dataset& controls, Count
 /// Refuses an empty group. Returns the cases with every code that either group has.
 Dataset checked_cases(const Dataset& cases, const Dataset& controls, Budget& budget);
 
-/// The first `k` of a ranking that overlap little in `all` rows. `best(n)` gives its first `n`.
-Batch first_apart(const std::function<Batch(std::uint64_t)>& best, const ContrastTop& top,
-                  const Dataset& all, Budget& budget);
-
 /// Adds to the message of a limit what would shrink the search.
 auto with_advice(const std::string& advice, const auto& search) {
   try {
@@ -66,7 +62,9 @@ auto with_advice(const std::string& advice, const auto& search) {
 }
 
 inline std::string shorter_than(std::optional<std::size_t> max_length) {
-  return max_length ? "lower max_length" : "pass max_length=2 or max_length=3";
+  return !max_length       ? "pass max_length=2 or max_length=3, or "
+         : *max_length > 1 ? "lower max_length, or "
+                           : "";
 }
 
 }  // namespace zdd::detail

@@ -22,7 +22,8 @@ class Side {
       : tarone_(tarone),
         margins_(margins),
         is_two_sided_(options.alternative == Alternative::two_sided),
-        log_threshold_(std::log(options.alpha / static_cast<double>(tarone.tested())) + kSameLog),
+        log_threshold_(std::log(options.alpha) - std::log(static_cast<double>(tarone.tested())) +
+                       kSameLog),
         frontier_(margins.rows()) {}
 
   /// A one-sided p-value is never the higher, and grows with the misses.
@@ -80,8 +81,7 @@ class TallyOfGenerators : public AmongGenerators {
   static constexpr bool kRises = true;
 
   TallyOfGenerators(Tarone& tarone, const Scope& scope, const ItemIndex& index, Forest& forest)
-      : AmongGenerators(index, *forest.order(), scope.longest, forest.budget()),
-        tally_(tarone, forest.budget().threads()) {}
+      : AmongGenerators(index, *forest.order(), scope.longest, forest.budget()), tally_(tarone) {}
 
   Count least(std::size_t) const { return tally_.least; }
   Verdict judge(const Extension& extension) { return if_generator(extension, {true, true}); }
@@ -134,8 +134,7 @@ class SignificanceSearch {
       const auto make_goal = [&] { return TallyOfGenerators(tarone, scope, *index_, forest_); };
       search_generators(scope, make_goal, forest_, stats_);
     } else {
-      const unsigned threads = forest_.budget().threads();
-      search_closed(scope, [&] { return std::make_unique<Tarone::Tally>(tarone, threads); });
+      search_closed(scope, [&] { return std::make_unique<Tarone::Tally>(tarone); });
     }
   }
 
@@ -195,9 +194,9 @@ Contrasts significant(const Dataset& given_cases, const Dataset& controls,
   validate(options);
   Budget budget(limits);
   const Dataset cases = checked_cases(given_cases, controls, budget);
-  return with_advice(shorter_than(options.max_length) + ", or raise min_count", [&] {
+  return with_advice(shorter_than(options.max_length) + "raise min_count", [&] {
     const Dataset all = pooled(cases, controls, budget);
-    Tarone tarone({cases.total_weight(), controls.total_weight()}, options);
+    Tarone tarone({cases.total_weight(), controls.total_weight()}, options, budget);
     Origin origin = {cases, 1, 1};
     const auto order = std::make_shared<const Order>(arrange(all, {}));
     const Family sets(derive(order, budget, [&](Forest& forest) {

@@ -90,6 +90,7 @@ struct Pass {
   Margins margins;
   ContrastMeasure by;
   BestSubgroups& best;
+  const Overlaps* taken;  ///< if set, sets that overlap with these are no candidates
   std::atomic<bool> was_cut_short = false;
 
   /// The hits without which no set of this length reaches the bar.
@@ -109,7 +110,8 @@ class RisingBar : public AmongGenerators {
         pass_(pass),
         boundary_{pass.scope.least_hits, pass.scope.least_hits},
         frontier_(pass.margins.rows()),
-        ticker_(budget) {
+        ticker_(budget),
+        candidate_{Ticker(budget)} {
     catch_up();
   }
 
@@ -127,12 +129,13 @@ class RisingBar : public AmongGenerators {
   bool take(const Extension& extension) {
     const double merit = pass_.margins.merit(pass_.by, extension.hits, extension.misses());
     if (!is_commoner(extension) || !bar_.admits(merit, 0, prefix().size() + 1)) return false;
-    Subgroup subgroup = {merit, extension.hits, {prefix().begin(), prefix().end()}};
-    subgroup.items.push_back(order_.item(extension.level));
-    std::ranges::sort(subgroup.items);
+    items_.assign(prefix().begin(), prefix().end());
+    items_.push_back(order_.item(extension.level));
+    if (pass_.taken && !pass_.taken->allows(items_, candidate_)) return false;
+    std::ranges::sort(items_);
     Fingerprint rows;
-    pass_.index.for_each_row(subgroup.items, ticker_, [&](Item row) { rows.add(row); });
-    pass_.best.offer(rows, std::move(subgroup));
+    pass_.index.for_each_row(items_, ticker_, [&](Item row) { rows.add(row); });
+    pass_.best.offer(rows, {merit, extension.hits, items_});
     catch_up();
     return false;
   }
@@ -162,6 +165,8 @@ class RisingBar : public AmongGenerators {
   Boundary boundary_;
   Frontier frontier_;
   Ticker ticker_;
+  Overlaps::Candidate candidate_;
+  std::vector<Item> items_;
 };
 
 class SubgroupSearch {
@@ -184,28 +189,42 @@ class SubgroupSearch {
     included_.erase(std::unique(included_.begin(), included_.end()), included_.end());
   }
 
-  Batch best(std::uint64_t k) {
-    const std::size_t max_length = options_.max_length.value_or(SIZE_MAX);
-    if (k == 0 || max_length < included_.size() || cases_.total_weight() < options_.min_count ||
-        !std::ranges::all_of(included_, [&](Item item) { return is_allowed_[item]; }))
-      return {};
-    BestSubgroups best(k, budget_);
-    offer_included(best);
-    // Short sets are found quickly, and the bar that they set spares most of the search for long
-    // ones.
-    const std::size_t longest = max_length - included_.size();
-    for (std::size_t length = 1; search(best, std::min(length, longest)) && length < longest;)
-      length += (length + 1) / 2;
+  Batch run() {
     Batch found;
-    for (const Subgroup* subgroup : best.trim()) {
-      std::vector<Item> items;
-      std::ranges::merge(subgroup->items, included_, std::back_inserter(items));
-      append(found, items, subgroup->hits, budget_);
+    const std::uint64_t k = options_.top.k;
+    if (options_.top.max_overlap != 1)
+      taken_.emplace(pooled(cases_, controls_, budget_), options_.top.max_overlap, budget_);
+    if (options_.max_length.value_or(SIZE_MAX) < included_.size() ||
+        cases_.total_weight() < options_.min_count ||
+        !std::ranges::all_of(included_, [&](Item item) { return is_allowed_[item]; }))
+      return found;
+    // With `max_overlap`, each round is among the sets that those of earlier rounds allow.
+    for (bool has_more = true; has_more && found.size() < k;) {
+      const std::uint64_t n = taken_ ? widened(k - found.size()) : k;
+      BestSubgroups best(n, budget_);
+      find(best);
+      const std::vector<const Subgroup*> ranked = best.trim();
+      has_more = best.bar() != Bar{};
+      for (const Subgroup* subgroup : ranked) {
+        if (found.size() == k || (taken_ && !taken_->try_to_take(subgroup->items))) continue;
+        std::vector<Item> items;
+        std::ranges::merge(subgroup->items, included_, std::back_inserter(items));
+        append(found, items, subgroup->hits, budget_);
+      }
     }
     return found;
   }
 
  private:
+  /// Short sets are found quickly, and the bar that they set spares most of the search for long
+  /// ones.
+  void find(BestSubgroups& best) {
+    offer_included(best);
+    const std::size_t longest = options_.max_length.value_or(SIZE_MAX) - included_.size();
+    for (std::size_t length = 1; search(best, std::min(length, longest)) && length < longest;)
+      length += (length + 1) / 2;
+  }
+
   Dataset rows_with_included(const Dataset& data) const {
     return options_.include.empty() ? data
                                     : data.take(data.rows_with(options_.include), budget_.limits());
@@ -222,7 +241,7 @@ class SubgroupSearch {
   bool search(BestSubgroups& best, std::size_t longest) {
     best.trim();
     Scope scope = {packed_, is_allowed_, 1, longest};
-    Pass pass = {scope, index_, margins_, options_.top.by, best};
+    Pass pass = {scope, index_, margins_, options_.top.by, best, taken_ ? &*taken_ : nullptr};
     scope.least_hits = pass.least_hits(best.bar(), 0, options_.min_count);
     Forest unused(order_, budget_);
     search_generators(scope, [&] { return RisingBar(pass, *order_, budget_); }, unused, stats_);
@@ -239,6 +258,7 @@ class SubgroupSearch {
   const ItemIndex index_;
   const std::vector<bool> is_allowed_;
   std::vector<Item> included_;
+  std::optional<Overlaps> taken_;
 };
 
 }  // namespace
@@ -250,16 +270,12 @@ Contrasts subgroups(const Dataset& given_cases, const Dataset& controls,
     throw std::invalid_argument("subgroups are ranked by wracc or by p_value");
   Budget budget(limits);
   const Dataset cases = checked_cases(given_cases, controls, budget);
-  const std::string advice = shorter_than(options.max_length) + ", or raise min_support" +
+  const std::string advice = shorter_than(options.max_length) + "raise min_support" +
                              (options.top.max_overlap < 1 ? " or max_overlap" : "");
   return with_advice(advice, [&] {
     const auto order = std::make_shared<const Order>(arrange(cases, {}));
     Origin origin = {cases, options.min_count, options.min_count};
-    SubgroupSearch search(cases, controls, options, order, origin.stats, budget);
-    const auto best = [&](std::uint64_t k) { return search.best(k); };
-    Batch found = options.top.max_overlap == 1
-                      ? best(options.top.k)
-                      : first_apart(best, options.top, pooled(cases, controls, budget), budget);
+    Batch found = SubgroupSearch(cases, controls, options, order, origin.stats, budget).run();
     origin.stats.bytes = budget.peak_bytes(), origin.stats.seconds = budget.seconds();
     return Contrasts(Patterns(ranked(std::move(found), order, origin, budget)), controls);
   });

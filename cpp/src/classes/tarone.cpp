@@ -3,16 +3,16 @@
 #include <numbers>
 #include <utility>
 
-#include "runtime/machine.hpp"
-
 namespace zdd::detail {
 
-Tarone::Tarone(Margins margins, const SignificantOptions& options)
+Tarone::Tarone(Margins margins, const SignificantOptions& options, Budget& budget)
     : margins_(margins),
       alternative_(options.alternative),
       log_alpha_(std::log(options.alpha)),
       too_high_(std::min(log_alpha_ + 2 * kSameLog, 0.0)),
-      least_count_(options.min_count) {
+      least_count_(options.min_count),
+      budget_(budget),
+      charge_(budget) {
   lower_level();
 }
 
@@ -21,8 +21,8 @@ double Tarone::log_psi(Count count) const {
   if (alternative_ == Alternative::greater) return own;
   // The least likely table is at one end. The other end counts only if it is as unlikely.
   const double other = margins_.mirrored().least_log_p(count);
-  return std::abs(own - other) < kSameLog ? std::min(own + std::numbers::ln2, 0.0)
-                                          : std::min(own, other);
+  const auto [least, greatest] = std::minmax(own, other);
+  return is_no_likelier(greatest, least) ? std::min(least + std::numbers::ln2, 0.0) : least;
 }
 
 void Tarone::add(Count count, std::uint64_t sets) {
@@ -52,10 +52,11 @@ void Tarone::lower_level() {
   least_count_ = std::max(least_count_, first > lowest ? margins_.rows() + 1 : first);
 }
 
-Tarone::Tally::Tally(Tarone& tarone, unsigned workers)
+Tarone::Tally::Tally(Tarone& tarone)
     : CountGoal(1, true),
       tarone_(tarone),
-      workers_(workers),
+      charge_(tarone.budget_),
+      ticker_(tarone.budget_),
       sets_(std::min<Count>(tarone.margins_.rows() + 1, 1 << 17)) {
   settle();
 }
@@ -70,8 +71,12 @@ bool Tarone::Tally::takes(Count count) {
 void Tarone::Tally::settle() {
   constexpr double kFewest = kStress ? 1 : 64, kMost = 1 << 18;
   const std::lock_guard lock(tarone_.mutex_);
-  for (const Count count : counts_)
+  charge_.set((sets_.size() + counts_.capacity()) * sizeof(Count));
+  for (const Count count : counts_) {
     tarone_.add(count, count < sets_.size() ? std::exchange(sets_[count], 0) : 1);
+    if (ticker_.tick(128))
+      tarone_.charge_.set(64 * (tarone_.level_of_.size() + tarone_.sets_by_level_.size()));
+  }
   counts_.clear();
   tarone_.lower_level();
   least = tarone_.least_count_;
@@ -81,7 +86,7 @@ void Tarone::Tally::settle() {
       std::exp(tarone_.log_alpha_ - tarone_.log_psi(std::min(least, tarone_.margins_.rows()))) -
       tested;
   until_settling_ = static_cast<std::uint64_t>(
-      std::clamp(std::max(room, tested / 16) / workers_ + 1, kFewest, kMost));
+      std::clamp(std::max(room, tested / 16) / tarone_.budget_.threads() + 1, kFewest, kMost));
 }
 
 }  // namespace zdd::detail

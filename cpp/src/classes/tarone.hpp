@@ -11,24 +11,26 @@
 #include <unordered_map>
 
 #include "classes/margins.hpp"
+#include "runtime/budget.hpp"
 #include "search/count_goal.hpp"
 
 namespace zdd::detail {
 
 class Tarone {
  public:
-  Tarone(Margins margins, const SignificantOptions& options);
+  Tarone(Margins margins, const SignificantOptions& options, Budget& budget);
 
   /// Counts one worker's hypotheses. It takes none for the answer.
   class Tally final : public CountGoal {
    public:
-    Tally(Tarone& tarone, unsigned workers);
+    explicit Tally(Tarone& tarone);
     bool takes(Count count) override;
     void settle() override;
 
    private:
     Tarone& tarone_;
-    unsigned workers_;
+    Charge charge_;
+    Ticker ticker_;
     std::vector<std::uint64_t> sets_;  // by count, since the last settling
     std::vector<Count> counts_;  // those that have any; one too high for `sets_`, for each set
     std::uint64_t until_settling_ = 1;
@@ -50,6 +52,8 @@ class Tarone {
   Alternative alternative_;
   double log_alpha_, too_high_;
   Count least_count_;
+  Budget& budget_;
+  Charge charge_;
   std::mutex mutex_;
   std::unordered_map<Count, double> level_of_;
   std::map<double, std::uint64_t> sets_by_level_;

@@ -166,7 +166,7 @@ Contrasts contrast(const Dataset& cases, const Dataset& controls, const Contrast
   };
   Budget budget(limits);
   const MineOptions frequent = {.min_count = options.min_count, .constraints = options.constraints};
-  return with_advice(shorter_than(options.constraints.max_length), [&] {
+  return with_advice(shorter_than(options.constraints.max_length) + "raise min_support", [&] {
     return Contrasts(Patterns(mine_all(cases, frequent, find, false, budget)), controls);
   });
 }

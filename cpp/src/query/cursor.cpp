@@ -52,6 +52,14 @@ Batch Cursor::next_batch(std::size_t max_sets, std::size_t max_items) {
   return std::exchange(batch, {});
 }
 
+Dataset WeightedFamily::to_dataset(const Limits& limits) const {
+  detail::Budget budget(limits);
+  const Natural bytes = family(budget.limits()).size(budget.limits()) * 16;
+  budget.require_room(*std::min(bytes, Natural(SIZE_MAX / 2)).to_uint64());
+  Batch rows = Cursor(*this, budget.limits()).next_batch(SIZE_MAX);
+  return Dataset(std::move(rows.sets), std::move(rows.counts), {}, budget.limits());
+}
+
 Batch detail::Result::list_all(Budget& budget) const {
   Charge charge(budget);
   const Natural sets = family_size(diagram(), budget);

@@ -8,27 +8,40 @@ namespace zdd::detail {
 class Overlaps {
  public:
   Overlaps(const Dataset& data, double max_overlap, Budget& budget)
-      : index_(data, budget), max_overlap_(max_overlap), ticker_(budget), charge_(budget) {
+      : index_(data, budget), max_overlap_(max_overlap), next_{Ticker(budget)}, charge_(budget) {
     if (!(max_overlap >= 0 && max_overlap <= 1))
       throw std::invalid_argument("max_overlap must be from 0 to 1");
   }
 
   void clear() { taken_.clear(); }
 
-  /// Takes the set unless its Jaccard index with one that was taken is too high. Returns whether it
-  /// did.
-  bool try_to_take(std::span<const Item> set) {
-    rows_.clear();
-    index_.for_each_word(set, ticker_, [&](RowBits bits) { rows_.push_back(bits); });
+  /// One thread's rows of the set that it asks about.
+  struct Candidate {
+    Ticker ticker;
+    std::vector<RowBits> rows = {};
     Count count = 0;
-    for (const RowBits bits : rows_) count += index_.weight(bits);
-    // Neighbours in a ranking mostly fail on the same set.
-    for (auto at = taken_.begin(); at != taken_.end(); ++at)
-      if (overlaps(*at, count)) return std::iter_swap(taken_.begin(), at), false;
+    std::size_t obstacle = 0;  // like sets mostly fail on the same one
+  };
+
+  /// Whether the set's Jaccard index with each of those taken is low enough.
+  bool allows(std::span<const Item> set, Candidate& own) const {
+    own.rows.clear(), own.count = 0;
+    index_.for_each_word(set, own.ticker, [&](RowBits bits) {
+      own.rows.push_back(bits), own.count += index_.weight(bits);
+    });
+    if (own.obstacle < taken_.size() && overlaps(taken_[own.obstacle], own)) return false;
+    for (std::size_t at = 0; at < taken_.size(); ++at)
+      if (overlaps(taken_[at], own)) return own.obstacle = at, false;
+    return true;
+  }
+
+  /// Takes the set if it is allowed, and returns whether it was.
+  bool try_to_take(std::span<const Item> set) {
+    if (!allows(set, next_)) return false;
     const std::size_t words = index_.data().n_rows() / 64 + 1;
     charge_.set((taken_.size() + 1) * (8 * words + 64));
-    Taken& own = taken_.emplace_back(Taken{std::vector<std::uint64_t>(words), count});
-    for (const RowBits bits : rows_) own.rows[bits.word] |= bits.rows;
+    Taken& own = taken_.emplace_back(Taken{std::vector<std::uint64_t>(words), next_.count});
+    for (const RowBits bits : next_.rows) own.rows[bits.word] |= bits.rows;
     return true;
   }
 
@@ -38,21 +51,20 @@ class Overlaps {
     Count count;
   };
 
-  bool overlaps(const Taken& other, Count count) {
-    const auto [fewer, more] = std::minmax(count, other.count);
-    if (ticker_.tick(), more == 0 || quotient(fewer, more) <= max_overlap_) return false;
+  bool overlaps(const Taken& other, Candidate& own) const {
+    const auto [fewer, more] = std::minmax(own.count, other.count);
+    if (own.ticker.tick(), more == 0 || quotient(fewer, more) <= max_overlap_) return false;
     Count shared = 0;
-    for (const RowBits bits : rows_)
+    for (const RowBits bits : own.rows)
       shared += index_.weight({bits.word, bits.rows & other.rows[bits.word]});
-    ticker_.tick(rows_.size());
-    return quotient(shared, count + (other.count - shared)) > max_overlap_;
+    own.ticker.tick(own.rows.size());
+    return quotient(shared, own.count + (other.count - shared)) > max_overlap_;
   }
 
   ItemIndex index_;
   double max_overlap_;
-  Ticker ticker_;
+  Candidate next_;
   Charge charge_;
-  std::vector<RowBits> rows_;
   std::vector<Taken> taken_;
 };
 

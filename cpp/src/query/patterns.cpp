@@ -40,6 +40,7 @@ const Stats& Patterns::stats() const { return result_->origin.stats; }
 std::span<const Item> Patterns::order() const { return result_->item_order()->from_root(); }
 Natural Patterns::size(const Limits& limits) const { return result_->paths.size(limits); }
 bool Patterns::empty() const { return result_->paths.empty(); }
+bool Patterns::is_ranked() const { return result_->stored().listing != nullptr; }
 std::size_t Patterns::node_count() const { return result_->paths.node_count(); }
 bool Patterns::contains(std::span<const Item> items) const { return result_->contains(items); }
 
@@ -102,6 +103,15 @@ Patterns Patterns::combine(SetOperation operation, const Patterns& other,
   return Patterns(operation == SetOperation::intersect
                       ? own.part(sets, {data(), higher, commoner, stats()}, budget)
                       : by_items(sets, {data(), lower, rarer, stats()}));
+}
+
+Patterns Patterns::renamed(std::span<const Item> codes, Dataset data, const Limits& limits) const {
+  const Family sets = family(limits).renamed(codes);
+  for (const Item item : sets.order())
+    if (item >= data.n_items()) throw std::invalid_argument("a code is beyond the data's items");
+  Origin origin = result_->origin;
+  origin.data = std::move(data);
+  return Patterns(by_items(sets, origin));
 }
 
 Patterns Patterns::at(const std::vector<Natural>& positions, const Limits& limits) const {

@@ -151,7 +151,7 @@ double Chance::value() const { return is_complement ? 1 - std::exp(log) : std::e
 double Chance::log_value() const { return is_complement ? std::log1p(-std::exp(log)) + 0.0 : log; }
 
 double Chance::log_odds() const {
-  const double odds = log - std::log1p(-std::exp(log));
+  const double odds = std::rint((log - std::log1p(-std::exp(log))) * 0x1p34) * 0x1p-34;
   return is_complement ? -odds : odds;
 }
 
@@ -174,9 +174,9 @@ Chance fisher_two_sided(Table t) {
     return negated(
         {t.both - steps, t.first_only + steps, t.second_only + steps, t.neither - steps});
   };
-  const double own = Tail(t).log_first(), as_likely = own + 1e-11 - 1e-14 * own;
+  const double own = Tail(t).log_first();
   const auto is_in_tail = [&](Count steps) {
-    return lowered(steps).excess() >= 0 && Tail(lowered(steps)).log_first() <= as_likely;
+    return lowered(steps).excess() >= 0 && is_no_likelier(Tail(lowered(steps)).log_first(), own);
   };
   const Count most = std::min(t.both, t.neither);
   if (!is_in_tail(most)) return {log_tail(t), false};

@@ -22,9 +22,13 @@ struct Chance {
 
   double value() const;
   double log_value() const;
-  /// Ranks probabilities that round to 0, or to 1.
+  /// Ranks probabilities that round to 0, or to 1. It drops the last digits, so that equal ones
+  /// tie.
   double log_odds() const;
 };
+
+/// Of two logs of chances, allowing for their rounding errors.
+inline bool is_no_likelier(double log, double than) { return log <= than + 1e-11 - 1e-14 * than; }
 
 /// The chance that `both` is at least this high, given the margins.
 Chance fisher_greater(Table table);

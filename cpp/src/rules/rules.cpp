@@ -77,6 +77,13 @@ Rules::Rules(Patterns patterns, RuleOptions options) {
 const Patterns& Rules::patterns() const { return set_->members; }
 const RuleOptions& Rules::options() const { return set_->options; }
 
+bool Rules::is_ranked() const { return set_->listing.has_value(); }
+
+bool Rules::empty(const Limits& limits) const {
+  Budget budget(limits);
+  return set_->listing ? set_->listing->size() == 0 : set_->paths(budget).empty();
+}
+
 Rules Rules::listed(RuleBatch rules, const Limits& limits) const {
   Budget budget(limits);
   return Rules(std::make_shared<const RuleSet>(patterns(), options(), std::move(rules), budget));

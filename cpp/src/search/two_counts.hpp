@@ -37,9 +37,8 @@ struct Branch : Extension, Verdict {};
 /// - `least(length)`, the hits that a set so long needs;
 /// - `judge(extension)`, which every worker that passes by may ask;
 /// - `take(extension)`, called once for a wanted set: whether it is of the answer;
-/// - `kRises`, whether its answers change as it takes sets. Only the root's loop is then the same
-/// for
-///   all workers, and it must be.
+/// - `kRises`, whether its answers change as it takes sets. Only the root's loop is then shared,
+///   and there `judge` must answer alike on every worker.
 template <class Counter, class Goal>
 class TwoCountSearch {
  public:

@@ -1,7 +1,7 @@
 """Numbers and items as people read them."""
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 
 EXACT_DIGITS = 30
 
@@ -30,8 +30,10 @@ def item_text(item: Hashable) -> str:
     return text if text.isprintable() and text else repr(text)
 
 
-def itemset_text(items: Iterable[Hashable]) -> str:
-    return ", ".join(map(item_text, items)) or "(empty)"
+def itemset_text(items: Sequence[Hashable], most: int | None = None) -> str:
+    shown = items[:most]
+    more = f" and {len(items) - len(shown):,} more" * (len(shown) < len(items))
+    return ", ".join(map(item_text, shown)) + more or "(empty)"
 
 
 def table(header: tuple[str, ...], rows: Sequence[tuple[str, ...]], text_last: bool = False) -> str:

@@ -32,6 +32,7 @@ def _add_threshold(parser: ArgumentParser, required: bool) -> None:
 
 
 def add_ranking(parser: ArgumentParser, measures: Any, default: str, k: int | None = None) -> None:
+    parser.set_defaults(usual_by=default)
     parser.add_argument(
         "--top",
         "--top-k",
@@ -40,7 +41,7 @@ def add_ranking(parser: ArgumentParser, measures: Any, default: str, k: int | No
         metavar="K",
         help=f"the best K; default: {k or 'all'}",
     )
-    parser.add_argument("--by", choices=measures, default=default, help=f"default: {default}")
+    parser.add_argument("--by", choices=measures, help=f"default: {default}")
     options.add_max_overlap(parser, "set")
 
 
@@ -77,7 +78,7 @@ def _add_significant(parser: ArgumentParser) -> None:
     results.add_constraints(parser, ["max_length", "exclude"])
 
 
-def print_text(sets: zdd.Contrasts, noun: str, by: str, most: int) -> None:
+def print_text(sets: zdd.Contrasts, best: zdd.Contrasts, noun: str, by: str) -> None:
     cases, controls = sets.data.total_weight, sets.controls.total_weight
     print(
         f"{counted(sets.size, noun)}, from {counted(cases, 'case')} and {counted(controls, 'control')}"
@@ -96,34 +97,29 @@ def print_text(sets: zdd.Contrasts, noun: str, by: str, most: int) -> None:
             f"{found.control_count:,} ({found.control_count / max(controls, 1):.1%})",
             f"{found.wracc:.4f}",
             summary.chance_text(found.log_p_value),
-            itemset_text(in_item_order(list(found.items))),
+            itemset_text(in_item_order(list(found.items)), summary.ITEMS),
         )
-        for found in sets.top(most, by)
+        for found in best
     ]
     if rows:
         header = ("cases", "controls", "wracc", "p_value", f"top {len(rows)} by {by}")
         summary.print_table(header, rows, text_last=True)
 
 
-def ranked(sets: zdd.Contrasts, arguments: Namespace) -> zdd.Contrasts:
-    if arguments.top is None and arguments.max_overlap is None:
-        return sets
-    k = sets.size if arguments.top is None else arguments.top
-    return sets.top(k, arguments.by, arguments.max_overlap)
-
-
 def report(sets: zdd.Contrasts, destination: Any, arguments: Namespace, noun: str) -> None:
+    """The ranking chooses what is shown or written. The summary is of them all."""
+    by, k, overlap = arguments.by or arguments.usual_by, arguments.top, arguments.max_overlap
     if destination:
-        sets.write(
+        is_ranked = (k, arguments.by, overlap) != (None, None, None)
+        chosen = sets.top(sets.size if k is None else k, by, overlap) if is_ranked else sets
+        chosen.write(
             destination, format=format_of(destination, arguments.format, FORMATS, FORMATS[0])
         )
     if arguments.json:
         tests = {"threshold": sets.threshold, "tested": sets.tested}
         print(json.dumps(summary.as_dict(sets) | tests))
     elif not destination:
-        print_text(
-            sets, noun, arguments.by, summary.TOP if arguments.top is None else arguments.top
-        )
+        print_text(sets, sets.top(summary.TOP if k is None else k, by, overlap), noun, by)
 
 
 class Command(NamedTuple):
@@ -146,10 +142,10 @@ class Command(NamedTuple):
             raise ValueError("the data has no classes; name their column with --classes")
         given = {key: value for key in self.keys if (value := getattr(arguments, key)) is not None}
         given |= results.constraints(arguments, data.items)
-        if ranks_itself := "by" in given:
+        if "by" in self.keys:  # the search itself ranks
             given["top_k"] = arguments.top
-        sets = self.search(data, arguments.case, **given)
-        report(sets if ranks_itself else ranked(sets, arguments), destination, arguments, self.noun)
+            arguments.max_overlap = None
+        report(self.search(data, arguments.case, **given), destination, arguments, self.noun)
 
 
 CONTRAST = Command(

@@ -9,10 +9,11 @@ from operator import attrgetter
 from typing import IO, Any
 
 import zdd
+from zdd import _core
 from zdd._basics.labels import ORDER_RULES
 from zdd._cli import wording
 from zdd._io.readers.options import LAYOUTS, Options
-from zdd._io.readers.source import files_in
+from zdd._io.readers.source import Source, files_in
 
 
 def share(text: str) -> float:
@@ -73,9 +74,29 @@ def source(path: str) -> str | IO[bytes]:
     return sys.stdin.buffer if path == "-" else path
 
 
+def is_saved(path: str) -> bool:
+    with Source(path) as opened:
+        return opened.head.startswith(_core.SAVED_SIGNATURE)
+
+
 def read_input(arguments: Namespace, opened: IO[bytes] | None = None) -> zdd.Dataset:
     files = list(map(source, arguments.file))
     given = {key: getattr(arguments, key) for key in Options._fields}
+    if (
+        not opened
+        and not files[1:]
+        and os.path.isfile(name := arguments.file[0])
+        and is_saved(name)
+    ):
+        if not isinstance(data := zdd.load(name), zdd.Dataset):
+            raise ValueError(
+                f"{name} holds {type(data).__name__}, and no dataset; open it with zdd show"
+            )
+        if unused := [key for key, value in given.items() if value is not None]:
+            raise ValueError(
+                f"{name} is a saved dataset; leave out --{unused[0].replace('_', '-')}"
+            )
+        return data
     data = zdd.read(opened or (files if files[1:] else files[0]), **given)
     used = ", ".join(f"{key}={value!r}" for key, value in (data.read_options or {}).items())
     print(f"zdd: read with {wording.with_flags(used)}", file=sys.stderr)

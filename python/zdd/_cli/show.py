@@ -18,7 +18,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     part = parser.add_mutually_exclusive_group()
     part.add_argument("--top", "--top-k", type=int, metavar="K", help="the best K sets")
     part.add_argument("--sample", type=int, metavar="N", help="N sets at random")
-    parser.add_argument("--by", choices=MEASURES, help="ranks contrasts; default: count")
+    parser.add_argument(
+        "--by",
+        choices=MEASURES,
+        help="ranks contrasts; default: count, or p_value for significant sets",
+    )
     options.add_max_overlap(parser, "contrast")
     parser.add_argument("--seed", type=int)
     results.add_constraints(parser)
@@ -88,8 +92,8 @@ def run(arguments: Namespace) -> None:
     if arguments.sample is not None:
         sets = sets.sample(arguments.sample, seed=arguments.seed)
     if isinstance(sets, zdd.Contrasts):
-        arguments.by = arguments.by or "count"
-        return classes.report(classes.ranked(sets, arguments), destination, arguments, "set")
+        arguments.usual_by = "count" if sets.tested is None else "p_value"
+        return classes.report(sets, destination, arguments, "set")
     if arguments.top is not None:
         sets = sets.top(arguments.top)
     results.report(sets, destination, arguments, "set")

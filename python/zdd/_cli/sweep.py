@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> None:
         Settings().overridden(arguments.timeout, arguments.max_memory, threads, None)
     if arguments.plot:  # fail before the runs, not after
         options.destination(arguments, arguments.plot)
-        figure, axes = plot._figure(len(arguments.target), len(PLOTTED))
+        figure, axes = plot._axes.grid(len(arguments.target), len(PLOTTED))
         if arguments.plot.rpartition(".")[2].lower() not in figure.canvas.get_supported_filetypes():
             raise ValueError(f"--plot {arguments.plot} must end in .png, .svg or .pdf")
     data = options.read_input(arguments)
@@ -68,4 +68,4 @@ def run(arguments: Namespace) -> None:
                 plot.sweep(
                     [row for row in runs if row["target"] == target], y=column, ax=ax
                 ).set_title(target)
-        plot._save(figure, arguments.plot)
+        plot._axes.save(figure, arguments.plot)

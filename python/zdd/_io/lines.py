@@ -84,6 +84,11 @@ def layout(
     )
 
 
+def lines_of(writer: _core.TableWriter, columns: Iterable[Any]) -> bytes:
+    cells = [c.view("uint64") if getattr(c, "dtype", "") == "int64" else c for c in columns]
+    return writer.lines(cells, current_limits())
+
+
 def write_lines(
     format: str,
     batches: Iterable[dict[str, Any]],
@@ -98,9 +103,7 @@ def write_lines(
     writer = _core.TableWriter(*rest)
     file.write(header.encode())
     for batch in chain([first], batches):
-        cells = [batch[name] for name in columns]
-        cells = [c.view("uint64") if getattr(c, "dtype", "") == "int64" else c for c in cells]
-        file.write(writer.lines(cells, current_limits()))
+        file.write(lines_of(writer, (batch[name] for name in columns)))
 
 
 def write_rows(

@@ -15,10 +15,7 @@ ROWS, RULES, ITEMS, SECONDS = 10, 20, 20, 1
 
 def _text(value: Any) -> str:
     if isinstance(value, frozenset):
-        items = in_item_order(list(value))
-        return itemset_text(items[:ITEMS]) + (
-            f" and {len(items) - ITEMS:,} more" if len(items) > ITEMS else ""
-        )
+        return itemset_text(in_item_order(list(value)), ITEMS)
     return f"{value:.4g}" if isinstance(value, float) else f"{value:,}"
 
 

@@ -13,7 +13,6 @@ from zdd._basics.limits import current_limits, one_call
 from zdd._basics.pickling import Picklable
 from zdd._basics.wording import counted
 from zdd._io import dot
-from zdd._io.rows import Rows
 from zdd._nouns.dataset import Dataset
 
 
@@ -72,11 +71,7 @@ class Add(Picklable):
     @one_call
     def to_dataset(self) -> Dataset:
         """The distinct rows, with their multiplicities as weights."""
-        found = self._native.to_dataset(current_limits())
-        rows = _core.SetList(*found.arrays())
-        return Dataset._of(
-            Rows(rows, Labels.adopt(rows, self._labels.items), found.weights() or None)
-        )
+        return Dataset(self)  # type: ignore[arg-type]
 
     def reorder(self) -> Add:
         """A new ADD of the same rows, after sifting every variable."""

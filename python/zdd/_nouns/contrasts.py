@@ -8,14 +8,20 @@ from typing import Any, NamedTuple, Self, SupportsIndex, overload
 
 from zdd import _core
 from zdd._basics.arguments import choice, integer, real
+from zdd._basics.history import recorded
 from zdd._basics.iteration import joined, records
+from zdd._basics.labels import Labels
 from zdd._basics.late import np
 from zdd._basics.limits import Call, current_limits, lazy_limits, one_call
+from zdd._basics.per_row import NO_FACTS, RowFacts
+from zdd._basics.wording import counted
+from zdd._io import reports
 from zdd._io.tables import Columns, with_sets_as
 from zdd._nouns.dataset import Dataset
 from zdd._nouns.patterns import SMALL_BATCH, Patterns
 
-FORMATS = ["csv", "jsonl", "parquet", "fimi", "spmf", "zdd"]
+FORMATS = ["csv", "jsonl", "parquet", "fimi", "spmf", *reports.WRITERS, "zdd"]
+ONE_SIDED = _core.Alternative.__members__["greater"]
 MEASURES = _core.ContrastMeasure.__members__
 
 
@@ -41,15 +47,42 @@ class Contrasts(Patterns):
     """The result of `zdd.contrast`, `zdd.subgroups` and `zdd.significant`. Counts are those in the cases."""
 
     _native: _core.Contrasts
-    _has_only_counts = False
+    _has_only_counts, _best_by = False, "p_value"
+
+    @classmethod
+    def _wrap(cls, native: _core.Contrasts, labels: Labels, facts: RowFacts = NO_FACTS) -> Self:
+        """The fitted rows of the controls are numbered after the cases."""
+        own = tuple(row for row in facts.fitted if row < native.data.n_rows)
+        sets = super()._wrap(native, labels, facts._replace(fitted=own))
+        sets._facts = facts
+        return sets
 
     def _like(self, native: _core.Patterns) -> Self:
-        return super()._like(self._native.like(native))
+        sets = super()._like(self._native.like(native))
+        sets._facts = self._facts
+        return sets
+
+    def _untested(self, controls: Dataset, alternative: _core.Alternative) -> Self:
+        return self._wrap(
+            _core.Contrasts(self._native, controls._native, alternative), self._labels, self._facts
+        )
+
+    def _coded_as(self, data: Dataset) -> Patterns:
+        sets, controls = (
+            Patterns(self._native, self._data)._coded_as(data),
+            self.controls._coded_as(data._labels),
+        )
+        return self._wrap(
+            _core.Contrasts(sets._native, controls._native, self._native.alternative),
+            data._labels,
+            self._facts,
+        )
 
     @property
     def controls(self) -> Dataset:
         """The other rows, with the items of `data`."""
-        return Dataset._wrap(self._native.controls, self._labels)
+        fitted = (row - len(self._data) for row in self._facts.fitted if row >= len(self._data))
+        return Dataset._wrap(self._native.controls, self._labels, RowFacts(fitted=tuple(fitted)))
 
     @property
     def threshold(self) -> float | None:
@@ -61,6 +94,7 @@ class Contrasts(Patterns):
         """The number of sets that `significant` tested. None for the other searches."""
         return self._native.correction and self._native.correction[1]
 
+    @recorded
     def top(self, k: int, by: str = "count", max_overlap: float | None = None) -> Self:
         """The best `k` by "count", "growth", "wracc", "p_value" or "log_p_value". Ties go shorter
         first, then in item order.
@@ -98,15 +132,27 @@ class Contrasts(Patterns):
     def __getitem__(self, index: SupportsIndex | slice) -> Any:
         return self._indexed(index)
 
-    def _joined_with(self, other: Patterns, native: _core.Patterns) -> Patterns:
+    def _origin(self) -> list[tuple[str, str]]:
+        sides = "one-sided" if self._native.alternative == ONE_SIDED else "two-sided"
+        tests = "not corrected for the search"
+        if self.tested is not None:
+            tests = f"{counted(self.tested, 'set')} tested, each at p <= {self.threshold:.4g}"
+        facts = [("Cases" if key == "Data" else key, text) for key, text in super()._origin()]
+        controls = counted(self._native.controls.total_weight, "row")
+        return [*facts, ("Controls", controls), ("P-values", f"{sides}; {tests}")]
+
+    def _joined_with(self, other: Patterns, native: _core.Patterns, only_own: bool) -> Patterns:
+        sets, mine = self._like(native), self._native
         if not isinstance(other, Contrasts):
-            return self._like(native)
-        mine, theirs = self._native, other._native
+            return sets if only_own else sets._untested(self.controls, mine.alternative)
+        theirs = other._native
         if not mine.controls.equals(theirs.controls):
             return Patterns(native, self._data)  # there is no one count in two sets of controls
         if (mine.alternative, mine.correction) == (theirs.alternative, theirs.correction):
-            return self._like(native)
-        return Contrasts(_core.Contrasts(native, mine.controls), self._data)  # nor one test
+            return sets
+        return sets._untested(
+            self.controls, mine.alternative if mine.alternative == theirs.alternative else ONE_SIDED
+        )
 
     @one_call
     def __eq__(self, other: object) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, Self
 from zdd import _core
 from zdd._basics.arguments import integer, real
 from zdd._basics.columns import as_list
+from zdd._basics.history import recorded
 from zdd._basics.labels import Baskets, Items, Labels, as_itemset, encode, is_missing
 from zdd._basics.late import np
 from zdd._basics.limits import check, current_limits, one_call
@@ -31,7 +32,8 @@ ROW_BYTES = 32
 class Dataset(Savable):
     """Immutable rows, each a set of items with a positive whole weight.
 
-    `baskets` is an iterable of iterables and is read once, or a mapping from row id to basket. An
+    `baskets` is an iterable of iterables and is read once, a mapping from row id to basket, or an
+    `Add` or a `WeightedFamily`, whose weights are kept. An
     item is any hashable value. A repeated item counts once; None and NaN are no item. Wherever a call
     takes a value for each row, a mapping or a pandas Series is matched by row id.
     """
@@ -50,6 +52,15 @@ class Dataset(Savable):
         classes: Iterable[Hashable] | None = None,
     ) -> None:
         own_ids: Any = None
+        if (weighed := _weighed_rows(baskets)) is not None:
+            own = weighed.weights if weights is None else weights
+            vars(self).update(
+                vars(self._of(weighed._replace(weights=own, row_ids=row_ids, classes=classes)))
+            )
+            self._facts = self._facts._replace(
+                fitted=getattr(baskets, "_facts", self._facts).fitted
+            )
+            return
         if isinstance(baskets, Mapping):
             own_ids, baskets = list(baskets), baskets.values()
         elif is_series(baskets):
@@ -212,6 +223,7 @@ class Dataset(Savable):
         """The ids of the rows that hold all of `items`; their positions if they have no ids."""
         return self._facts.ids.at(self._native.rows_with(self._labels.basket_codes("items", items)))
 
+    @recorded
     @one_call
     def drop(self, items: Items) -> Dataset:
         """The same rows without these items."""
@@ -219,6 +231,7 @@ class Dataset(Savable):
         kept = [None if code in dropped else item for code, item in enumerate(self.items)]
         return self._relabelled(self._native, kept, self._facts)
 
+    @recorded
     @one_call
     def aggregate(self, groups: Mapping[Any, Hashable]) -> Dataset:
         """The same rows with each item replaced by its group. One that has none stays as it is."""
@@ -244,6 +257,7 @@ class Dataset(Savable):
         taken = self._native.take(positions, current_limits())
         return self._relabelled(taken, list(self.items), self._facts.take(positions))
 
+    @recorded
     @one_call
     def subset(self, mask: Iterable[bool]) -> Dataset:
         """The rows where `mask` is true, with their weights and ids."""
@@ -271,7 +285,10 @@ class Dataset(Savable):
             ),
             key=lambda group: group[0][0],
         )
-        return {key: self._take(positions) for positions, key in groups}
+        parts = {key: self._take(positions) for positions, key in groups}
+        for key, part in parts.items():
+            part._history = (*self._history, f"split()[{key!r}]")
+        return parts
 
     def to_diagram(self, *, order: str | Items | None = None) -> WeightedFamily:
         """The distinct rows with their weights. `order` is as for `zdd.mine`."""
@@ -286,6 +303,17 @@ class Dataset(Savable):
         if not real("seconds", seconds) >= 0:
             raise ValueError(f"seconds must be at least 0, not {seconds}")
         return describe(self._native, self._labels, seconds)
+
+
+def _weighed_rows(data: Any) -> Rows | None:
+    """Of a dataset, an ADD or a weighted family, whose weights iterating would lose."""
+    if not isinstance(
+        native := getattr(data, "_native", None), _core.Dataset | _core.Add | _core.WeightedFamily
+    ):
+        return None
+    found = native if isinstance(native, _core.Dataset) else native.to_dataset(current_limits())
+    rows, ids = _core.SetList(*found.arrays()), data._facts.ids.ids if found is native else None
+    return Rows(rows, Labels.adopt(rows, data._labels.items), found.weights() or None, own_ids=ids)
 
 
 def as_dataset(data: Dataset | Baskets) -> Dataset:

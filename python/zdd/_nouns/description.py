@@ -73,8 +73,6 @@ class Description(NamedTuple):
         lines += [
             f"row lengths: {lengths}",
             f"density {100 * self.density:.3g}%, {counted(self.duplicate_rows, 'duplicate row')}",
-            f"nodes: ZDD {self.zdd_nodes:,}, weighted ZDD {self.weighted_zdd_nodes:,}, ADD {self.sparseness.nodes:,}",
-            f"sparseness coefficient {self.sparseness.percent:.3g}%",
             "",
             table(
                 ("count", "support", "commonest items"),
@@ -86,7 +84,7 @@ class Description(NamedTuple):
             ),
             "",
             table(
-                ("support", "count", *TARGETS),
+                ("min_support", "min_count", *(f"{target} sets" for target in TARGETS)),
                 [
                     (
                         f"{100 * support:g}%",
@@ -99,6 +97,11 @@ class Description(NamedTuple):
         ]
         if self.thresholds and None in self.thresholds[-1]:
             lines.append("?: not found within the time budget")
+        lines += [
+            "",
+            f"nodes: ZDD {self.zdd_nodes:,}, weighted ZDD {self.weighted_zdd_nodes:,}, ADD {self.sparseness.nodes:,}",
+            f"sparseness coefficient {self.sparseness.percent:.3g}%",
+        ]
         return "\n".join(lines)
 
     def as_dict(self) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Self, SupportsIndex
 
 from zdd._basics.arguments import exact_integer
+from zdd._basics.history import recorded
 from zdd._basics.limits import Call, current_limits, one_call, require_room
 from zdd._basics.wording import counted, number
 from zdd._nouns.savable import Savable
@@ -30,6 +31,7 @@ class Members(Savable):
     def _require_room_to_choose(self, n: int) -> None:
         require_room(n, self._noun, n * CHOSEN_SET_BYTES)
 
+    @recorded
     @one_call
     def sample(self, n: int, *, seed: int | None = None) -> Self:
         """`n` of them, drawn uniformly without replacement."""
@@ -55,7 +57,11 @@ class Members(Savable):
                     f"there is no position {position} among {counted(self.size, self._noun)}"
                 )
             return next(iter(self._like(self._native.at([position % self.size], current_limits()))))
-        chosen = range(self.size)[index]
+        part = self._sliced(range(self.size)[index])
+        part._history = (*self._history, repr(index))
+        return part
+
+    def _sliced(self, chosen: range) -> Self:
         if chosen.step == 1 or not chosen:
             bounds = (chosen.start, chosen.stop) if chosen else (0, 0)
             return self._like(self._native.slice(*bounds, current_limits()))

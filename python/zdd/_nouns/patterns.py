@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self, SupportsIndex, overload
 
 from zdd import _core
 from zdd._basics.arguments import LARGEST, integer
+from zdd._basics.history import recorded, step
 from zdd._basics.iteration import joined
 from zdd._basics.labels import Baskets, Items
 from zdd._basics.late import np, pl
@@ -21,7 +22,7 @@ from zdd._basics.limits import (
     require_room,
 )
 from zdd._basics.search import TARGETS
-from zdd._io import lines, tables
+from zdd._io import lines, reports, tables
 from zdd._io.files import Destination, format_of, writing
 from zdd._nouns.counted import Counted
 from zdd._nouns.dataset import Dataset, as_dataset
@@ -31,7 +32,7 @@ from zdd._nouns.sets import Sets, cursor
 from zdd._nouns.stats import Stats
 from zdd._nouns.weighted import WeightedFamily
 
-FORMATS = ["fimi", "spmf", "csv", "jsonl", "parquet", "zdd"]
+FORMATS = ["fimi", "spmf", "csv", "jsonl", "parquet", *reports.WRITERS, "zdd"]
 # Sets and items in a batch that stays in the processor's cache, and in a group of a file's rows.
 SMALL_BATCH, LARGE_BATCH = (4096, 1 << 16), (1 << 17, 1 << 21)
 # A set's offset, count and support; an item's code; and a cell of a matrix in its three forms.
@@ -108,6 +109,7 @@ class Patterns(Sets, Counted):
     def __getitem__(self, index: SupportsIndex | slice) -> Any:
         return self._indexed(index)
 
+    @recorded
     def filter(
         self,
         *,
@@ -123,6 +125,7 @@ class Patterns(Sets, Counted):
         least = 0 if min_count is None else integer("min_count", min_count, 1)
         return self._like(self._native.filter(constraints, least, current_limits()))
 
+    @recorded
     def top(self, k: int) -> Self:
         """The best `k` sets, listed by count, then shorter first, then in item order."""
         k = integer("k", k)
@@ -138,14 +141,17 @@ class Patterns(Sets, Counted):
         with Call("sifting") as call:
             return self._like(self._native.only(TARGETS[target], call.limits))
 
+    @recorded
     def closed(self) -> Self:
         """The members that are closed in the dataset."""
         return self._only("closed")
 
+    @recorded
     def maximal(self) -> Self:
         """The members that are maximal in the dataset at `min_count`."""
         return self._only("maximal")
 
+    @recorded
     def generators(self) -> Self:
         """The members that are generators in the dataset."""
         return self._only("generators")
@@ -156,18 +162,42 @@ class Patterns(Sets, Counted):
             mine.items == theirs.items and mine._native.equals(theirs._native)
         )
 
+    def _coded_as(self, data: Dataset) -> Patterns:
+        """These sets over `data`, which has their rows and more items."""
+        codes = data._labels.codes("items", self._labels.items)
+        return Patterns(self._native.renamed(codes, data._native, current_limits()), data)
+
+    def _over_same_rows(self, other: Patterns) -> tuple[Patterns, Patterns] | None:
+        """Both in one coding. The cases of contrasts have codes for the controls' items too."""
+        if self._has_same_rows(other):
+            return self, other
+        fewer, more = sorted((self, other), key=lambda sets: len(sets._labels))
+        if (
+            len(fewer._data) != len(more._data)
+            or more._labels.merged(fewer._labels) is not more._labels
+            or not fewer._data._coded_as(more._labels)._native.equals(more._data._native)
+        ):
+            return None
+        recoded = fewer._coded_as(more._data)
+        return (recoded, more) if fewer is self else (more, recoded)
+
     @one_call
     def _combine(self, operation: _core.SetOperation, other: object) -> Any:
         if not isinstance(other, Patterns):
             return self.family._combine(operation, other)
-        if not self._has_same_rows(other):
+        if not (both := self._over_same_rows(other)):
             return self.family._combine(operation, other.family)
-        native = self._native.combine(operation, other._native, current_limits())
-        if operation == _core.SetOperation.subtract or other._has_only_counts:
-            return self._like(native)
-        return other._joined_with(self, native)
+        native = both[0]._native.combine(operation, both[1]._native, current_limits())
+        if operation == _core.SetOperation.subtract:
+            sets = both[0]._like(native)
+        else:
+            richer, plainer = sorted(both, key=lambda one: one._has_only_counts)
+            sets = richer._joined_with(plainer, native, operation == _core.SetOperation.intersect)
+        sets._history = (*self._history, step(operation.name, (other,), {}))
+        return sets
 
-    def _joined_with(self, other: Patterns, native: _core.Patterns) -> Patterns:
+    def _joined_with(self, other: Patterns, native: _core.Patterns, only_own: bool) -> Patterns:
+        """`only_own` says that every member of `native` is one of these."""
         return self._like(native)
 
     def __or__(self, other: Patterns | Family) -> Any:
@@ -200,6 +230,7 @@ class Patterns(Sets, Counted):
     def __hash__(self) -> int:
         return hash(self.size)
 
+    @recorded
     def rules(
         self,
         *,
@@ -298,14 +329,23 @@ class Patterns(Sets, Counted):
         require_room(self.size, "set", self.size * SET_BYTES + covers.n_entries * CELL_BYTES)
         return tables.to_matrix(covers, rows.n_rows)
 
+    def _origin(self) -> list[tuple[str, str]]:
+        return [
+            *super()._origin(),
+            *[("Least count", f"{self.min_count:,}")] * (self.min_count > 1),
+        ]
+
     def write(self, path: Destination, *, format: str | None = None) -> None:
-        """Stream the sets to a path or a binary file as "fimi", "spmf", "csv", "jsonl" or "parquet".
-        The default goes by the file's ending, or is FIMI. "zdd" is the same as `save`."""
+        """Stream the sets to a path or a binary file as "fimi", "spmf", "csv", "jsonl" or "parquet",
+        or write a workbook ("xlsx") or a page ("html"). The default goes by the file's ending, or is
+        FIMI. "zdd" is the same as `save`."""
         format, items = format_of(path, format, FORMATS, "fimi"), self._labels.items
         with Call("writing") as call:
             if format == "zdd":
                 return self._save(path)
             used, first = partial(self._native.by_item, call.limits), ["itemsets", "count"]
+            if format in reports.WRITERS:
+                return self._write_report(format, path, self._all_columns(SMALL_BATCH), used)
             with writing(path, self.size // 8 if format == "parquet" else self.size * 4) as file:
                 if format == "parquet" or (
                     not self._has_only_counts and format in ("csv", "jsonl")

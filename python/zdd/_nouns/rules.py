@@ -9,17 +9,18 @@ from typing import Any, NamedTuple, Self, SupportsIndex, overload
 
 from zdd import _core
 from zdd._basics.arguments import LARGEST, choice, integer, real
+from zdd._basics.history import recorded
 from zdd._basics.iteration import joined, records
 from zdd._basics.labels import Baskets, Items, Labels
 from zdd._basics.late import np, pl
 from zdd._basics.limits import current_limits, lazy_limits, one_call, require_room
-from zdd._io import preview, tables
+from zdd._io import preview, reports, tables
 from zdd._io.files import Destination, format_of, writing
 from zdd._nouns.counted import Counted
 from zdd._nouns.dataset import Dataset, as_dataset
 from zdd._nouns.recommendations import Recommendations
 
-FORMATS = ["csv", "spmf", "jsonl", "parquet", "zdd"]
+FORMATS = ["csv", "spmf", "jsonl", "parquet", *reports.WRITERS, "zdd"]
 # For a rule of a few items: its counts, and its measures as columns.
 RULE_BYTES = 200
 MEASURES = _core.Measure.__members__
@@ -71,7 +72,7 @@ class Rules(Counted):
     """Immutable rules, held as a diagram that is built when it is first needed. See `Patterns.rules`."""
 
     _native: _core.Rules
-    _noun = "rule"
+    _noun, _best_by = "rule", "lift"
 
     @property
     def node_count(self) -> int:
@@ -103,7 +104,7 @@ class Rules(Counted):
         return rule in list(islice(alike, 1))
 
     def __bool__(self) -> bool:
-        return self.size > 0
+        return not self._native.empty(current_limits())
 
     def __iter__(self) -> Iterator[Rule]:
         labeller, total, limits = (
@@ -123,6 +124,7 @@ class Rules(Counted):
 
         return joined(map(rules_of, self._batches(limits)))
 
+    @recorded
     def filter(
         self,
         *,
@@ -154,6 +156,7 @@ class Rules(Counted):
         )
         return self._like(native)
 
+    @recorded
     def top(
         self, k: int, by: str = "lift", per: str | None = None, max_overlap: float | None = None
     ) -> Rules:
@@ -167,10 +170,12 @@ class Rules(Counted):
             self._native.top(top_options(integer("k", k), by, per, max_overlap), current_limits())
         )
 
+    @recorded
     def non_redundant(self) -> Rules:
         """Drops a rule if another has its consequent, a smaller antecedent and no less confidence."""
         return self._like(self._native.non_redundant(current_limits()))
 
+    @recorded
     @one_call
     def evaluate(self, other_data: Dataset | Baskets) -> Rules:
         """The same rules in the same order, counted in other data. NaN is where a divisor is 0."""
@@ -207,7 +212,7 @@ class Rules(Counted):
 
     def _columns(self) -> Iterator[tables.Columns]:
         """At least one batch, so that the columns are known."""
-        return map(
+        yield from map(
             self._columns_of, self._batches(current_limits()) if self else [_core.RuleBatch()]
         )
 
@@ -252,10 +257,12 @@ class Rules(Counted):
 
     @one_call
     def write(self, path: Destination, *, format: str | None = None) -> None:
-        """Stream the rules as "csv", "spmf", "jsonl" or "parquet", or save them as "zdd". The default
-        goes by the file's ending, or is CSV."""
+        """Stream the rules as "csv", "spmf", "jsonl" or "parquet", write a workbook ("xlsx") or a page
+        ("html"), or save them as "zdd". The default goes by the file's ending, or is CSV."""
         if (format := format_of(path, format, FORMATS, "csv")) == "zdd":
             return self._save(path)
+        if format in reports.WRITERS:
+            return self._write_report(format, path, self._columns(), self._used_codes)
         with writing(path) as file:
             tables.write(format, self._columns(), self._data.items, self._used_codes, file)
 

@@ -16,6 +16,7 @@ class Savable(Picklable):
     _native: Any
     _labels: Labels
     _facts = NO_FACTS
+    _history: tuple[str, ...] = ()
 
     @classmethod
     def _wrap(cls, native: Any, labels: Labels, facts: RowFacts = NO_FACTS) -> Self:
@@ -47,11 +48,18 @@ class Savable(Picklable):
         native, labels = self._shareable()
         content = _core.to_bytes(native, [""] * 4, current_limits())
         facts = self._facts._asdict() | {"ids": tuple(self._facts.ids)}
-        return {"content": content, "items": labels.items, **facts}
+        return {"content": content, "items": labels.items, "history": self._history, **facts}
 
     @classmethod
     def _restored(
-        cls, content: bytes, items: tuple[Hashable, ...], ids: tuple[Any, ...], **facts: Any
+        cls,
+        content: bytes,
+        items: tuple[Hashable, ...],
+        ids: tuple[Any, ...],
+        history: tuple[str, ...] = (),
+        **facts: Any,
     ) -> Self:
         native = _core.from_bytes(content, "the pickle", current_limits())[0]
-        return cls._wrap(native, Labels(items), RowFacts(RowIds(*ids), **facts))
+        thing = cls._wrap(native, Labels(items), RowFacts(RowIds(*ids), **facts))
+        thing._history = history
+        return thing

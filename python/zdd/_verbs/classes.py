@@ -6,6 +6,7 @@ from typing import Any
 
 from zdd import _core
 from zdd._basics.arguments import choice, integer, real
+from zdd._basics.history import recorded
 from zdd._basics.labels import Baskets, Items, in_item_order
 from zdd._basics.late import np
 from zdd._basics.limits import Call, current_limits
@@ -23,10 +24,14 @@ HYPOTHESES = {name: TARGETS[name] for name in ("closed", "generators")}
 Case = Dataset | Baskets | Hashable
 
 
+def _is_collection(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
 def _names_a_class(data: Dataset, case: Case) -> bool:
-    if isinstance(case, tuple):
-        return case in (data._facts.classes or ())
-    return isinstance(case, str | bytes) or not isinstance(case, Iterable)
+    if isinstance(case, tuple | frozenset) and data._facts.classes is not None:
+        return case in data._facts.classes or not all(map(_is_collection, case))
+    return not _is_collection(case)
 
 
 def _by_class(data: Dataset, case: Case) -> tuple[Dataset, Dataset]:
@@ -67,17 +72,18 @@ def _groups(data: Dataset | Baskets, case: Case) -> tuple[Dataset, Dataset]:
     if _names_a_class(data, case):
         return _by_class(data, case)
     baskets: Any = case
+    if isinstance(case, list) and data._facts.classes and not all(map(_is_collection, case)):
+        raise TypeError(f"name one class, or pass the controls' rows, not {case!r:.60}")
     controls = as_dataset(baskets)
-    if not controls.n_rows:
-        raise ValueError("controls has no rows")
+    for name, group in (("cases", data), ("controls", controls)):
+        if not group.n_rows:
+            raise ValueError(f"{name} has no rows")
     labels = data._labels.merged(controls._labels)
     return data._coded_as(labels), controls._coded_as(labels)
 
 
 def _result(native: _core.Contrasts, cases: Dataset, controls: Dataset) -> Contrasts:
-    # The result keeps no facts of the controls, so the cases answer for both.
-    is_fitted = cases._facts.fitted or controls._facts.fitted
-    fitted = cases._facts.fitted or (tuple(range(cases.n_rows)) if is_fitted else ())
+    fitted = (*cases._facts.fitted, *(cases.n_rows + row for row in controls._facts.fitted))
     return Contrasts._wrap(native, cases._labels, cases._facts._replace(fitted=fitted))
 
 
@@ -97,6 +103,7 @@ def _most_count(controls: Dataset, max_support: float) -> int:
     )
 
 
+@recorded
 def contrast(
     cases: Dataset | Baskets,
     controls: Case,
@@ -120,15 +127,7 @@ def contrast(
     the sets of which no proper subset is one. The other options are `mine`'s.
     """
     with Call("mining", timeout, max_memory, threads, progress) as call:
-        data = as_dataset(cases)
-        cases, controls = _groups(data, controls)
-        labels = cases._labels
-        if labels is not data._labels:  # no contrast has an item of the controls alone
-            named = labels.decode(
-                c for c in labels.exact_codes("exclude", exclude) if c < len(labels)
-            )
-            exclude = [item for item in named if item in data._labels.code_of]
-            cases, controls = data, controls._coded_as(data._labels)
+        cases, controls = _groups(cases, controls)
         options = (
             threshold_of(cases, min_support, min_count),
             _most_count(controls, max_support),
@@ -139,6 +138,7 @@ def contrast(
         return _result(found, cases, controls)
 
 
+@recorded
 def subgroups(
     data: Dataset | Baskets,
     case: Case,
@@ -176,6 +176,7 @@ def subgroups(
         return _result(found, cases, controls)
 
 
+@recorded
 def significant(
     data: Dataset | Baskets,
     case: Case,
@@ -210,7 +211,7 @@ def significant(
             real("alpha", alpha),
             choice("alternative", alternative, _core.Alternative.__members__),
             None if target is None else choice("target", target, HYPOTHESES),
-            threshold_of(cases, None, min_count),
+            integer("min_count", min_count, 1),
             _longest(max_length),
             cases._labels.exact_codes("exclude", exclude),
         )

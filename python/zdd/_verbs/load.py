@@ -3,6 +3,7 @@
 import os
 from typing import IO, Any
 
+from zdd._basics.history import file_step
 from zdd._basics.limits import one_call
 from zdd._io import saved
 from zdd._io.readers.source import Source
@@ -24,4 +25,6 @@ def load(path: str | os.PathLike[str] | IO[bytes]) -> Any:
     """Read sets, contrasts, rules, a dataset or a family that was saved. No code is run."""
     with Source(path) as source:
         native, labels, facts = saved.parse(source.whole(), source.name)
-    return KINDS[type(native).__name__]._wrap(native, labels, facts)
+    thing = KINDS[type(native).__name__]._wrap(native, labels, facts)
+    thing._history = (file_step("load", path, {}),)
+    return thing

@@ -4,6 +4,7 @@ from typing import Any
 
 from zdd import _core
 from zdd._basics.arguments import choice, integer, real
+from zdd._basics.history import recorded
 from zdd._basics.labels import Baskets, Items
 from zdd._basics.limits import Call
 from zdd._basics.search import METHODS, TARGETS, MineOptions
@@ -38,6 +39,7 @@ def optional_threshold(data: Dataset, min_support: float | None, min_count: int 
     return 1 if min_support is None is min_count else threshold_of(data, min_support, min_count)
 
 
+@recorded
 def mine(
     data: Dataset | Baskets,
     target: str = "frequent",

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import IO, Any
 
+from zdd._basics.history import file_step
 from zdd._basics.limits import one_call
 from zdd._io.readers import files, matrix
 from zdd._io.readers.options import Options
@@ -50,7 +51,7 @@ def read(
     options = Options(**{name: value for name, value in locals().items() if name != "path"})
     rows, used = files.read(path, options.checked())
     data = Dataset._of(rows)
-    data._read_options = used
+    data._read_options, data._history = used, (file_step("read", path, used),)
     return data
 
 

@@ -2,6 +2,7 @@
 
 from zdd import _core
 from zdd._basics.arguments import integer
+from zdd._basics.history import recorded
 from zdd._basics.labels import Baskets, Items
 from zdd._basics.limits import Call
 from zdd._nouns.dataset import Dataset, as_dataset
@@ -9,6 +10,7 @@ from zdd._nouns.rules import Rules, rule_options, top_options
 from zdd._verbs.mine import optional_threshold
 
 
+@recorded
 def rules(
     data: Dataset | Baskets,
     *,
