@@ -155,7 +155,7 @@ def graph(rules: Rules, *, top: int = 20, ax: Axes | None = None) -> Axes:
             dots, ax=ax, label="lift", location="bottom", shrink=0.6, aspect=30, pad=0.02
         )
     for at, rule in enumerate(shown):
-        line = {"color": "0.55", "linewidth": 0.9}
+        line: dict[str, Any] = {"color": "0.55", "linewidth": 0.9}
         for item in rule.antecedent:
             ax.plot([0, 0.5], [sides[0][item], heights[at]], **line)
         for item in rule.consequent:
