@@ -33,6 +33,11 @@ class Timing:
     failure: str | None = None
 
 
+def on_one_thread(work: Callable[[], Any]) -> Any:
+    with zdd.limits(threads=1):
+        return work()
+
+
 def resident(field: str) -> float:
     found = re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())
     return int(found[1]) * 1024 / 1e6 if found else math.nan

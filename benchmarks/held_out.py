@@ -57,6 +57,14 @@ def table(rng: np.random.Generator, rows: int, columns: int, most_values: int) -
     return list(np.array(cells).T)
 
 
+def correlated(rng: np.random.Generator) -> Rows:
+    """Measurements that follow one of three hidden ones, each cut at its median."""
+    hidden = rng.normal(size=(400, 3))
+    noise = rng.normal(size=(400, 50)) * rng.uniform(0.05, 0.6, 50)
+    values = hidden[:, rng.integers(0, 3, 50)] + hidden[:, :1] / 2 + noise
+    return list(2 * np.arange(50) + (values > np.median(values, axis=0)))
+
+
 def write_shuffled(rows: Rows, path: Path, rng: np.random.Generator) -> None:
     labels = rng.permutation(1 + max(max(row, default=0) for row in rows)) + 1
     lines = (
@@ -78,6 +86,7 @@ def write_all(data: Path, folder: Path) -> Iterable[tuple[Path, int]]:
         "short-table": (lambda: table(rng, 1000, 40, 5), 150),
         "shuffled-retail": (lambda: peers.read_lists(data / "fimi/retail.dat"), 12),
         "shuffled-chess": (lambda: peers.read_lists(data / "fimi/chess.dat"), 1300),
+        "correlated": (lambda: correlated(rng), 85),
     }
     for name, (make, min_count) in makers.items():
         write_shuffled(make(), folder / f"{name}.dat", rng)

@@ -8,6 +8,7 @@ from typing import Any
 
 import zdd
 from benchmarks import harness
+from benchmarks.harness import on_one_thread
 from benchmarks.loading import baskets
 from benchmarks.peers import read_lists
 
@@ -35,13 +36,9 @@ def rows_of(data: Path, name: str) -> list[Any]:
     return baskets(data, name) if name == "groceries" else read_lists(data / f"fimi/{name}.dat")
 
 
-def on_one_thread(work: Work) -> Any:
-    with zdd.limits(threads=1):
-        return work()
-
-
 def query(data: Path, name: str, count: int, confidence: float, what: str) -> Work:
-    import pyarrow  # noqa: F401 (imports are not timed)
+    import pandas  # noqa: F401 (imports are not timed, and pyarrow makes this one)
+    import pyarrow  # noqa: F401
 
     rows = rows_of(data, name)
     return partial(

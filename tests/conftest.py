@@ -1,4 +1,5 @@
 import os
+import platform
 import random
 import signal
 import subprocess
@@ -51,3 +52,14 @@ def cli():
 def _ctrl_c_interrupts():
     """A shell starts background jobs with SIGINT ignored, and the tests of Ctrl-C would never end."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session")
+def cudd():
+    """Where the package brings CUDD, its absence is a failure."""
+    try:
+        zdd.load_add([[1]])
+    except zdd.ZddError:
+        if (sys.platform, platform.machine()) == ("linux", "x86_64") and sys.version_info < (3, 14):
+            raise
+        pytest.skip("there is no CUDD library here")

@@ -3,7 +3,6 @@
 import json
 import os
 import pickle
-import platform
 import signal
 import subprocess
 import sys
@@ -41,17 +40,6 @@ MOVIES = [
 ]
 rows = st.lists(st.frozensets(st.integers(0, 4)), max_size=40)
 orders = st.permutations(range(6))
-
-
-@pytest.fixture(scope="module")
-def cudd():
-    """Where the package brings CUDD, its absence is a failure."""
-    try:
-        zdd.load_add([[1]])
-    except zdd.ZddError:
-        if (sys.platform, platform.machine()) == ("linux", "x86_64") and sys.version_info < (3, 14):
-            raise
-        pytest.skip("there is no CUDD library here")
 
 
 def slow_size(baskets, order):

@@ -52,8 +52,10 @@ def test_the_cluster_script():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples(page):
+def test_examples(page, request):
     text = page.read_text().replace("```", "")
+    if ">>> add = zdd.load_add" in text:
+        request.getfixturevalue("cudd")
     examples = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
     assert runner.run(examples).failed == 0

@@ -97,3 +97,13 @@ def test_inclusion_and_products(a, b):
     assert set(f.union_max(g)) == {s for s in a | b if not any(s < t for t in a | b)}
     assert set(f.meet(g)) == {s & t for s in a for t in b}
     assert set(f.join(g)) == {s | t for s in a for t in b}
+
+
+def test_long_chains():
+    sets = zdd.mine([[n, n // 2 + 1000] for n in range(600)], min_count=1)
+    listed = list(sets)
+    assert list(sets[::-3]) == listed[::-3]
+    assert all(p.items in sets and p.items | {-1} not in sets for p in listed)
+    assert [0, 1] not in sets and set(sets.family.minimal()) == {
+        p.items for p in listed if len(p.items) == 1
+    }

@@ -54,3 +54,14 @@ def test_empty_results_draw_no_names():
     for ax in (zdd.plot.graph(none.rules()), zdd.plot.covers(none)):
         ax.figure.canvas.draw()
         assert not ax.get_yticklabels()
+
+
+def test_covers_goes_by_weight():
+    sets = zdd.mine(zdd.Dataset([["a"], ["b"]], weights=[999, 1]), min_count=1).top(2)
+    assert zdd.plot.covers(sets).images[0].get_array().mean(axis=1).tolist() == pytest.approx(
+        [0.999, 0.001]
+    )
+    with pytest.raises(TypeError, match="draws Rules, not Patterns"):
+        zdd.plot.graph(sets)
+    with pytest.raises(TypeError, match="not Patterns"):
+        zdd.mine(sets, top_k=1)

@@ -161,7 +161,7 @@ def test_algebra(first, second):
 
 
 @given(
-    tables,
+    tables.filter(bool),
     st.lists(itemsets, min_size=1, max_size=8),
     st.integers(1, 3),
     st.integers(0, 3),

@@ -490,3 +490,9 @@ def test_a_bad_byte_far_down_is_found():
         zdd.read(io.BytesIO(content))
     with pytest.raises(zdd.InputError, match="line 200001: not valid utf-8"):
         zdd.read(io.BytesIO(content), encoding="utf-8")
+
+
+def test_more_items_than_a_columns_narrow_codes_can_number():
+    names = [f"c{n}" for n in range(300)]
+    text = "\n".join([",".join(names), ",".join("10" * 150), ",".join("01" * 150)])
+    assert list(zdd.read(io.StringIO(text))) == [set(names[::2]), set(names[1::2])]

@@ -29,6 +29,7 @@ ODD = [
     "{{rows}}",
     'say "hi"',
     "inf",
+    "Milk 1\xa0L",
 ]
 CLASSES = zdd.Dataset([["a", "b"]] * 9 + [["b", "c"]] * 9, classes=["x"] * 9 + ["y"] * 9)
 
@@ -73,8 +74,8 @@ def test_a_label_is_text_in_a_workbook():
     sets.write(file := io.BytesIO(), format="xlsx")
     assert {row[0].data_type for row in openpyxl.load_workbook(file).worksheets[0]} == {"s"}
     _, *rows = (
-        CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue()), load_merged_cells=False)
-        .get_sheet_by_index(0)
+        CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue()))
+        .get_sheet_by_name("Sets", load_merged_cells=False)
         .to_python()
     )
     assert {row[0] for row in rows} == {*map(str, ODD), "'bell\\x07'"}
@@ -98,6 +99,18 @@ def test_a_workbook_says_what_was_run(orders):
     assert (
         "2 sets tested" in dict(workbook(zdd.significant(CLASSES, "x"))["About"].values)["P-values"]
     )
+
+
+def test_the_steps_start_at_the_file():
+    table = zdd.read_matrix(
+        ROOT / "examples/expression.csv", transpose=True, classes=ROOT / "examples/classes.csv"
+    )
+    sets = zdd.mine(data=zdd.Dataset(zdd.Discretizer().fit_transform(table)), top_k=5)[:3]
+    steps = [text for key, text in workbook(sets)["About"].values if key and key.startswith("Step")]
+    assert steps[0].startswith("read_matrix('expression.csv'") and steps[2:] == [
+        "mine(top_k=5)",
+        "[:3]",
+    ]
 
 
 def test_an_empty_workbook_has_its_header():

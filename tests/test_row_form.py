@@ -1,6 +1,7 @@
 """Closed sets of few rows and many items, which are held as sets of rows."""
 
 import io
+import operator
 import random
 from collections import Counter
 
@@ -83,3 +84,35 @@ def test_maximal_sets(min_count):
     assert counts_of(zdd.mine(rows, "maximal", min_count=min_count, exclude=[3])) == meeting(
         expected, exclude=[3]
     )
+
+
+@pytest.mark.parametrize("padding", [0, 100])
+def test_algebra_with_either_form(padding):
+    rows = [*map(frozenset, oracle.shaped_rows(0, 9, 220, 0.55)[0]), *[frozenset()] * padding]
+    sets = zdd.mine(rows, "closed", min_count=1)
+    assert sets.node_count < sets.family.node_count / 5
+    assert counts_of(sets.maximal()) == counts_of(zdd.mine(rows, "maximal", min_count=1))
+    others = [
+        zdd.mine(rows, "closed", min_count=2).filter(max_length=40),
+        sets.sample(20, seed=0),
+        zdd.mine(rows, min_count=9, min_length=0, max_length=1),
+        zdd.mine(rows, min_count=5, max_length=2).sample(200, seed=0),
+    ]
+    for other in others:
+        for a, b in ((sets, other), (other, sets)):
+            counts = counts_of(a) | counts_of(b)
+            for how in (operator.and_, operator.or_, operator.sub, operator.xor):
+                kept = how(counts_of(a).keys(), counts_of(b).keys())
+                assert counts_of(how(a, b)) == {items: counts[items] for items in kept}
+            assert a != b and a & b == b & a
+    assert list(others[1] & sets) == list(others[1])
+
+
+def test_the_form_is_chosen_by_cost():
+    def is_by_rows(rows, target, min_count):
+        sets = zdd.mine(rows, target, min_count=min_count)
+        assert sets == zdd.mine(rows, target, min_count=min_count, max_length=10**6)
+        return sets.node_count < sets.family.node_count / 3
+
+    assert is_by_rows(oracle.shaped_rows(0, 14, 600, 0.7)[0], "closed", 6)
+    assert is_by_rows(oracle.shaped_rows(0, 70, 1500, 0.2)[0], "maximal", 2)

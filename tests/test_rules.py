@@ -142,7 +142,7 @@ def rule_of(table):
     """a -> b, in rows with these weights."""
     rows = [row for row, weight in zip(["ab", "a", "b", ""], table, strict=True) if weight]
     data = zdd.Dataset(map(set, rows), weights=list(filter(None, table)))
-    return zdd.mine(data, min_count=1).rules(min_confidence=0, consequent=["b"]).to_pandas().iloc[0]
+    return next(zdd.mine(data, min_count=1).rules(consequent=["b"]).to_pandas().itertuples())
 
 
 def exact_p_value(both, first, second, neither):

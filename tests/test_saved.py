@@ -113,6 +113,7 @@ def unpickled(name):
     return pickle.loads((FIXTURES / f"{name}-v1.pickle").read_bytes())
 
 
+@pytest.mark.usefixtures("cudd")
 def test_pickles_of_version_1():
     old = unpickled("objects")
     sets = zdd.mine(old["dataset"], min_count=2)
@@ -146,12 +147,14 @@ def test_pickles_of_version_1():
     assert unpickled("add")[{"a", "c"}] == 3
 
 
+@pytest.mark.usefixtures("cudd")
 def test_old_pickles_open_before_zdd_is_imported():
     for name in ("arrays", "add"):
         program = f"import pickle; pickle.load(open({str(FIXTURES / name)!r} + '-v1.pickle', 'rb'))"
         subprocess.run([sys.executable, "-c", program], check=True)
 
 
+@pytest.mark.usefixtures("cudd")
 def test_new_pickles_name_no_private_place():
     named = set()
 

@@ -131,3 +131,15 @@ def test_items_that_always_occur_together(rows, share, threads):
     for target in ("frequent", "closed", "maximal"):
         sets = zdd.mine(data, target, min_count=2, threads=threads)
         assert sets.family == zdd.mine(data, target, min_count=2, method="wzdd").family
+
+
+@pytest.mark.parametrize("max_length", [None, 17])
+def test_long_baskets_that_are_alike(max_length, simd):
+    rng = random.Random(0)
+    rows = [[n for n in range(60) if rng.random() < 0.8] for _ in range(12)]
+    rows += [rng.sample(range(60), 3) for _ in range(400)]
+    sets = zdd.mine(rows, min_count=4, max_length=max_length)
+    assert (
+        sets.family
+        == zdd.mine(rows, min_count=4, max_length=max_length, method="wzdd-pruned").family
+    )

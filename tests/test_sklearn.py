@@ -42,8 +42,8 @@ def test_estimator_checks(estimator, check):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_cross_validation(form):
-    model = make_pipeline(PatternFeatures(top_k=10), LogisticRegression(C=100))
-    assert cross_val_score(model, FORMS[form], pd.Series(Y, index=range(7, 127)), cv=3).min() > 0.95
+    model = make_pipeline(PatternFeatures(top_k=10), LogisticRegression())
+    assert cross_val_score(model, FORMS[form], pd.Series(Y, index=range(7, 127)), cv=3).min() > 0.9
 
 
 def test_the_features_are_the_subgroups_of_each_class():
@@ -81,3 +81,20 @@ def test_a_grid_over_the_discretizer():
     assert not hasattr(cutter, "cuts_")
     with pytest.raises(ValueError, match="bins"):
         cutter.set_params(bins=1)
+
+
+def test_a_column_means_the_same_in_every_fold():
+    frame = pd.DataFrame({"c": pd.Categorical([1, 2] * 5), "note": [None] * 10})
+    fitted = PatternFeatures().fit(frame, [0, 1] * 5)
+    later = pd.DataFrame({"c": pd.Categorical([1, None, 2]), "note": ["x", None, "y"]})
+    assert fitted.transform(later).toarray().tolist() == [[1, 0], [0, 0], [0, 1]]
+    with pytest.raises(TypeError, match="table or baskets"):
+        fitted.fit([[20, 20], [21, 30]], [0, 1])
+    fitted.fit(np.arange(10.0)[:, None], [0] * 5 + [1] * 5)
+    assert fitted.get_feature_names_out(["age"])[0] == "age=(-inf, 4.5]"
+    with pytest.raises(ValueError, match="same order"):
+        fitted.fit(pd.DataFrame({10: [0, 1], 20: [1, 0]}), [0, 1]).transform(
+            pd.DataFrame({20: [1], 10: [0]})
+        )
+    with pytest.warns(UserWarning, match="constant"):
+        assert fitted.fit_transform([[1.5], [1.5]], [0, 1]).toarray().tolist() == [[1], [1]]

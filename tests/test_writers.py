@@ -150,7 +150,7 @@ def test_a_replaced_file_keeps_its_mode_and_its_links(tmp_path):
     assert (tmp_path / "out").stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize("ending", ["png", "dot", "HTML", "pdf", "xml", "json", "pkl", "csv.zst"])
+@pytest.mark.parametrize("ending", ["png", "dot", "SVG", "pdf", "xml", "json", "pkl", "csv.zst"])
 def test_an_ending_never_promises_another_format(ending, tmp_path):
     for write in (SETS.write, RULES.write, SETS.save, SETS.data.save, SETS.family.save):
         with pytest.raises(ValueError, match="cannot write this as"):

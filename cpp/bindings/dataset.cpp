@@ -56,13 +56,22 @@ py::array_t<T> view_of(const std::vector<T>& values, py::handle owner) {
 std::vector<Item> used_codes(const SetList& sets, std::size_t n_codes, const Limits& limits) {
   Watch watch(limits);
   std::vector<bool> is_used(n_codes);
-  std::size_t unused = n_codes;
-  for (std::size_t i = 0; i < sets.items.size() && unused > 0; ++i, watch.tick())
-    if (!is_used.at(sets.items[i])) is_used[sets.items[i]] = true, --unused;
   std::vector<Item> codes;
-  for (std::size_t code = 0; code < n_codes; ++code)
-    if (is_used[code]) codes.push_back(static_cast<Item>(code));
+  for (std::size_t i = 0; i < sets.items.size() && codes.size() < n_codes; ++i, watch.tick())
+    if (!is_used.at(sets.items[i])) is_used[sets.items[i]] = true, codes.push_back(sets.items[i]);
+  std::ranges::sort(codes);
   return codes;
+}
+
+/// Closes the gaps between the codes, and returns what they were.
+std::vector<Item> renumber(SetList& sets, std::size_t n_codes, const Limits& limits) {
+  const std::vector<Item> used = used_codes(sets, n_codes, limits);
+  if (used.size() == n_codes) return used;
+  const auto places = std::make_unique_for_overwrite<Item[]>(n_codes);
+  for (Item place = 0; place < used.size(); ++place) places[used[place]] = place;
+  Watch watch(limits);
+  for (Item& item : sets.items) item = places[item], watch.tick();
+  return used;
 }
 
 /// Replaces each code `c` by `codes[c]`, and drops those that become kMissing.
@@ -105,6 +114,7 @@ void bind_dataset(py::module_& module) {
              return std::pair(to_array(std::move(taken.offsets)), to_array(std::move(taken.items)));
            })
       .def("used_codes", &used_codes, WithoutGil())
+      .def("renumber", &renumber, WithoutGil())
       .def("recode", &recode, WithoutGil());
   module.def("encode", &encode);
 

@@ -134,9 +134,9 @@ class Classes {
   std::vector<Set> ranking(const Contrasts& found, const Counts& sets, ContrastMeasure by) const {
     std::set<std::tuple<double, std::size_t, Set>> ranked;
     for (const auto& [set, count] : sets)
-      ranked.emplace(
-          by == ContrastMeasure::p_value ? value(found, kLogP, set) : -value(found, by, set),
-          set.size(), set);
+      ranked.emplace(by == ContrastMeasure::p_value ? std::rint(value(found, kLogP, set) / kSlack)
+                                                    : -value(found, by, set),
+                     set.size(), set);
     std::vector<Set> order;
     for (const auto& entry : ranked) order.push_back(std::get<Set>(entry));
     return order;

@@ -1,10 +1,13 @@
 """Subgroups as features for scikit-learn."""
 
+import re
 import warnings
 from collections.abc import Collection
+from numbers import Number
 from typing import Any, Self
 
 from zdd import _core
+from zdd._basics.columns import as_list
 from zdd._basics.labels import Labels, in_item_order, is_missing
 from zdd._basics.late import np, sklearn_base, sklearn_classes, sklearn_validation, sparse
 from zdd._basics.limits import current_limits, one_call
@@ -23,17 +26,27 @@ Estimator: Any = sklearn_base.BaseEstimator
 
 
 def _are_baskets(X: Any) -> bool:
-    """Lists of one length are a table if they hold floats, or a number twice."""
+    """Lists of one length are a table if they hold floats."""
     if isinstance(X, Dataset) or hasattr(X, "columns") or len(getattr(X, "shape", ())) == 2:
         return isinstance(X, Dataset)
-    rows = list(X) if isinstance(X, Collection) else [None]
+    rows = [() if row is None else row for row in X] if isinstance(X, Collection) else [None]
     if not all(isinstance(row, Collection) and not isinstance(row, str) for row in rows):
         return False
     if len(set(map(len, rows))) != 1 or isinstance(rows[0], set | frozenset):
         return True
-    if any(isinstance(cell, str) for cell in rows[0]):
-        return True
-    return not any(len(set(row)) < len(row) or np.asarray(row).dtype.kind == "f" for row in rows)
+    if any(isinstance(cell, float | np.floating) for row in rows for cell in row):
+        return False
+    if any(len(set(row)) < len(row) for row in rows):
+        raise TypeError(
+            "X may be a table or baskets. Pass a table as an array, and baskets as sets"
+        )
+    return True
+
+
+def _listed(cells: Any) -> list[Any]:
+    """A missing cell turns a column's whole numbers into floats."""
+    listed = as_list(cells)
+    return [int(x) if isinstance(x, float) and x.is_integer() else x for x in listed]
 
 
 def _as_numbers(cells: Any) -> Any:
@@ -42,8 +55,12 @@ def _as_numbers(cells: Any) -> Any:
         return None
     if (cells := np.asarray(cells)).dtype.kind in "biuf":
         return cells.astype(float)
+    if cells.dtype.kind in "mM":
+        return np.where(
+            np.isnat(cells), np.nan, cells.astype(f"{cells.dtype.kind}8[s]").astype(float)
+        )
     known = [np.nan if is_missing(cell) else cell for cell in cells.tolist()]
-    are_numbers = all(isinstance(cell, int | float | np.number | np.bool_) for cell in known)
+    are_numbers = all(isinstance(cell, Number | np.bool_) for cell in known)
     return np.array(known, float) if are_numbers and cells.dtype.kind == "O" else None
 
 
@@ -61,9 +78,10 @@ class _Items:
             at: cells for at, cells in enumerate(map(_as_numbers, columns)) if cells is not None
         }
         self.names = names
+        self.categories = [at for at in range(len(names)) if at not in numbers]
+        numbers = {at: x for at, x in numbers.items() if not np.isnan(x).all()}
         self.flags = [at for at, x in numbers.items() if ((x == 0) | (x == 1) | np.isnan(x)).all()]
         self.measured = sorted(numbers.keys() - set(self.flags))
-        self.categories = [at for at in range(len(names)) if at not in numbers]
         self.cutter = (
             cutter.fit(self._matrix(columns, self.measured), classes) if self.measured else None
         )
@@ -81,7 +99,7 @@ class _Items:
         blocks, items = [sparse.csr_array(flags.values > 0)], flags.columns
         parts = [self.cutter.transform(self._matrix(columns, self.measured))] if self.cutter else []
         for at in self.categories:
-            cells = np.asarray(columns[at], object).tolist()
+            cells = _listed(columns[at])
             parts.append(
                 as_dataset([() if is_missing(x) else (f"{self.names[at]}={x}",) for x in cells])
             )
@@ -122,7 +140,19 @@ class PatternFeatures(Transformer, Estimator):  # type: ignore[misc]
 
     def _checked(self, X: Any, reset: bool) -> Any:
         """A sparse matrix, or a list of columns."""
-        if hasattr(X, "columns") and min(X.shape):
+        columns = list(getattr(X, "columns", ()))
+        if reset:
+            self._columns = columns
+        elif (
+            columns
+            and self._columns
+            and columns != self._columns
+            and not isinstance(columns[0], str)
+        ):
+            raise ValueError("X must have the columns that it had in fit, in the same order")
+        if isinstance(X, Matrix):
+            X = X.values
+        elif columns and len(X):
             sklearn_validation.validate_data(self, X, reset=reset, skip_check_array=True)
             return [column for _, column in X.items()] if hasattr(X, "iloc") else X.get_columns()
         X = sklearn_validation.validate_data(
@@ -131,9 +161,7 @@ class PatternFeatures(Transformer, Estimator):  # type: ignore[misc]
         return X if sparse.issparse(X) else list(X.T)
 
     def _names(self) -> list[str]:
-        return list(
-            getattr(self, "feature_names_in_", (f"x{at}" for at in range(self.n_features_in_)))
-        )
+        return list(map(str, self._columns)) or [f"x{at}" for at in range(self.n_features_in_)]
 
     def _rows(self, table: Any) -> Dataset:
         if self._items:
@@ -166,8 +194,9 @@ class PatternFeatures(Transformer, Estimator):  # type: ignore[misc]
         found = (subgroups(data, case, **options) for case in range(len(self.classes_)))
         self.patterns_ = list(dict.fromkeys(one.items for best in found for one in best))
         if not self.patterns_:
+            self.patterns_ = [frozenset()]  # an estimator cannot be fitted on no column
             warnings.warn(
-                "no set tells the classes apart, so there are no features. For numbers, "
+                "no set tells the classes apart, so the one feature is constant. For numbers, "
                 "discretizer=zdd.Discretizer('quantile') always cuts",
                 stacklevel=3,
             )
@@ -187,9 +216,17 @@ class PatternFeatures(Transformer, Estimator):  # type: ignore[misc]
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         """Each pattern's items, with " & " between them."""
         sklearn_validation.check_is_fitted(self, "patterns_")
-        if not self._takes_baskets:
-            sklearn_validation._check_feature_names_in(self, input_features)
         items = in_item_order(list(frozenset().union(*self.patterns_)))
-        text = dict(zip(items, tokens(items, plain=r'(?!"|.* & ).+'), strict=True))
-        names = [" & ".join(map(text.__getitem__, in_item_order(list(s)))) for s in self.patterns_]
-        return np.array(names, object)
+        texts = tokens(items, plain=r'(?!"|.* & ).+')
+        if not self._takes_baskets:
+            given = sklearn_validation._check_feature_names_in(self, input_features)
+            if not self._columns:
+                texts = [
+                    re.sub(r"x(\d+)", lambda x: str(given[int(x[1])]), text, count=1)
+                    for text in texts
+                ]
+        text_of = dict(zip(items, texts, strict=True))
+        names = (
+            " & ".join(map(text_of.__getitem__, in_item_order(list(s)))) for s in self.patterns_
+        )
+        return np.array([name or "(any row)" for name in names], object)

@@ -59,10 +59,10 @@ class Side {
 };
 
 /// Asks a side about packed counts.
-class SideGoal final : public CountGoal {
+class SideGoal final : public ChoosyGoal<SideGoal> {
  public:
   SideGoal(const Side& side, const Scope& scope)
-      : CountGoal(scope.packed.threshold(scope.least_hits), false),
+      : ChoosyGoal(scope.packed.threshold(scope.least_hits), false),
         side_(side),
         packed_(scope.packed) {}
 

@@ -9,28 +9,12 @@
 #include "query/rank.hpp"
 #include "query/result.hpp"
 #include "rules/ranking.hpp"
+#include "search/row_prints.hpp"
 
 namespace zdd {
 namespace {
 
 using namespace detail;
-
-/// Two sums of 64 scrambled bits for each row: it tells sets of rows apart as surely as comparing.
-struct Fingerprint {
-  std::uint64_t low = 0, high = 0;
-
-  bool operator==(const Fingerprint&) const = default;
-  void add(Item row) {
-    low += scrambled(2 * std::uint64_t{row} + 1), high += scrambled(2 * std::uint64_t{row} + 2);
-  }
-  static std::uint64_t scrambled(std::uint64_t x) {
-    for (int round = 0; round < 3; ++round) x *= 0xd6e8feb86659fd93u, x ^= x >> 32;
-    return x;
-  }
-  struct Hash {
-    std::size_t operator()(const Fingerprint& print) const { return print.low; }
-  };
-};
 
 struct Subgroup {
   double merit;
@@ -134,7 +118,7 @@ class RisingBar : public AmongGenerators {
     if (pass_.taken && !pass_.taken->allows(items_, candidate_)) return false;
     std::ranges::sort(items_);
     Fingerprint rows;
-    pass_.index.for_each_row(items_, ticker_, [&](Item row) { rows.add(row); });
+    pass_.index.for_each_row(items_, ticker_, [&](Item row) { rows += Fingerprint::of_row(row); });
     pass_.best.offer(rows, {merit, extension.hits, items_});
     catch_up();
     return false;

@@ -53,19 +53,12 @@ void Tarone::lower_level() {
 }
 
 Tarone::Tally::Tally(Tarone& tarone)
-    : CountGoal(1, true),
+    : ChoosyGoal(1, true),
       tarone_(tarone),
       charge_(tarone.budget_),
       ticker_(tarone.budget_),
       sets_(std::min<Count>(tarone.margins_.rows() + 1, 1 << 17)) {
   settle();
-}
-
-bool Tarone::Tally::takes(Count count) {
-  if (count < least) return false;
-  if (count >= sets_.size() || sets_[count]++ == 0) counts_.push_back(count);
-  if (--until_settling_ == 0) settle();
-  return false;
 }
 
 void Tarone::Tally::settle() {

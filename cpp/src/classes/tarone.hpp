@@ -21,10 +21,15 @@ class Tarone {
   Tarone(Margins margins, const SignificantOptions& options, Budget& budget);
 
   /// Counts one worker's hypotheses. It takes none for the answer.
-  class Tally final : public CountGoal {
+  class Tally final : public ChoosyGoal<Tally> {
    public:
     explicit Tally(Tarone& tarone);
-    bool takes(Count count) override;
+    bool takes(Count count) override {
+      if (count < least) return false;
+      if (count >= sets_.size() || sets_[count]++ == 0) counts_.push_back(count);
+      if (--until_settling_ == 0) settle();
+      return false;
+    }
     void settle() override;
 
    private:

@@ -9,6 +9,13 @@
 
 namespace zdd::detail {
 
+/// The baseline has no instruction for it, and its library call is slower than this.
+inline Count count_bits(std::uint64_t x) {
+  x -= x >> 1 & 0x5555555555555555u;
+  x = (x & 0x3333333333333333u) + (x >> 2 & 0x3333333333333333u);
+  return ((x + (x >> 4)) & 0x0f0f0f0f0f0f0f0fu) * 0x0101010101010101u >> 56;
+}
+
 /// Some of the 64 rows from row `64 * word` on.
 struct RowBits {
   std::size_t word;
@@ -111,13 +118,6 @@ class ItemIndex {
     std::size_t rows = 0, start = 0;
     bool is_wanted = false, is_bitmap = false;
   };
-
-  /// The baseline has no instruction for it, and its library call is slower than this.
-  static Count count_bits(std::uint64_t x) {
-    x -= x >> 1 & 0x5555555555555555u;
-    x = (x & 0x3333333333333333u) + (x >> 2 & 0x3333333333333333u);
-    return ((x + (x >> 4)) & 0x0f0f0f0f0f0f0f0fu) * 0x0101010101010101u >> 56;
-  }
 
   /// Goes through the rows from `from` on that hold `set`, until `is_found(RowBits)`.
   void find_word(std::span<const Item> set, Item from, Ticker& ticker, const auto& is_found) const {

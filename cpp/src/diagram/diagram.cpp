@@ -11,6 +11,15 @@ std::size_t Diagram::inner_nodes() const {
       std::ranges::count_if(nodes, [](Node node) { return node.level > 0; }));
 }
 
+const Shortcuts& Diagram::shortcuts() const {
+  std::call_once(late->made, [&] {
+    Shortcuts made;
+    for (const Node node : nodes) made.add(node);
+    late->shortcuts = std::move(made);
+  });
+  return late->shortcuts;
+}
+
 std::vector<Item> Diagram::items() const {
   std::vector<char> occurs(order->height() + 1);
   for (const Node& node : nodes) occurs[node.level] = true;

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
 #include "diagram/node.hpp"
 #include "diagram/order.hpp"
+#include "diagram/shortcuts.hpp"
 #include "runtime/budget.hpp"
 #include "zdd/family.hpp"
 
@@ -22,6 +25,24 @@ struct Diagram {
   /// In a weighted diagram, each node's total weight, or kSaturated. Else empty.
   std::vector<Count> totals = {};
   Holding holding = {};
+
+  /// They are made once long walks have cost as much.
+  struct LateShortcuts {
+    std::atomic<std::size_t> steps = 0;
+    std::once_flag made;
+    Shortcuts shortcuts;
+  };
+  std::shared_ptr<LateShortcuts> late = std::make_shared<LateShortcuts>();
+
+  /// The first node on the 0-edges from `f` that is not `is_above`, as none below it is.
+  NodeId descend(NodeId f, const auto& is_above) const {
+    for (std::size_t steps = 1; is_above(f); f = nodes[f].lo)
+      if (++steps % Shortcuts::kShortWalk == 0 &&
+          (late->steps += Shortcuts::kShortWalk) > 2 * size())
+        return shortcuts().descend(nodes, f, is_above);
+    return f;
+  }
+  const Shortcuts& shortcuts() const;
 
   /// Of a sink or a leaf.
   Count weight(NodeId id) const { return id <= kUnit ? id : totals[id]; }
@@ -47,12 +68,11 @@ std::vector<NodeView> view_nodes(const Diagram& diagram);
 inline NodeId follow(const Diagram& diagram, std::span<const Level> levels) {
   NodeId f = diagram.root;
   for (const Level level : levels) {
-    while (diagram[f].level > level) f = diagram[f].lo;
+    f = diagram.descend(f, [&](NodeId id) { return diagram[id].level > level; });
     if (level == 0 || diagram[f].level != level) return kEmpty;
     f = diagram[f].hi;
   }
-  while (diagram[f].level > 0) f = diagram[f].lo;
-  return f;
+  return diagram.descend(f, [&](NodeId id) { return diagram[id].level > 0; });
 }
 
 }  // namespace zdd::detail

@@ -101,6 +101,15 @@ void Forest::extend_totals() {
   n_totals_ = size();
 }
 
+bool Forest::has_shortcuts(NodeId f) {
+  if (f < shortcuts_.size()) return true;
+  if ((walked_ += Shortcuts::kShortWalk) < 2 * (size() - shortcuts_.size())) return false;
+  walked_ = 0, shortcuts_held_ = nullptr, shortcuts_held_ = budget_->hold(16 * size());
+  for (; shortcuts_.size() < size(); tick())
+    shortcuts_.add(store_[static_cast<NodeId>(shortcuts_.size())]);
+  return true;
+}
+
 NodeId Forest::build(const SetList& sets) {
   return TrieBuilder{*this, {sets, *order_, *budget_}, std::nullopt}.build();
 }

@@ -55,7 +55,9 @@ class Forest {
 
   /// The sets of `f` whose top item is at `level` or below.
   NodeId skip_above(NodeId f, Level level) {
-    for (; store_[f].level > level; tick()) f = store_[f].lo;
+    for (std::size_t steps = 0; store_[f].level > level; f = store_[f].lo, tick())
+      if (++steps % Shortcuts::kShortWalk == 0 && has_shortcuts(f))
+        return shortcuts_.descend(store_, f, [&](NodeId id) { return store_[id].level > level; });
     return f;
   }
 
@@ -89,6 +91,8 @@ class Forest {
   static constexpr std::size_t kLeastCacheLimit = 1 << 18;
 
   void extend_totals();
+  /// Makes them once long walks have cost as much.
+  bool has_shortcuts(NodeId f);
 
   SharedOrder order_;
   Budget* budget_;
@@ -98,6 +102,9 @@ class Forest {
   // Worked out only when first asked for, so that most runs pay nothing for them.
   Buffer<Count> totals_;
   std::size_t n_totals_ = 0;
+  Shortcuts shortcuts_;
+  Holding shortcuts_held_;
+  std::size_t walked_ = 0;
   std::unordered_map<Count, NodeId> leaves_;
 };
 

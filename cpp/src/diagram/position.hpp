@@ -14,13 +14,13 @@ template <class Number>
 std::vector<Item> set_at(const Diagram& diagram, const std::vector<Number>& sizes,
                          Number position) {
   std::vector<Item> items;
-  for (Node node = diagram[diagram.root]; node.level > 0;) {
-    const bool takes_item = position >= sizes[node.lo];
-    if (takes_item) {
-      position -= sizes[node.lo];
-      items.push_back(diagram.order->item(node.level));
-    }
-    node = diagram[takes_item ? node.hi : node.lo];
+  const auto lacks_item = [&](NodeId f) {
+    return diagram[f].level > 0 && position < sizes[diagram[f].lo];
+  };
+  for (NodeId f = diagram.root; diagram[f = diagram.descend(f, lacks_item)].level > 0;
+       f = diagram[f].hi) {
+    position -= sizes[diagram[f].lo];
+    items.push_back(diagram.order->item(diagram[f].level));
   }
   return items;
 }

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <functional>
+#include <numeric>
 
 #include "classes/searches.hpp"
 #include "diagram/algebra.hpp"
@@ -14,8 +15,8 @@
 #include "mining/problem.hpp"
 #include "query/result.hpp"
 #include "recursive/miners.hpp"
+#include "runtime/growing.hpp"
 #include "saved/load.hpp"
-#include "search/choices.hpp"
 #include "search/generators.hpp"
 #include "search/search.hpp"
 
@@ -24,15 +25,36 @@ namespace {
 
 using namespace detail;
 
+/// At count 1 the maximal sets are the rows that no longer one holds. A search among long rows
+/// would take ages to say so.
+NodeId maximal_rows(const Dataset& data, Forest& forest) {
+  Budget& budget = forest.budget();
+  Ticker ticker(budget);
+  // Distinct rows, longest first, so that the first to hold a row is its superset if any is.
+  const Dataset distinct = WeightedFamily(data, {}, budget.limits()).to_dataset(budget.limits());
+  std::vector<std::size_t> order(distinct.n_rows());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater{},
+                    [&](std::size_t row) { return ticker.tick(), distinct.rows()[row].size(); });
+  const Dataset sorted = distinct.take(order, budget.limits());
+  const ItemIndex index(sorted, budget);
+  SetList outermost;
+  for (Item row = 0; row < sorted.n_rows(); ++row)
+    if (const std::span items = sorted.rows()[row];
+        items.size() == sorted.rows()[0].size() ||
+        index.find_row(items, ItemIndex::kNone, 0, ticker, [](Item) { return true; }) == row)
+      append(outermost, items, budget);
+  return forest.build(outermost);
+}
+
 NodeId find_sets(const Problem& problem, Method method, const Schedule& schedule, Forest& forest,
                  Stats& stats) {
   const Query& query = problem.query;
   if (method == Method::rowwise) return mine_row_wise(query, forest, stats);
   if (method != Method::automatic) return mine_column_wise(query, method, forest, stats);
   if (query.target == Target::generators) return find_generators(query, forest);
-  if (query.target == Target::maximal && query.min_count == 1 &&
-      prefers_comparing_rows(query.data.n_rows()))
-    return maximal(forest, forest.build(query.data.rows()));
+  if (query.target == Target::maximal && query.min_count == 1)
+    return maximal_rows(query.data, forest);
   return ZDD_DISPATCH(search)(query, schedule, forest, stats);
 }
 
@@ -50,13 +72,18 @@ SharedResult mine_all(const Dataset& data, const MineOptions& options, const Fin
   const Problem problem = Problem::of(data, options, budget);
   Origin origin = {data, options.min_count, options.min_count};
   Stats& stats = origin.stats;
-  const Family sets(derive(problem.order, budget, [&](Forest& forest) {
+  Family sets(derive(problem.order, budget, [&](Forest& forest) {
     if (problem.has_no_sets()) return kEmpty;
     NodeId found = constrain(forest, find(options, problem, forest, stats), problem.constraints);
     if (problem.item_order && options.target == Target::maximal) found = minimal(forest, found);
     account_for(forest, stats);
     return found;
   }));
+  if (problem.wanted_order)
+    sets = Family(derive(problem.wanted_order, budget, [&](Forest& forest) {
+      const NodeId reordered = forest.thaw(*sets.diagram());
+      return account_for(forest, stats), reordered;
+    }));
   const bool has_own_encoding = stats.output_nodes > 0;
   if (!has_own_encoding) stats.output_nodes = sets.node_count();
   stats.bytes = budget.peak_bytes();

@@ -1,24 +1,72 @@
 #include "mining/problem.hpp"
 
+#include <bit>
 #include <numeric>
+#include <random>
+#include <ranges>
 
 #include "data/item_order.hpp"
 #include "query/result.hpp"
+#include "runtime/buffer.hpp"
 #include "search/choices.hpp"
 
 namespace zdd::detail {
 namespace {
 
-bool suits_row_form(const Dataset& data, const MineOptions& options) {
+/// How many of `n` seeded random sets of `rows` are all the rows of a frequent set.
+std::size_t closed_among(const Dataset& data, std::span<const std::size_t> rows, Count min_count,
+                         std::size_t n, Budget& budget) {
+  const std::size_t words = data.n_items() / 64 + 1;
+  Buffer<std::uint64_t> bitmaps(budget, rows.size() * words, 0);
+  for (std::size_t at = 0; at < rows.size(); ++at)
+    for (const Item item : data.rows()[rows[at]])
+      bitmaps[at * words + item / 64] |= std::uint64_t{1} << item % 64;
+  std::mt19937_64 random;
+  std::size_t closed = 0;
+  for (Ticker ticker(budget); n > 0; --n, ticker.tick(words)) {
+    const std::uint64_t all = UINT64_MAX >> (64 - rows.size()), chosen = random() & all;
+    if (std::cmp_less(std::popcount(chosen), min_count)) continue;
+    std::uint64_t covering = all ^ chosen;  // other rows that have all shared items so far
+    for (std::size_t w = 0; w < words && covering; ++w) {
+      std::uint64_t items = UINT64_MAX;
+      for (std::uint64_t left = chosen; left && items; left &= left - 1)
+        items &= bitmaps[std::countr_zero(left) * words + w];
+      for (std::uint64_t left = items ? covering : 0; left; left &= left - 1)
+        if (items & ~bitmaps[std::countr_zero(left) * words + w]) covering ^= left & -left;
+    }
+    closed += covering == 0;
+  }
+  return closed;
+}
+
+bool suits_row_form(const Dataset& data, const MineOptions& options, Budget& budget) {
   const Constraints& constraints = options.constraints;
-  const auto is_frequent = [&](Count count) { return count >= options.min_count; };
-  return options.method == Method::automatic &&
-         (options.target == Target::closed || options.target == Target::maximal) &&
-         !options.top_k && constraints.min_length == 1 && !constraints.max_length &&
-         constraints.include.empty() && data.weights().empty() &&
-         data.n_rows() <= kMostRowsInRowForm &&
-         prefers_row_form(data.n_rows(), std::ranges::count_if(data.item_counts(), is_frequent),
-                          options.min_count);
+  if (options.method != Method::automatic ||
+      (options.target != Target::closed && options.target != Target::maximal) || options.top_k ||
+      constraints.min_length != 1 || constraints.max_length || !constraints.include.empty() ||
+      !data.weights().empty() || data.n_rows() > kMostRowsInRowForm)
+    return false;
+  const auto is_frequent = [&](Item item) { return data.item_counts()[item] >= options.min_count; };
+  std::vector<std::size_t> rows;  // the others are in no set's rows, and cost nothing
+  for (std::size_t row = 0; row < data.n_rows(); ++row)
+    if (std::ranges::any_of(data.rows()[row], is_frequent)) rows.push_back(row);
+  const auto items = std::ranges::count_if(
+      std::views::iota(Item{0}, static_cast<Item>(data.n_items())), is_frequent);
+  return !rows.empty() &&
+         prefers_row_form(
+             rows.size(), items, options.min_count, options.target,
+             [&](std::size_t n) { return closed_among(data, rows, options.min_count, n, budget); });
+}
+
+bool suits_reordering(const Dataset& data, const MineOptions& options) {
+  if (options.method != Method::automatic ||
+      (options.order.rule == ItemOrder::Rule::rarest_first && options.order.first.empty()))
+    return false;
+  double entries = 0, cells = 0;
+  for (const Count count : data.item_counts())
+    if (count >= options.min_count)
+      entries += static_cast<double>(count), cells += static_cast<double>(data.total_weight());
+  return cells > 0 && prefers_reordering(entries / cells);
 }
 
 /// The closed sets of the transposed data are the closed sets' rows, and their length is the count.
@@ -41,14 +89,17 @@ Problem Problem::of(const Dataset& data, const MineOptions& options, Budget& bud
   if (options.method == Method::rowwise && options.target != Target::closed)
     throw std::invalid_argument("method 'rowwise' finds closed sets only");
   const auto order = std::make_shared<const Order>(arrange(data, options.order));
-  if (suits_row_form(data, options)) return over_rows(data, options, order);
+  if (suits_row_form(data, options, budget)) return over_rows(data, options, order);
   // Sets that have the included items are frequent, closed or maximal in their rows as in all.
   const std::vector<Item>& include = options.constraints.include;
   const bool narrows = !include.empty() && options.target != Target::generators;
+  const bool reorders = suits_reordering(data, options);
   return {{narrows ? data.take(data.rows_with(include), budget.limits()) : data, options.target,
            options.min_count, options.constraints},
-          order,
-          options.constraints};
+          reorders ? std::make_shared<const Order>(arrange(data, {})) : order,
+          options.constraints,
+          nullptr,
+          reorders ? order : nullptr};
 }
 
 }  // namespace zdd::detail

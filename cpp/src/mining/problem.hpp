@@ -16,6 +16,8 @@ struct Problem {
   Constraints constraints;  // on what the search returns
   /// Set if the data is transposed, so that the sets found are of rows. See query/by_rows.cpp.
   SharedOrder item_order = nullptr;
+  /// Set if the answer is wanted in another order than that of the search.
+  SharedOrder wanted_order = nullptr;
 };
 
 }  // namespace zdd::detail

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <thread>
 
+#include "data/item_index.hpp"
 #include "diagram/algebra.hpp"
 #include "diagram/extremal.hpp"
 #include "diagram/filter.hpp"
@@ -50,6 +51,11 @@ class SharedItems {
         *out++ = static_cast<Item>(64 * part.word) + static_cast<Item>(std::countr_zero(left));
     return {items_.data(), out};
   }
+  std::size_t size() const {
+    std::size_t items = 0;
+    for (const Part part : shared()) items += count_bits(part.bits);
+    return items;
+  }
   Pattern pattern(const Walk& walk) { return {items(), walk.items().size()}; }
 
  private:
@@ -91,6 +97,18 @@ class ByRows final : public Result {
 
   SharedResult part(const Family& some, Origin origin, Budget&) const override {
     return by_rows(some, std::move(origin), item_order_);
+  }
+  std::optional<Family> as_own_paths(const Result& other, bool needs_all,
+                                     Budget& budget) const override {
+    if (dynamic_cast<const ByRows*>(&other)) return other.paths;
+    if (other.paths.size(budget.limits()) > paths.size(budget.limits())) return std::nullopt;
+    const SharedResult closed =
+        other.occurring(budget)->only(Target::closed, budget)->filter({.min_length = 1}, 0, budget);
+    if (needs_all && closed->paths.size(budget.limits()) != other.paths.size(budget.limits()))
+      return std::nullopt;
+    const SetList rows = covering_rows(origin.data, closed->list_all(budget).sets, budget.limits());
+    return Family(
+        derive(diagram().order, budget, [&](Forest& forest) { return forest.build(rows); }));
   }
   const SharedOrder& item_order() const override { return item_order_; }
   Stored stored() const override { return {Stored::Form::by_rows, item_order_.get()}; }
@@ -136,9 +154,9 @@ class ByRows final : public Result {
       return not_subsets(forest, constrain(forest, diagram(), on_rows),
                          forest.build(transposed(origin.data, barred)));
     }));
-    const SharedResult kept = part(rows, origin, budget);
-    if (constraints.min_length <= 1 && !constraints.max_length) return kept;
-    return kept->over_items(budget).filter(constraints, 0, budget);
+    const bool has_lengths = constraints.min_length > 1 || constraints.max_length;
+    return part(has_lengths ? of_lengths(*rows.diagram(), constraints, budget) : rows, origin,
+                budget);
   }
 
   SharedResult only(Target target, Budget& budget) const override {
@@ -176,20 +194,44 @@ class ByRows final : public Result {
     return {rows.begin(), rows.end()};
   }
 
+  /// The row sets that share so many items. More rows share fewer.
+  Family of_lengths(const Diagram& row_sets, const Constraints& lengths, Budget& budget) const {
+    SharedItems shared(origin.data, row_sets.order);
+    return Family(derive(row_sets.order, budget, [&](Forest& forest) {
+      const auto copy = [&](auto& self, NodeId f, std::size_t length) -> NodeId {
+        if (f <= kUnit) return length <= lengths.max_length.value_or(SIZE_MAX) ? f : kEmpty;
+        forest.tick();
+        const Node n = row_sets[f];
+        shared.enter(n.level);
+        const std::size_t shorter = shared.size();
+        const NodeId hi = shorter >= lengths.min_length ? self(self, n.hi, shorter) : kEmpty;
+        shared.leave();
+        return forest.make(n.level, hi, self(self, n.lo, length));
+      };
+      return copy(copy, row_sets.root, SIZE_MAX);
+    }));
+  }
+
   /// The row sets in which each item is in all rows, or in fewer than the threshold.
   SetList inextensible(const Diagram& row_sets, Budget& budget) const {
-    std::vector<std::uint64_t> rows_of_item(origin.data.n_items());
+    const std::size_t words = origin.data.n_rows() / 64 + 1;
+    std::vector<std::uint64_t> rows_of_items(origin.data.n_items() * words), rows(words);
     for (std::size_t row = 0; row < origin.data.n_rows(); ++row)
-      for (const Item item : origin.data.rows()[row]) rows_of_item[item] |= std::uint64_t{1} << row;
+      for (const Item item : origin.data.rows()[row])
+        rows_of_items[item * words + row / 64] |= std::uint64_t{1} << row % 64;
     SetList kept;
     Ticker ticker(budget);
-    for (Walk walk(row_sets); walk.next(); ticker.tick(rows_of_item.size())) {
-      std::uint64_t rows = 0;
-      for (const Item row : walk.items()) rows |= std::uint64_t{1} << row;
-      const auto extends = [&](std::uint64_t its) {
-        return (rows & ~its) && std::cmp_greater_equal(std::popcount(rows & its), origin.min_count);
-      };
-      if (std::ranges::none_of(rows_of_item, extends)) append(kept, walk.items(), budget);
+    for (Walk walk(row_sets); walk.next(); ticker.tick(rows_of_items.size())) {
+      std::ranges::fill(rows, 0);
+      for (const Item row : walk.items()) rows[row / 64] |= std::uint64_t{1} << row % 64;
+      bool is_extended = false;
+      for (std::size_t first = 0; first < rows_of_items.size() && !is_extended; first += words) {
+        Count count = 0;
+        for (std::size_t w = 0; w < words; ++w)
+          count += count_bits(rows[w] & rows_of_items[first + w]);
+        is_extended = count >= origin.min_count && count < walk.items().size();
+      }
+      if (!is_extended) append(kept, walk.items(), budget);
     }
     return kept;
   }

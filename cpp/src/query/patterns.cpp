@@ -95,14 +95,29 @@ Patterns Patterns::combine(SetOperation operation, const Patterns& other,
   if (operation == SetOperation::meet || operation == SetOperation::join)
     throw std::invalid_argument("meet and join are operations on families");
   Budget budget(limits);
-  const Result &own = result_->over_items(budget), &theirs = other.result_->over_items(budget);
-  const Family sets = own.paths.combine(operation, theirs.paths, budget.limits());
-  if (operation == SetOperation::subtract) return Patterns(own.part(sets, own.origin, budget));
+  const Result &own = *result_, &theirs = *other.result_;
+  const bool is_within_own =
+      operation == SetOperation::subtract || operation == SetOperation::intersect;
   const auto [lower, higher] = std::minmax(own.origin.min_count, theirs.origin.min_count);
   const auto [rarer, commoner] = std::minmax(own.origin.least_count, theirs.origin.least_count);
-  return Patterns(operation == SetOperation::intersect
-                      ? own.part(sets, {data(), higher, commoner, stats()}, budget)
-                      : by_items(sets, {data(), lower, rarer, stats()}));
+  const Origin origin = operation == SetOperation::subtract ? own.origin
+                        : is_within_own ? Origin{data(), higher, commoner, stats()}
+                                        : Origin{data(), lower, rarer, stats()};
+  const auto in_form_of = [&](const Result& first, SetOperation how,
+                              const Result& second) -> SharedResult {
+    const std::optional<Family> paths = first.as_own_paths(second, !is_within_own, budget);
+    return paths ? first.part(first.paths.combine(how, *paths, budget.limits()), origin, budget)
+                 : nullptr;
+  };
+  if (const SharedResult sets = in_form_of(own, operation, theirs)) return Patterns(sets);
+  // What keeps its own order needs only the others' sets that it has too.
+  const SharedResult relevant =
+      in_form_of(theirs, is_within_own ? SetOperation::intersect : operation, own);
+  if (relevant && !is_within_own) return Patterns(relevant);
+  const Result& listed = own.over_items(budget);
+  const Family sets = listed.paths.combine(
+      operation, (relevant ? *relevant : theirs).over_items(budget).paths, budget.limits());
+  return Patterns(is_within_own ? listed.part(sets, origin, budget) : by_items(sets, origin));
 }
 
 Patterns Patterns::renamed(std::span<const Item> codes, Dataset data, const Limits& limits) const {

@@ -58,6 +58,11 @@ class Result : public std::enable_shared_from_this<Result> {
   virtual const Result& over_items(Budget& budget) const = 0;
   /// The members of some of the paths, in this form and order.
   virtual SharedResult part(const Family& some, Origin origin, Budget& budget) const = 0;
+  /// The members of `other`, which has the same rows, as paths like its own, if that spares a
+  /// conversion. Unless `needs_all`, it may leave out those that cannot be members here.
+  virtual std::optional<Family> as_own_paths(const Result&, bool /*needs_all*/, Budget&) const {
+    return std::nullopt;
+  }
   virtual const SharedOrder& item_order() const = 0;
   virtual Stored stored() const = 0;
 
@@ -92,7 +97,7 @@ SharedResult ranked(Batch listing, const SharedOrder& order, Origin origin, Budg
 
 /// Closed sets, each given as the set of its rows.
 SharedResult by_rows(Family row_sets, Origin origin, SharedOrder item_order);
-inline constexpr std::size_t kMostRowsInRowForm = 64;
+inline constexpr std::size_t kMostRowsInRowForm = 1024;
 /// Each of `items` as the set of its rows.
 SetList transposed(const Dataset& data, std::span<const Item> items);
 

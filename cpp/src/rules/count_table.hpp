@@ -13,8 +13,7 @@ class CountTable {
   struct Entry {
     Level level;
     NodeId hi, lo;
-    NodeId jump;  ///< further down the 0-edges, so that any level is a logarithmic number of steps
-                  ///< away
+    NodeId jump;  ///< its shortcut
     Count count;  ///< of the set itself; 0 if the table has only extensions of it
     Count most;   ///< the highest count of the set or an extension
   };

@@ -14,23 +14,32 @@ namespace zdd::detail {
 /// and doubles a table that should stay in the first-level cache.
 inline constexpr std::uint32_t kTableItems = 12;
 
-// Two capacities are a word's bits, and so no choice: the word miner's items, the row form's rows.
-
-/// A search over rows has a far smaller diagram, but finds the sets of every count.
-inline bool prefers_row_form(std::size_t rows, std::size_t frequent_items, Count min_count) {
-  constexpr std::size_t kItemsPerRow = kStress ? 1 : 16, kPercent = kStress ? 60 : 28;
-  return min_count <= rows * kPercent / 100 && frequent_items >= kItemsPerRow * rows;
+/// A search over rows has a far smaller diagram, but finds the sets of every count. It decides
+/// about `kRowSetsPerSet` sets of rows in the time that the other takes for one closed set. So it
+/// is taken where the threshold is low, or where `closed_among(n)` finds that share of n random
+/// sets of rows to be closed and frequent. Past 64 rows only maximal sets at a low count end soon
+/// enough.
+bool prefers_row_form(std::size_t rows, std::size_t frequent_items, Count min_count, Target target,
+                      const auto& closed_among) {
+  constexpr std::size_t kItemsPerRow = kStress ? 1 : 16, kPercent = kStress ? 60 : 28,
+                        kRowSetsPerSet = 700;
+  if (frequent_items < kItemsPerRow * rows) return false;
+  if (rows <= 64)
+    return min_count <= rows * kPercent / 100 || closed_among(3 * kRowSetsPerSet) >= 3;
+  return target == Target::maximal &&
+         std::pow(static_cast<double>(rows), min_count) <= 1e8 * std::tgamma(min_count + 1.0) &&
+         min_count <= rows / 8;
 }
+
+/// In dense data a search in any but the default order is up to 300 times slower, and reordering
+/// its diagram is quick. In sparse data the order matters little, and reordering takes the longer.
+inline bool prefers_reordering(double density) { return density >= 0.15; }
 
 /// To find the maximal members, the diagram alone can drop those with a superset among the members.
 /// That takes many steps a node, and saves the rows a step a set.
 inline bool prefers_comparing_members(const Natural& members, std::size_t nodes) {
   return members > Natural((kStress ? 1 : 16) * nodes);
 }
-
-/// At count 1 the maximal sets are rows. Comparing those is quadratic, while a search among long
-/// rows takes ages to say the same.
-inline bool prefers_comparing_rows(std::size_t rows) { return rows <= 128; }
 
 /// Columns cost a word for each 64 rows, held or not, and lists an entry for each one held. This
 /// compares the measured cycles of an average projection. `share` of the items are counted in it.
@@ -58,16 +67,30 @@ inline bool prefers_packing_by_rows(Count rows, std::size_t vectors, std::size_t
   return 2 * rows * vectors < 3 * words * kept_items;
 }
 
+/// One frequent set, found greedily: how deep a search goes, however the items depend on each
+/// other.
+struct Dive {
+  std::uint32_t items = 0;
+  std::uint32_t steps = 0;  ///< those of them that lost some row
+};
+
 /// Masks cost a sort, which a deep search repays: one in which the commonest items would be
-/// frequent together, were they independent.
-inline bool prefers_masks(const Database& db, Count min_count) {
-  constexpr std::uint32_t kDepth = 6, kMostOpen = 128, kFewestWords = 3;
-  if (db.open < kDepth || db.open > kMostOpen || db.total > UINT32_MAX) return false;
-  if (db.layout != Layout::columns || db.columns.words < kFewestWords) return false;
+/// frequent together, were they independent, or in which a `dive()` goes far.
+bool prefers_masks(const Database& db, Count min_count, const auto& dive) {
+  constexpr std::uint32_t kMostOpen = 128, kManyWords = 32, kDeepDive = kStress ? 4 : 10;
+  if (db.layout != Layout::columns) return false;
+  // Columns are slower where they are long, and where weights keep them from the kernels of one
+  // word.
+  const bool is_weighted = db.columns.shifts;
+  const std::uint32_t depth = is_weighted ? 3 : db.columns.words >= kManyWords ? 4 : 6;
+  if (db.open < depth || db.open > kMostOpen || db.total > UINT32_MAX ||
+      db.columns.words < (is_weighted ? 2 : 3))
+    return false;
   const auto total = static_cast<double>(db.total);
   double together = total;
-  for (std::uint32_t i = 0; i < kDepth; ++i) together *= static_cast<double>(db.counts[i]) / total;
-  return together >= static_cast<double>(min_count);
+  for (std::uint32_t i = 0; i < depth; ++i) together *= static_cast<double>(db.counts[i]) / total;
+  return together >= static_cast<double>(min_count) ||
+         (db.open >= kDeepDive && dive().steps >= kDeepDive);
 }
 
 /// Nor do they pay where sets have little `room` to grow. And tables know no bound on lengths,
@@ -77,15 +100,24 @@ inline bool has_room_for_masks(const Database& db, bool keeps_lengths, std::size
 }
 
 /// A memo of row sets costs a look-up a node, and pays where few rows make databases repeat: with
-/// many items that would be frequent five at a time. `count_of` takes an item's index.
-template <class CountOf>
-bool prefers_row_set_memo(const Database& db, std::size_t room, Count min_count, CountOf count_of) {
-  constexpr std::uint32_t kLeastRoom = 4, kFewestItems = 16, kTypicalItem = 8, kDepth = 5;
+/// many items that would be frequent five at a time, or that a `dive()` finds together. `count_of`
+/// takes an item's index.
+bool prefers_row_set_memo(const Database& db, std::size_t room, Count min_count,
+                          const auto& count_of, const auto& dive) {
+  constexpr std::uint32_t kLeastRoom = 4, kFewestItems = 16, kLongDive = kStress ? 3 : 16,
+                          kTypicalItem = 8, kDepth = 5;
   if (db.open < kFewestItems || room < kLeastRoom || db.columns.words > 2 || db.columns.shifts)
     return false;
   const auto total = static_cast<double>(db.total);
   const double share = static_cast<double>(count_of(kTypicalItem)) / total;
-  return total * std::pow(share, kDepth) >= static_cast<double>(min_count);
+  return total * std::pow(share, kDepth) >= static_cast<double>(min_count) ||
+         (room >= db.open && dive().items >= kLongDive);
+}
+
+/// Sharing that memo between databases takes an index of all `entries`, which a short search would
+/// not repay.
+inline bool has_earned_index(std::uint64_t work, std::size_t entries) {
+  return kStress || 2 * work >= entries;
 }
 
 /// A coarser tier of masks costs a pass, and serves the next two items with fewer rows.

@@ -79,7 +79,7 @@ class ColumnKernel {
     child.levels = levels;
     child.counts = counts;
     child.certain = {certain, n_certain};
-    child.columns = {child_bits, 1, stride, nullptr};
+    child.columns = {child_bits, 1, stride, nullptr, true};
     return true;
   }
 
@@ -117,6 +117,27 @@ class ColumnKernel {
     for (u32 w = 0; w < columns.words; ++w, bits += columns.stride)
       if (bits[0] != bits[1]) return false;
     return true;
+  }
+
+  /// Takes each open item in turn that leaves enough rows.
+  Dive dive(const Database& db) {
+    const Columns& columns = db.columns;
+    counts_.ensure(2 * columns.words);
+    u64 *rows = counts_.data(), *fewer = rows + columns.words;
+    std::fill_n(rows, columns.words, ~u64{0});
+    space_.ticker.tick(columns.words * db.open / 4);
+    Dive dive;
+    for (Count item = 0, left = db.total; item < db.open; ++item) {
+      Count count = 0;
+      for (u32 w = 0; w < columns.words; ++w)
+        count +=
+            Count{popcount(fewer[w] = rows[w] & columns.bits[size_t{w} * columns.stride + item])}
+            << (columns.shifts ? columns.shifts[w] : 0);
+      if (count < space_.min_count) continue;
+      ++dive.items, dive.steps += count < left;
+      std::swap(rows, fewer), left = count;
+    }
+    return dive;
   }
 
   enum class Whole { infrequent, maximal, extensible };

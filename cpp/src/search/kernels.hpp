@@ -18,6 +18,7 @@
 #include "runtime/arena.hpp"
 #include "search/choices.hpp"
 #include "search/count_goal.hpp"
+#include "search/row_prints.hpp"
 #include "zdd/dataset.hpp"
 
 // clang-format off: each needs those before it

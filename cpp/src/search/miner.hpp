@@ -22,9 +22,11 @@ class Miner final : public Worker {
   /// Whether a set that is too long would do harm before it is filtered out.
   static constexpr bool kKeepsLengths = target == Target::maximal || has_goal;
 
-  Miner(const Database& root, Count min_count, Lengths lengths, u32 vector_words, Forest& forest,
-        Share& share, std::unique_ptr<CountGoal> goal = nullptr)
-      : root_(root),
+  /// `data` has the rows of `root`, or is null if those are only some.
+  Miner(const Dataset* data, const Database& root, Count min_count, Lengths lengths,
+        u32 vector_words, Forest& forest, Share& share, std::unique_ptr<CountGoal> goal = nullptr)
+      : data_(data),
+        root_(root),
         goal_(std::move(goal)),
         forest_(forest),
         share_(share),
@@ -36,7 +38,8 @@ class Miner final : public Worker {
         one_word_(min_count, forest),
         two_words_(min_count, forest),
         word_miner_(forest, goal_.get()),
-        maxima_(forest) {
+        maxima_(forest),
+        prefix_(forest.budget(), kFrequent && data ? root.open : 0) {
     projector_.space.vector_words = vector_words;
   }
 
@@ -129,7 +132,7 @@ class Miner final : public Worker {
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
     if constexpr (layout == Layout::columns) {
       // maximal_from_frequent does a whole subtree, which is too much for a share of one.
-      if (has_room_for_masks(db, kKeepsLengths, room()) && prefers_masks(db, min_count()) &&
+      if (has_room_for_masks(db, kKeepsLengths, room()) && projector_.suits_masks(db) &&
           !(target == Target::maximal && share_.is_on_its_way())) {
         if constexpr (target == Target::maximal) {
           return maximal_from_frequent(db, aside);
@@ -141,10 +144,12 @@ class Miner final : public Worker {
     }
     if constexpr (kFrequent && kIsColumns) {
       const auto count_of = [&](u32 item) { return projector_.template count<layout>(db, item); };
-      if (prefers_row_set_memo(db, room(), min_count(), count_of)) {
+      if (prefers_row_set_memo(db, room(), min_count(), count_of,
+                               [&] { return projector_.columns.dive(db); })) {
         if (!share_.has_the_rest()) return kEmpty;
-        return layout == Layout::word ? one_word_.mine(db, aside, room())
-                                      : two_words_.mine(db, aside, room());
+        const RowPrints* const prints = prints_of(db);
+        return layout == Layout::word ? one_word_.mine(db, aside, room(), prints)
+                                      : two_words_.mine(db, aside, room(), prints);
       }
     }
     if (near_root && share_.has_say(db.open)) return expand_shared<layout>(db, aside);
@@ -154,6 +159,21 @@ class Miner final : public Worker {
     for (u32 item = items_in_bottom<layout>(db); item < db.open; ++item)
       extend<layout, false>(chain, db, item, aside);
     return threader_.thread(chain.sets, aside, chain.threaded);
+  }
+
+  /// Null unless `db` has just the prefix's rows, numbered from 0.
+  const RowPrints* prints_of(const Database& db) {
+    if (!data_ || length_ == 0 || db.columns.has_parents_numbers ||
+        db.total > RowPrints::kMostRows || !data_->weights().empty())
+      return nullptr;
+    const u64 work = forest_.size() + one_word_.cache_hits() + two_words_.cache_hits();
+    if (!has_earned_index(work, data_->rows().items.size())) return nullptr;
+    if (!index_) index_.emplace(*data_, forest_.budget()), prints_ = std::make_unique<RowPrints>();
+    std::vector<Item> items;
+    for (const Level level : std::span(prefix_.data(), length_))
+      items.push_back(forest_.order()->item(level));
+    prints_->number(*index_, items, projector_.space.ticker);
+    return prints_.get();
   }
 
   /// The same loop, over this worker's share of it.
@@ -195,8 +215,7 @@ class Miner final : public Worker {
       const u64* const truth =
           table_.closed(tier, items, kFrequent ? 0 : db.size, db.total, min_count());
       projector_.space.ticker.tick(16 << items / 2);
-      if (has_goal && !table_.keep(items, db.total, [&](Count count) { return takes(count); }))
-        return {kEmpty};
+      if (has_goal && !table_.keep(items, db.total, *goal_)) return {kEmpty};
       return {builder_.build(truth, {db.levels, items}, aside.first(below)), below, below};
     }
     return {target == Target::maximal || !takes(db.total) ? kEmpty : kUnit};
@@ -244,6 +263,7 @@ class Miner final : public Worker {
       child.layout = Layout::lists;  // one that needs no rows is given none
     }
     const Arena::Mark mark = arena().mark();
+    if (kFrequent && data_) prefix_[length_] = db.levels[item];
     ++length_;
     projector_.space.builds_rows = room() > (kFrequent ? 1 : 0);
     const NodeId sets = projector_.template project<layout>(db, item, child)
@@ -259,7 +279,7 @@ class Miner final : public Worker {
   NodeId maximal_from_frequent(const Database& db, Aside aside) {
     if (!frequent_)
       frequent_ = std::make_unique<Miner<Target::frequent>>(
-          db, min_count(), Lengths{}, projector_.space.vector_words, forest_, share_);
+          nullptr, db, min_count(), Lengths{}, projector_.space.vector_words, forest_, share_);
     Miner<Target::frequent>& frequent = *frequent_;
     const Arena::Mark mark = frequent.arena().mark();
     Aside optional = {frequent.arena().template allocate<Aside::Entry>(aside.size), aside.size};
@@ -275,6 +295,7 @@ class Miner final : public Worker {
     return sets;
   }
 
+  const Dataset* data_;
   const Database root_;
   const std::unique_ptr<CountGoal> goal_;
   Forest& forest_;
@@ -289,6 +310,9 @@ class Miner final : public Worker {
   RowSetMiner<2> two_words_;
   WordMiner<target, has_goal> word_miner_;
   DownsetMaxima maxima_;
+  Buffer<Level> prefix_;
+  std::optional<ItemIndex> index_;
+  std::unique_ptr<RowPrints> prints_;
   std::unique_ptr<Miner<Target::frequent>> frequent_;
 };
 

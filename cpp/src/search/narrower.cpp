@@ -8,6 +8,16 @@
 namespace ZDD_SIMD_NAMESPACE {
 namespace {
 
+struct Adder {
+  u64 takes_of(u64 sets, const auto* counts) {
+    for (; sets; sets &= sets - 1) histogram.add(counts[lowest_bit(sets)], copies);
+    return 0;
+  }
+
+  Histogram<u64>& histogram;
+  u64 copies;
+};
+
 class KernelNarrower final : public Narrower {
  public:
   KernelNarrower(Count min_count, Budget& budget) : projector_(min_count, budget), table_(budget) {}
@@ -54,7 +64,8 @@ class KernelNarrower final : public Narrower {
       projector_.space.ticker.tick(1 << item);
       table_.frequent(projector_.masks.tier_for(db, item), item, db.total,
                       projector_.space.min_count)[0] ^= 1;
-      table_.keep(item, db.total, [&](Count count) { return histogram.add(count, copies), true; });
+      Adder adder = {histogram, copies};
+      table_.keep(item, db.total, adder);
     }
     for (; item < db.open; ++item) {
       const Arena::Mark mark = arena().mark();

@@ -71,9 +71,12 @@ class Projector {
     return ListKernel<purpose, u32>::has_twin_above(db.lists, item);
   }
 
+  bool suits_masks(const Database& db) {
+    return prefers_masks(db, space.min_count, [&] { return columns.dive(db); });
+  }
   /// Turns columns into masks where that pays.
   void consider_masks(Database& db) {
-    if (prefers_masks(db, space.min_count)) masks.convert(db);
+    if (suits_masks(db)) masks.convert(db);
   }
 
   Workspace<purpose> space;

@@ -6,6 +6,10 @@
 //
 // Rows that agree on all items up to x are interchangeable there, so the key says only how many of
 // each kind there are. That finds as many repeats as a weighted diagram of the rows would.
+//
+// Where the rows are known by their places in the data, the key is their fingerprint, and serves
+// every later database too. Long baskets that are alike meet the same few rows below hundreds of
+// items.
 #pragma once
 
 namespace ZDD_SIMD_NAMESPACE {
@@ -20,14 +24,17 @@ class RowSetMiner {
         ticker_(forest.budget()),
         items_(forest.budget()),
         kinds_(forest.budget()),
-        firsts_(forest.budget()) {}
+        firsts_(forest.budget()),
+        columns_(forest.budget()),
+        first_tag_(forest.order()->height()) {}
 
-  /// The sets of up to `room` items.
-  NodeId mine(const Database& db, Aside aside, size_t room) {
+  /// The sets of up to `room` items. `prints` may be null.
+  NodeId mine(const Database& db, Aside aside, size_t room, const RowPrints* prints) {
+    prints_ = prints;
     const u32 size = db.open + aside.size;
     if (first_tag_ > UINT32_MAX - size - n_items_) {
       memo_ = {forest_.budget(), 0};
-      first_tag_ = n_items_ = 0;
+      first_tag_ = forest_.order()->height(), n_items_ = 0;
     }
     first_tag_ += std::exchange(n_items_, size);  // row numbers mean something else now
     items_.ensure(size);
@@ -46,7 +53,12 @@ class RowSetMiner {
     // Rows with no open item may have no number. They matter only to the set-aside items, for which
     // every open item's rows are already enough.
     sort_into_kinds(all);
-    nodes_before_ = forest_.size();
+    columns_.ensure(words * (kWidth + size));
+    for (u32 w = 0; w < words; ++w) {
+      std::fill_n(column(w) - kWidth, kWidth, ~u64{0});
+      for (u32 i = 0; i < size; ++i) column(w)[i] = items_[i].rows[w];
+    }
+    nodes_before_ = prints ? 0 : forest_.size();
     return mine(all, size, static_cast<u32>(std::min<size_t>(room, size)));
   }
 
@@ -55,6 +67,7 @@ class RowSetMiner {
  private:
   using Rows = std::array<u64, words>;
   using Memo = Cache<words + 1>;
+  static constexpr u32 kWidth = kLanes<u64>;
   static constexpr size_t kLeastMemo = 1 << 14;
 
   struct Item {
@@ -127,20 +140,38 @@ class RowSetMiner {
       }
   }
 
+  /// One word of each item's rows, after a vector of words that end any search.
+  u64* column(u32 w) { return columns_.data() + w * (kWidth + n_items_) + kWidth; }
+
+  /// How many of the lowest `size` items are left without the infrequent ones at their top.
+  u32 up_to_frequent(const Rows& rows, u32 size) {
+    for (;; size -= kWidth, ticker_.tick()) {
+      Vec<u64> counts = {};
+      for (u32 w = 0; w < words; ++w) counts += popcount(load(column(w) + size - kWidth) & rows[w]);
+      if (const u64 frequent = at_least<u64>(counts, splat(min_count_)))
+        return size + static_cast<u32>(std::bit_width(frequent)) - kWidth;
+    }
+  }
+
   /// The frequent sets of `rows` over the lowest `size` items, of up to `room` items.
   NodeId mine(const Rows& rows, u32 size, u32 room) {
     if (room == 0) return kUnit;
-    while (size > 0 && count(both(rows, items_[size - 1].rows)) < min_count_)
-      --size, ticker_.tick();
+    if (size > 0 && count(both(rows, items_[size - 1].rows)) < min_count_)
+      size = up_to_frequent(rows, size - 1);
     if (size == 0) return kUnit;
     const Item& item = items_[size - 1];
     room = std::min(room, size);
     typename Memo::Key key = {{}, first_tag_ + size};
     for (u32 w = 0; w < words; ++w) key.wide[w] = rows[w] & item.unique[w];
-    key.wide[words] = room;
+    key.wide[words] = room < size ? room : 0;
     for (u32 k = item.first_kind; k < item.last_kind; ++k) {
       const Rows& first = firsts_[kinds_[k].firsts + count(both(rows, kinds_[k].rows))];
       for (u32 w = 0; w < words; ++w) key.wide[w] |= first[w];
+    }
+    if (prints_) {
+      const Fingerprint print = prints_->of(key.wide.data());
+      key.wide[0] = print.low, key.wide[1] = print.high + (words == 1 ? key.wide[1] : 0),
+      key.tag = item.level;
     }
     if (const auto known = memo_.find(key)) return *known;
     ticker_.tick(8);
@@ -158,7 +189,10 @@ class RowSetMiner {
   Buffer<Item> items_;
   Buffer<Kind> kinds_;
   Buffer<Rows> firsts_;
-  u32 n_items_ = 0, n_kinds_ = 0, n_firsts_ = 0, first_tag_ = 0;
+  Buffer<u64> columns_;
+  const RowPrints* prints_ = nullptr;
+  u32 n_items_ = 0, n_kinds_ = 0, n_firsts_ = 0;
+  u32 first_tag_;  // the tags of this database's own keys follow it; lower ones are levels
   size_t nodes_before_ = 0;
 };
 

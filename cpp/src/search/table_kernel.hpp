@@ -25,17 +25,13 @@ class TableKernel {
     return truth_.data();
   }
 
-  /// Leaves in the last answer the subsets for which `takes(count)`. Returns whether there are any.
-  template <class Takes>
-  bool keep(u32 items, Count total, Takes takes) {
+  /// Leaves in the last answer the subsets that `goal` takes. Returns whether there are any.
+  bool keep(u32 items, Count total, auto& goal) {
     const auto keep_all = [&]<class Cell>(Cell* counts) {
       counts[0] = static_cast<Cell>(total);
       u64 any = 0;
       for (u64& word : std::span(truth_.data(), words_for(items))) {
-        u64 kept = 0;
-        for (u64 left = word; left; left &= left - 1)
-          kept |= u64{takes(counts[lowest_bit(left)])} << lowest_bit(left);
-        word = kept;
+        if (word) word = goal.takes_of(word, counts);
         any |= word, counts += 64;
       }
       return any != 0;

@@ -3,23 +3,23 @@
 import os
 from collections.abc import Callable, Sized
 from functools import wraps
+from numbers import Number
 from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-PLAIN = (bool, int, float, str, slice)
 # They change no answer.
 UNSAID = frozenset(["threads", "timeout", "max_memory", "progress", "client"])
 
 
 def _text(value: Any) -> str:
     """No item is named, since an export names only those of the result."""
-    if isinstance(value, PLAIN):
-        return repr(value.item() if hasattr(value, "item") else value)
+    if isinstance(value, str):
+        return repr(str(value))
     if hasattr(value, "_history"):
         return ".".join(value._history) or f"<{type(value).__name__}>"
-    if getattr(value, "shape", None) == ():
+    if isinstance(value, Number) or getattr(value, "shape", None) == ():
         return str(value)
     return f"<{len(value):,} given>" if isinstance(value, Sized) else "..."
 
@@ -49,7 +49,7 @@ def recorded(function: Callable[P, T]) -> Callable[P, T]:
     def recording(*arguments: P.args, **options: P.kwargs) -> T:
         result: Any = function(*arguments, **options)
         said: dict[str, Any] = options
-        source = arguments[0] if arguments else said.pop("data", None) or said.pop("cases", None)
+        source = arguments[0] if arguments else said.pop("data" if "data" in said else "cases")
         result._history = (
             *getattr(source, "_history", ()),
             step(function.__name__, arguments[1:], said),

@@ -283,6 +283,8 @@ def _is_one_hot(array: Any) -> bool:
 def _check_baskets(baskets: object) -> None:
     if isinstance(baskets, str | bytes) or hasattr(baskets, "__fspath__"):
         raise TypeError(f"expected baskets, not {baskets!r:.60}; zdd.read(path) reads a file")
+    if hasattr(baskets, "_data") and hasattr(baskets, "_labels"):
+        raise TypeError(f"expected baskets, not {type(baskets).__name__}; their rows are in .data")
     if hasattr(baskets, "columns"):
         raise TypeError(
             "a data frame is not a list of baskets. Use Dataset.from_long(frame, basket=..., "

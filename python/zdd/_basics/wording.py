@@ -1,9 +1,11 @@
 """Numbers and items as people read them."""
 
 import math
+import re
 from collections.abc import Hashable, Sequence
 
 EXACT_DIGITS = 30
+UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def number(value: int) -> str:
@@ -25,9 +27,9 @@ def byte_size(size: int) -> str:
 
 
 def item_text(item: Hashable) -> str:
-    """One printable line: control characters in a label must not reach a terminal."""
+    """One line. Controls, and what turns the direction of writing, must not reach a screen or a file."""
     text = str(item)
-    return text if text.isprintable() and text else repr(text)
+    return text if text and not UNSAFE.search(text) else repr(text)
 
 
 def itemset_text(items: Sequence[Hashable], most: int | None = None) -> str:

@@ -17,12 +17,18 @@ class Rows(NamedTuple):
     """Those that the rows have unless `row_ids` replaces them."""
 
 
-class Matrix(NamedTuple):
+class _Cells(NamedTuple):
     values: Any
     """A NumPy array with a row for each sample. NaN is missing."""
     columns: list[Any]
     row_ids: list[Any] | None = None
     classes: list[Any] | None = None
+
+
+class Matrix(_Cells):
+    """Measurements, with the names of their columns and what is known of their rows."""
+
+    _history: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Matrix: {len(self.values):,} samples by {len(self.columns):,} attributes>"

@@ -60,8 +60,7 @@ def arrow_tables(items: Sequence[Hashable], shares_text: bool) -> Callable[[Colu
     def lists(sets: _core.SetList) -> Any:
         if shares_text and pa.types.is_string(labels.type):
             # The dictionary travels with the table, so it has no item but those of the sets.
-            used = sets.used_codes(len(items), current_limits())
-            sets.recode(np.searchsorted(used, range(len(items))).tolist(), current_limits())
+            used = sets.renumber(len(items), current_limits())
             offsets, codes = sets.take_arrays()
             dictionary = labels.take(pa.array(used, pa.int64()))
             values = pa.DictionaryArray.from_arrays(codes.view(np.int32), dictionary, safe=False)

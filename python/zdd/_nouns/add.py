@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-from importlib.machinery import PathFinder
-from importlib.util import find_spec
 from typing import Any
 
 from zdd import _core
@@ -25,10 +23,9 @@ def variables(labels: Labels, order: str | Items | None) -> tuple[Labels, ItemOr
 
 
 def bundled_cudd() -> str:
-    """The compiled module of the package dd, found without the cost of importing it."""
-    package = find_spec("dd")
-    module = package and PathFinder.find_spec("cudd", package.submodule_search_locations)
-    return os.fspath(module.origin) if module and module.origin else ""
+    """Empty where the package was built without it."""
+    path = os.path.join(os.path.dirname(_core.__file__), "cudd", "libcudd.so")
+    return path if os.path.exists(path) else ""
 
 
 class Add(Picklable):

@@ -60,6 +60,7 @@ class Dataset(Savable):
             self._facts = self._facts._replace(
                 fitted=getattr(baskets, "_facts", self._facts).fitted
             )
+            self._history = getattr(baskets, "_history", ())
             return
         if isinstance(baskets, Mapping):
             own_ids, baskets = list(baskets), baskets.values()
@@ -254,8 +255,13 @@ class Dataset(Savable):
 
     def _take(self, positions: Any) -> Dataset:
         """Rows keep their ids, or get those positions."""
-        taken = self._native.take(positions, current_limits())
-        return self._relabelled(taken, list(self.items), self._facts.take(positions))
+        limits = current_limits()
+        taken = self._native.take(positions, limits)
+        rows = _core.SetList(*taken.arrays())
+        labels = Labels(self._labels.decode(rows.renumber(len(self._labels), limits)))
+        return self._wrap(
+            _core.Dataset(rows, taken.weights(), limits), labels, self._facts.take(positions)
+        )
 
     @recorded
     @one_call

@@ -171,7 +171,7 @@ class Discretizer:
         labels = Labels.adopt(rows, list(self.intervals_))
         data = Dataset._of(Rows(rows, labels, classes=matrix.classes, own_ids=matrix.row_ids))
         data._facts = data._facts._replace(fitted=self._fitted_rows(matrix, position))
-        data._history = (repr(self),)
+        data._history = (*getattr(X, "_history", ()), repr(self))
         return data
 
     @one_call

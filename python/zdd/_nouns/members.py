@@ -58,7 +58,11 @@ class Members(Savable):
                 )
             return next(iter(self._like(self._native.at([position % self.size], current_limits()))))
         part = self._sliced(range(self.size)[index])
-        part._history = (*self._history, repr(index))
+        bounds = index.start, index.stop, index.step
+        part._history = (
+            *self._history,
+            f"[{':'.join('' if end is None else str(end) for end in bounds).removesuffix(':')}]",
+        )
         return part
 
     def _sliced(self, chosen: range) -> Self:

@@ -86,6 +86,7 @@ class Patterns(Sets, Counted):
         """The same sets without counts."""
         return Family._wrap(self._diagram, self._labels)
 
+    @recorded
     def weighted(self) -> WeightedFamily:
         """The same sets with their counts as weights."""
         return WeightedFamily._wrap(self._native.weighted(current_limits()), self._labels)
@@ -223,9 +224,10 @@ class Patterns(Sets, Counted):
         """The same sets with the same counts."""
         if not isinstance(other, Patterns):
             return NotImplemented
-        return self.family == other.family and (
-            self._has_same_rows(other) or self.weighted() == other.weighted()
-        )
+        if self._has_same_rows(other):
+            rest = partial(self._native.combine, _core.SetOperation.subtract, other._native)
+            return self.size == other.size and rest(current_limits()).empty
+        return self.family == other.family and self.weighted() == other.weighted()
 
     def __hash__(self) -> int:
         return hash(self.size)

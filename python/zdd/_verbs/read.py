@@ -51,7 +51,8 @@ def read(
     options = Options(**{name: value for name, value in locals().items() if name != "path"})
     rows, used = files.read(path, options.checked())
     data = Dataset._of(rows)
-    data._read_options, data._history = used, (file_step("read", path, used),)
+    named = {"basket": ", ".join(map(str, basket))} if isinstance(basket, list) else {}
+    data._read_options, data._history = used, (file_step("read", path, used | named),)
     return data
 
 
@@ -87,4 +88,6 @@ def read_matrix(
         sheet=sheet,
     ).checked()
     with Source(path, encoding) as source:
-        return matrix.read(matrix.open_table(source, options), options, transpose)
+        table = matrix.read(matrix.open_table(source, options), options, transpose)
+    table._history = (file_step("read_matrix", path, {"transpose": transpose or None}),)
+    return table

@@ -10,7 +10,8 @@ from zdd._basics.arguments import integer
 from zdd._basics.labels import Baskets, in_item_order
 from zdd._basics.late import np, textwrap
 from zdd._basics.limits import one_call
-from zdd._basics.wording import item_text, itemset_text
+from zdd._basics.wording import item_text
+from zdd._io.reports.report import separator
 from zdd._nouns.contrasts import Contrasts
 from zdd._nouns.dataset import Dataset, as_dataset
 from zdd._nouns.patterns import Patterns
@@ -32,7 +33,13 @@ def _wrapped(text: str, width: int, lines: int) -> str:
 
 
 def _listed(items: Iterable[Hashable]) -> str:
-    return itemset_text(in_item_order(list(items)))
+    names = list(map(item_text, in_item_order(list(items))))
+    return separator(names).join(names) or "(empty)"
+
+
+def _require(kind: type, given: object) -> None:
+    if not isinstance(given, kind):
+        raise TypeError(f"this draws {kind.__name__}, not {type(given).__name__}")
 
 
 def _height(texts: list[str]) -> float:
@@ -49,7 +56,13 @@ def _how_many(top: int) -> int:
 def _dots(ax: Axes, xs: Any, ys: Any, rules: list[Rule], **style: Any) -> Any:
     lifts = [rule.lift for rule in rules]
     return ax.scatter(
-        xs, ys, c=lifts, norm="log" if is_wide(lifts) else None, linewidths=0, **style
+        xs,
+        ys,
+        c=lifts,
+        cmap="plasma_r",
+        norm="log" if is_wide(lifts) else None,
+        linewidths=0,
+        **style,
     )
 
 
@@ -57,6 +70,7 @@ def _dots(ax: Axes, xs: Any, ys: Any, rules: list[Rule], **style: Any) -> Any:
 def rules(rules: Rules, *, top: int = 10_000, labels: int = 5, ax: Axes | None = None) -> Axes:
     """Support against confidence for the `top` rules of highest lift, coloured by lift. The best
     `labels` of them are numbered, and named below."""
+    _require(Rules, rules)
     best = list(rules.top(top))
     named = best[: _how_many(labels)]
     key = [
@@ -129,6 +143,7 @@ def _untangled(shown: list[Rule]) -> tuple[dict[int, float], list[dict[Any, floa
 def graph(rules: Rules, *, top: int = 20, ax: Axes | None = None) -> Axes:
     """Each rule as a dot, with lines from its antecedent's items and arrows to its consequent's. Its
     area shows support, and its colour lift. Of more than `top` rules, it shows those of highest lift."""
+    _require(Rules, rules)
     shown = list(rules if rules.size <= _how_many(top) else rules.top(top))
     if len(frozenset().union(*(side for rule in shown for side in rule[:2]))) > MOST_NAMED:
         raise ValueError(
@@ -174,7 +189,7 @@ def _groups(sets: Patterns, data: Dataset | Baskets | None) -> dict[Any, Dataset
         return {"cases": sets.data, "controls": sets.controls}
     data = sets.data if data is None else as_dataset(data)
     groups = sorted(
-        data.split().items() if data.classes else [("rows", data)], key=lambda g: -len(g[1])
+        data.split().items() if data.classes else [("rows", data)], key=lambda g: -g[1].total_weight
     )
     if len(groups) <= MOST_CLASSES:
         return dict(groups)
@@ -184,14 +199,17 @@ def _groups(sets: Patterns, data: Dataset | Baskets | None) -> dict[Any, Dataset
     }
 
 
-def _stripes(cells: Any, n: int) -> Any:
-    """The share of each of `n` runs of rows that holds each set, with like rows together."""
-    cells = cells.toarray().T
-    cells = cells[:, np.lexsort(~cells[::-1])] if len(cells) else cells
-    starts = np.arange(n) * cells.shape[1] // n
-    return np.add.reduceat(cells, starts, axis=1, dtype=float) / np.maximum(
-        np.diff(starts, append=cells.shape[1]), 1
+def _stripes(sets: Patterns, rows: Dataset) -> Any:
+    """The share of each run of rows that holds each set, with like rows together."""
+    cells = sets.covers(rows).toarray().T
+    order = np.lexsort(~cells[::-1]) if len(cells) else np.arange(len(rows))
+    weights = np.array(rows._native.weights() or np.ones(len(rows)), float)[order]
+    ends, edges = (
+        np.append(0, weights.cumsum()),
+        np.linspace(0, weights.sum(), min(rows.total_weight, MOST_STRIPES) + 1),
     )
+    held = [np.interp(edges, ends, np.append(0, (weights * row[order]).cumsum())) for row in cells]
+    return np.diff(np.reshape(held, (-1, len(edges)))) / edges[1]
 
 
 @one_call
@@ -200,15 +218,16 @@ def covers(
 ) -> Axes:
     """Which rows of `data` hold each set, with the rows grouped by class. The default is the sets' own
     rows. Of more than `top` sets, it shows the best: by p-value for contrasts, and else by count."""
+    _require(Patterns, sets)
     if sets.size > _how_many(top):
         sets = sets.top(top, "p_value") if isinstance(sets, Contrasts) else sets.top(top)
     names = [_wrapped(_listed(found.items), 55, 3) for found in sets]
     groups = {name: rows for name, rows in _groups(sets, data).items() if len(rows)}
     ax = axes(ax, "", "", (11, 1.6 + _height(names)))
-    total, left, middles = sum(map(len, groups.values())), 0.0, []
+    total, left, middles = sum(rows.total_weight for rows in groups.values()), 0.0, []
     for rows in groups.values():
-        width = max(len(rows) / total, 0.08)  # a small class must still be seen
-        stripes = _stripes(sets.covers(rows), min(len(rows), MOST_STRIPES))
+        width = max(rows.total_weight / total, 0.08)  # a small class must still be seen
+        stripes = _stripes(sets, rows)
         if names:
             ax.imshow(
                 stripes, cmap="Blues", vmin=-0.08, vmax=1.2, aspect="auto", interpolation="nearest",
@@ -224,7 +243,8 @@ def covers(
         {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if len(groups) > 3 else {}
     )
     classes = [
-        f"{_wrapped(item_text(name), 24, 1)} ({len(rows):,})" for name, rows in groups.items()
+        f"{_wrapped(item_text(name), 24, 1)} ({rows.total_weight:,})"
+        for name, rows in groups.items()
     ]
     ax.set_xticks(middles, classes, **NAME, **slant)
     ax.set_yticks(range(len(names)), names, **NAME)

@@ -323,7 +323,7 @@ def by_columns(table: Table, options: Options, trims: bool, names: list[Any] | N
                     np.array([label is not None for label in labels])[column.codes]
                 )
                 rows, codes = rows.astype(np.uint32), column.codes[rows]
-            yield rows, codes + np.uint32(len(items))
+            yield rows, np.add(codes, len(items), dtype=np.uint32)
             items.extend(labels)
         if refused:
             raise table.error(

@@ -63,11 +63,12 @@ const table = new DataTable("#table", {
 // The search
 
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+const TERM = new RegExp(`\\s*"(?:[^"]|"")*"|[^,${between.trim()}]+`, "g");
 const foldedNames = names.map(folded);
 
 /** For each term, which names fit it. */
 function fitsOf(text) {
-  const terms = foldedNames.includes(folded(text)) ? [text] : text.match(/\s*"(?:[^"]|"")*"|[^,]+/g) ?? [];
+  const terms = foldedNames.includes(folded(text)) ? [text] : text.match(TERM) ?? [];
   return terms.map(folded).filter(Boolean).map((term) => {
     const exact = term.match(/^"(.*)"$/s)?.[1].replaceAll('""', '"');
     return foldedNames.map((name) => name === exact || name.includes(term));

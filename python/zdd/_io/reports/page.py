@@ -13,7 +13,15 @@ from zdd._io.reports.report import COLUMNS, Report, separator, shown
 
 MOST_ROWS, MOST_ENTRIES = 200_000, 5_000_000
 # The page has room for the measures that people read.
-LEFT_OUT = ("antecedent support", "consequent support")
+LEFT_OUT = (
+    "antecedent support",
+    "consequent support",
+    "conviction",
+    "zhangs_metric",
+    "jaccard",
+    "certainty",
+    "kulczynski",
+)
 
 
 def _script(path: Any) -> str:
@@ -24,17 +32,18 @@ def _script(path: Any) -> str:
 
 def _libraries() -> dict[str, str]:
     tables = pathlib.Path(folder_of("itables", "html"), "html")
-    graphs = max(pathlib.Path(folder_of("pyvis", "html")).glob("lib/vis-*/vis-network.min.js"))
-    return {
-        "table_style": (tables / "dt_bundle.css").read_text("utf-8"),
-        # It is a module, which only another file could import.
-        "table_code": re.sub(
-            r"export\{[^}]*?([\w$]+) as jQuery[^}]*\}",
-            r"window.DataTable=\1.fn.dataTable",
-            _script(tables / "dt_bundle.js"),
-        ),
-        "graph_code": _script(graphs),
-    }
+    graphs = sorted(pathlib.Path(folder_of("pyvis", "html")).glob("lib/vis-*/vis-network.min.js"))
+    # It is a module, which only another file could import.
+    export = r"export\{[^}]*?([\w$]+) as jQuery[^}]*\}"
+    table_code, found = re.subn(
+        export, r"window.DataTable=\1.fn.dataTable", _script(tables / "dt_bundle.js")
+    )
+    if not (found and graphs):
+        raise ImportError(
+            "this version of itables or pyvis is not known; install itables==2.9.2 and pyvis==0.3.2"
+        )
+    style = (tables / "dt_bundle.css").read_text("utf-8")
+    return {"table_style": style, "table_code": table_code, "graph_code": _script(graphs[-1])}
 
 
 def _as_json(value: Any) -> str:
@@ -45,7 +54,7 @@ def write(report: Report, path: Destination) -> None:
     report.require_at_most(MOST_ROWS, "a page")
     parts, names, batches = _libraries(), report.names(), map(shown, report.batches)
     first = next(batches)
-    columns = [name for name in first if name in COLUMNS and name not in LEFT_OUT]
+    columns = [name for name in first if name not in LEFT_OUT]
     are_sets = [COLUMNS[name].style == "items" for name in columns]
     joints = ["[" * (1 + are_sets[0])]
     joints += ["]" * before + "," + "[" * after for before, after in pairwise(are_sets)]
@@ -72,15 +81,15 @@ def write(report: Report, path: Destination) -> None:
         re.sub(r"\{\{(\w+)\}\}", lambda found: parts[found[1]], half).encode()
         for half in (here / "page.html").read_text("utf-8").split("{{rows}}")
     )
+    lines, entries = [above], 0
+    for batch in chain([first], batches):
+        cells = [batch[name] for name in columns]
+        if (
+            entries := entries + sum(sets.n_entries for sets in cells[: sum(are_sets)])
+        ) > MOST_ENTRIES:
+            raise ValueError(
+                f"a page holds {MOST_ENTRIES:,} items in all its rows. Choose fewer with top"
+            )
+        lines.append(lines_of(writer, cells).replace(b"inf", b"Infinity").replace(b"nan", b"NaN"))
     with writing(path) as file:
-        file.write(above)
-        entries = 0
-        for batch in chain([first], batches):
-            cells = [batch[name] for name in columns]
-            entries += sum(sets.n_entries for sets in cells[: sum(are_sets)])
-            if entries > MOST_ENTRIES:
-                raise ValueError(
-                    f"a page holds {MOST_ENTRIES:,} items in all its rows. Choose fewer with top"
-                )
-            file.write(lines_of(writer, cells).replace(b"inf", b"Infinity").replace(b"nan", b"NaN"))
-        file.write(below)
+        file.writelines([*lines, below])

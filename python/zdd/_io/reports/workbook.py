@@ -10,7 +10,7 @@ from zdd import _core
 from zdd._basics.late import html, np, xlsxwriter, zipfile
 from zdd._io.files import Destination, writing
 from zdd._io.lines import lines_of
-from zdd._io.reports.report import COLUMNS, Column, Report, separator, shown
+from zdd._io.reports.report import COLUMNS, Report, separator, shown
 from zdd._io.tables import Columns
 
 MOST_ROWS, LONGEST_CELL = 1_048_576 - 1, 32_767  # a sheet's own limits, less the header
@@ -24,10 +24,6 @@ FORMATS = {
     "small": "0.0000",
     "chance": "0.00E+00",
 }
-
-
-def _style(name: str) -> str:
-    return COLUMNS.get(name, Column("ratio", "")).style
 
 
 def _longest(sets: _core.SetList, widths: Any) -> int:
@@ -48,17 +44,17 @@ def _frame(report: Report, first: Columns, widths: Any) -> Any:
         sheet, about = book.add_worksheet(f"{report.noun.title()}s"), book.add_worksheet("About")
         bold = book.add_format({"bold": True, "valign": "top"})
         for at, (name, cells) in enumerate(first.items()):
-            width = _longest(cells, widths) if _style(name) == "items" else 0
+            width = _longest(cells, widths) if COLUMNS[name].style == "items" else 0
             sheet.set_column(at, at, min(max(width, len(name) + 4, NARROWEST), WIDEST))
             sheet.write_string(0, at, name, bold)
-            style = book.add_format({"num_format": FORMATS[_style(name)]})
+            style = book.add_format({"num_format": FORMATS[COLUMNS[name].style]})
             if report.size:
                 sheet.write_blank(report.size, at, None, style)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, report.size, len(first) - 1)
         about.set_column(0, 0, 20)
         about.set_column(1, 1, 100, book.add_format({"text_wrap": True}))
-        meanings = [(name, COLUMNS[name].meaning) for name in first if name in COLUMNS]
+        meanings = [(name, COLUMNS[name].meaning) for name in first]
         for row, (key, text) in enumerate([*report.about(), ("", ""), *meanings]):
             about.write_string(row, 0, key, bold)
             about.write_string(row, 1, text)
@@ -73,7 +69,7 @@ def _escaped(name: str) -> str:
 def _writer(columns: Columns, blank_row: str, names: list[str], between: str) -> _core.TableWriter:
     joints, closing = [], "<row>"
     for name, style in zip(columns, re.findall(r' s="(\d+)"', blank_row), strict=True):
-        is_text = _style(name) == "items"
+        is_text = COLUMNS[name].style == "items"
         opening = ' t="inlineStr"><is><t xml:space="preserve">' if is_text else "><v>"
         joints.append(f'{closing}<c s="{style}"{opening}')
         closing = "</t></is></c>" if is_text else "</v></c>"
@@ -99,7 +95,7 @@ def write(report: Report, path: Destination) -> None:
         writer = _writer(first, blank[0], names, between)
         for batch in chain([first], batches):
             for name in batch:
-                if _style(name) == "items":
+                if COLUMNS[name].style == "items":
                     _longest(batch[name], widths)
             # A sheet has no infinite number, and no NaN.
             rows = lines_of(writer, batch.values()).replace(b"<v>nan</v>", b"")
