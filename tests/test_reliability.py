@@ -37,7 +37,7 @@ def test_one_row_of_a_million_items():
         assert sets.size == 2**MILLION - 1
         assert list(sets.top(2).tuples()) == [((7,), 2), ((0,), 1)]
         closed = zdd.mine(data, "closed", min_count=1)
-        assert [(len(p.items), p.count) for p in closed] == [(1, 2), (MILLION, 1)]
+        assert sorted((len(p.items), p.count) for p in closed) == [(1, 2), (MILLION, 1)]
         assert (closed - zdd.mine(data, "maximal", min_count=1)).size == 1
         assert zdd.sparseness(data).nodes == 2 * MILLION + 1
 

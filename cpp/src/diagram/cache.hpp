@@ -45,7 +45,8 @@ class Cache {
 
  private:
   // A small cache is quick, but one that is far too small makes a recurrence exponential. So it
-  // outgrows its limit once each entry has been overwritten this often.
+  // outgrows its limit once each entry has been overwritten this often, unless next to nothing
+  // is ever found.
   static constexpr std::size_t kStoresPerEntry = 16;
 
   struct Entry {
@@ -64,7 +65,9 @@ class Cache {
     stored_ += std::exchange(stored_since_growth_, 0);
     const std::size_t size = std::max<std::size_t>(64, 4 * entries_.size());
     if (entries_.size() > 0 &&
-        (kStress || size > std::max(max_entries_, stored_ / kStoresPerEntry) ||
+        (kStress ||
+         size >
+             std::max(max_entries_, std::min<std::size_t>(stored_ / kStoresPerEntry, hits_ / 4)) ||
          !budget_->can_spare(size * sizeof(Entry))))
       return;
     const Buffer<Entry> old = std::exchange(entries_, {*budget_, size, Entry{}});

@@ -49,8 +49,8 @@ auto kth_score(const Diagram& diagram, Scores& scores, std::uint64_t k, Budget& 
   return best.top();
 }
 
-/// A part of `sets` that is small enough to list, and has the best `k`. `reached` learns a score
-/// that all of the part have, unless it is the whole.
+/// A part of `sets` that is small enough to list, and has the best `k`. `reached` is a score that
+/// all of the sets have, and becomes one that all of the part have.
 template <class MakeScores, class Score = decltype(std::declval<MakeScores>()().score())>
 Family best_part(const Family& sets, std::uint64_t k, Budget& budget, MakeScores make_scores,
                  Score* reached = nullptr) {
@@ -64,13 +64,14 @@ Family best_part(const Family& sets, std::uint64_t k, Budget& budget, MakeScores
     if (k == 0) return kEmpty;
     auto scores = make_scores();
     const Score last = kth_score(diagram, scores, k, budget);
-    if (reached) *reached = last;
+    const bool do_all_reach = reached && std::exchange(*reached, last) == last;
     const auto where = [&](NodeId f, auto compare) {
       return copy_counted(
           forest, f, scores, [&] { return compare(scores.bound(), last); },
           [&](NodeId same) { return compare(scores.score(), last) ? same : kEmpty; });
     };
-    const NodeId reaching = where(forest.thaw(diagram), std::greater_equal{});
+    const NodeId all = forest.thaw(diagram);
+    const NodeId reaching = do_all_reach ? all : where(all, std::greater_equal{});
     const NodeId above = where(reaching, std::greater{});
     const std::uint64_t missing = k - size_up_to(*forest.freeze(above), k - 1, budget);
     return unite(forest, above, shortlist(forest, subtract(forest, reaching, above), missing));

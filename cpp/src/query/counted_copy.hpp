@@ -11,7 +11,7 @@ template <class Rows, class IsAlive, class Finish>
 NodeId copy_counted(Forest& forest, NodeId root, Rows& rows, IsAlive is_alive, Finish finish) {
   // Items in all the prefix's rows leave the rows as they are, so the same node is met with the
   // same rows again and again.
-  Cache<1> cache(forest.budget(), 1 << 18);
+  Cache<1> cache(forest.budget(), 1 << 13);
   Ticker ticker(forest.budget());
   const auto copy = [&](auto& self, NodeId f) -> NodeId {
     if (f == kEmpty || !is_alive()) return kEmpty;

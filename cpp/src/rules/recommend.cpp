@@ -10,22 +10,31 @@
 namespace zdd {
 namespace detail {
 
-/// A trie of antecedents. Each has the items that it recommends, best first.
+/// A trie of antecedents, rarest item first so that nodes have few children. Each has the items
+/// that it recommends, best first.
 class RecommendationIndex {
  public:
   RecommendationIndex(Rules rules, Budget& budget)
       : rules_(std::move(rules)), root_children_(rules_.data().n_items()) {
     const RuleBatch& all = listing();
-    holding_ = budget.hold(sizeof(TrieNode) * all.antecedents.items.size() +
+    holding_ = budget.hold((sizeof(TrieNode) + sizeof(Item)) * all.antecedents.items.size() +
                            48 * all.consequents.items.size());
     Ticker ticker(budget);
     rank_offers(budget, ticker);
+    paths_ = all.antecedents.items;
+    const auto rarity = [counts = rules_.data().item_counts()](Item item) {
+      return std::pair(counts[item], item);
+    };
+    for (std::size_t i = 0; i < all.size(); ++i, ticker.tick(8))
+      std::ranges::sort(
+          std::span(paths_).subspan(all.antecedents.offsets[i], all.antecedents[i].size()), {},
+          rarity);
     // By antecedent, and within one by rank, so that a node's offers are a run.
     by_antecedent_.resize(offers_.size());
     std::iota(by_antecedent_.begin(), by_antecedent_.end(), 0);
     std::ranges::sort(by_antecedent_, [&](std::uint32_t i, std::uint32_t j) {
       ticker.tick(4);
-      const auto a = antecedent(i), b = antecedent(j);
+      const auto a = path(i), b = path(j);
       const auto order =
           std::lexicographical_compare_three_way(a.begin(), a.end(), b.begin(), b.end());
       return order == 0 ? i < j : order < 0;
@@ -122,6 +131,11 @@ class RecommendationIndex {
     return listing().antecedents[offers_[offer].rule];
   }
 
+  std::span<const Item> path(std::uint32_t offer) const {
+    return {paths_.data() + listing().antecedents.offsets[offers_[offer].rule],
+            antecedent(offer).size()};
+  }
+
   /// An offer's position is then its rank.
   void rank_offers(Budget& budget, Ticker& ticker) {
     const RuleBatch& all = listing();
@@ -147,7 +161,7 @@ class RecommendationIndex {
     nodes_[parent].end = at;
     nodes_[parent].first_child = static_cast<std::uint32_t>(nodes_.size());
     for (; at < end; nodes_.back().end = ++at, ticker.tick(8))
-      if (const Item item = antecedent(by_antecedent_[at])[depth];
+      if (const Item item = path(by_antecedent_[at])[depth];
           nodes_.size() == nodes_[parent].first_child || nodes_.back().item != item)
         nodes_.push_back({item, at, at});
     nodes_[parent].end_child = static_cast<std::uint32_t>(nodes_.size());
@@ -156,6 +170,7 @@ class RecommendationIndex {
   Rules rules_;
   Holding holding_;
   std::vector<Offer> offers_;
+  std::vector<Item> paths_;  // laid out as the antecedents are
   std::vector<std::uint32_t> by_antecedent_, root_children_;
   std::vector<TrieNode> nodes_;
 };

@@ -16,7 +16,7 @@ class Strong {
         table_(table),
         options_(options),
         origin_(origin),
-        cache_(forest.budget(), 1 << 18),
+        cache_(forest.budget(), 1 << 13),
         ticker_(forest.budget()) {}
 
   NodeId of(NodeId f) { return of(f, table_.root(), table_.root(), table_.root(), false); }

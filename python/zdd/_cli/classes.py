@@ -31,7 +31,7 @@ def _add_threshold(parser: ArgumentParser, required: bool) -> None:
     threshold.add_argument("--min-count", type=options.count, metavar="N", help="in the cases")
 
 
-def add_ranking(parser: ArgumentParser, measures: Any, default: str, k: int | None = None) -> None:
+def _add_ranking(parser: ArgumentParser, measures: Any, default: str, k: int | None = None) -> None:
     parser.set_defaults(usual_by=default)
     parser.add_argument(
         "--top",
@@ -53,13 +53,13 @@ def _add_contrast(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--no-minimal", dest="minimal", action="store_false", help="their supersets too"
     )
-    add_ranking(parser, MEASURES, "count")
+    _add_ranking(parser, MEASURES, "count")
     results.add_constraints(parser)
 
 
 def _add_subgroups(parser: ArgumentParser) -> None:
     _add_threshold(parser, required=False)
-    add_ranking(parser, RANKINGS, "wracc", summary.TOP)
+    _add_ranking(parser, RANKINGS, "wracc", summary.TOP)
     results.add_constraints(parser, ["max_length", "include", "exclude"])
 
 
@@ -74,7 +74,7 @@ def _add_significant(parser: ArgumentParser) -> None:
         "--target", choices=HYPOTHESES, help="default: closed, but generators with --max-length"
     )
     parser.add_argument("--min-count", type=options.count, metavar="N", help="in all rows")
-    add_ranking(parser, MEASURES, "p_value")
+    _add_ranking(parser, MEASURES, "p_value")
     results.add_constraints(parser, ["max_length", "exclude"])
 
 

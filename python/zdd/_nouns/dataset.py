@@ -17,9 +17,8 @@ from zdd._basics.per_row import RowFacts, RowIds, is_series
 from zdd._basics.wording import counted
 from zdd._io import saved
 from zdd._io.files import Destination
-from zdd._io.readers import arrays
+from zdd._io.late import arrays, table
 from zdd._io.readers.options import Options
-from zdd._io.readers.table import Column
 from zdd._io.rows import Rows
 from zdd._nouns.description import Description, describe
 from zdd._nouns.savable import Savable
@@ -153,7 +152,7 @@ class Dataset(Savable):
         if classes is not None:
             classes = ids.matched("classes", classes, len(sets))
             if (
-                not (column := Column.of("classes", classes)).codes.all()
+                not (column := table.Column.of("classes", classes)).codes.all()
                 or column.sizes is not None
             ):
                 raise ValueError(
@@ -172,9 +171,15 @@ class Dataset(Savable):
         """The same rows in another dataset's codes, without the items that it lacks."""
         if labels is self._labels:
             return self
-        rows, limits = _core.SetList(*self._native.arrays()), current_limits()
-        rows.recode([labels.code_of.get(item, _core.MISSING) for item in self.items], limits)
-        return self._wrap(_core.Dataset(rows, self._native.weights(), limits), labels, self._facts)
+        native = _core.Dataset(self._rows_in(labels), self._native.weights(), current_limits())
+        return self._wrap(native, labels, self._facts)
+
+    def _rows_in(self, labels: Labels) -> _core.SetList:
+        rows = _core.SetList(*self._native.arrays())
+        rows.recode(
+            [labels.code_of.get(item, _core.MISSING) for item in self.items], current_limits()
+        )
+        return rows
 
     def _save(self, path: Destination) -> None:
         saved.save(self._native, self._labels, self._facts, path)
@@ -277,7 +282,9 @@ class Dataset(Savable):
         """A dataset for each class: the data's own, or those given. Missing ones go under None."""
         if (classes := self._facts.classes if classes is None else classes) is None:
             raise TypeError("the data has no classes; give the class of each row")
-        column = Column.of("classes", self._facts.ids.matched("classes", classes, self.n_rows))
+        column = table.Column.of(
+            "classes", self._facts.ids.matched("classes", classes, self.n_rows)
+        )
         if column.sizes is not None:
             raise TypeError("classes must have a hashable value for each row")
         check(ROW_BYTES * self.n_rows)

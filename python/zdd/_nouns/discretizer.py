@@ -13,8 +13,7 @@ from zdd._basics.late import np, sklearn_utils
 from zdd._basics.limits import check, current_limits, one_call
 from zdd._basics.per_row import RowIds
 from zdd._basics.samples import Samples
-from zdd._io.readers.arrays import as_matrix
-from zdd._io.readers.table import Column
+from zdd._io.late import arrays, table
 from zdd._io.rows import Matrix, Rows
 from zdd._nouns.dataset import Dataset
 
@@ -27,16 +26,16 @@ def _classes(y: Iterable[Hashable], matrix: Matrix) -> list[Any]:
     if len(shape) == 2:
         if shape[1] != 1:
             raise ValueError(f"y must be one column of classes, not {shape[1]:,}")
-        table: Any = y
-        names = getattr(table, "column_names", getattr(table, "columns", None))
-        y = table[:, 0] if names is None else table[names[0]]
+        frame: Any = y
+        names = getattr(frame, "column_names", getattr(frame, "columns", None))
+        y = frame[:, 0] if names is None else frame[names[0]]
     return RowIds(matrix.row_ids).matched(
         "y", list(y) if isinstance(y, str) else y, len(matrix.values)
     )
 
 
 def _class_codes(y: Iterable[Hashable], matrix: Matrix) -> Any:
-    column = Column.of("y", _classes(y, matrix))
+    column = table.Column.of("y", _classes(y, matrix))
     if not column.codes.all():
         raise ValueError(f"y has no class for sample {column.first_row(0)}")
     return column.codes - 1
@@ -107,7 +106,7 @@ class Discretizer:
     @one_call
     def fit(self, X: Any, y: Iterable[Hashable] | None = None) -> Self:
         """Learn the cuts. `X` is an array, a data frame or a `Matrix`; `y` has each row's class."""
-        matrix, by_name = as_matrix(X)
+        matrix, by_name = arrays.as_matrix(X)
         y = matrix.classes if y is None else y
         if y is None and self._uses_classes:
             needs = "method 'mdl'" if self.method == "mdl" else "top"
@@ -157,7 +156,7 @@ class Discretizer:
         """The items of each sample. Columns go by name where both tables have names."""
         if not hasattr(self, "cuts_"):
             raise ValueError("call fit before transform")
-        matrix, has_names = as_matrix(X)
+        matrix, has_names = arrays.as_matrix(X)
         position = self._positions(matrix, has_names)
         values = matrix.values[:, [position[name] for name in self.cuts_]]
         codes = np.empty(values.shape, np.uint32)
@@ -177,7 +176,7 @@ class Discretizer:
     @one_call
     def fit_transform(self, X: Any, y: Iterable[Hashable] | None = None) -> Dataset:
         """The same for the samples that it learns from. They keep `y` as their classes."""
-        classes = None if y is None else _classes(y, as_matrix(X)[0])
+        classes = None if y is None else _classes(y, arrays.as_matrix(X)[0])
         data = self.fit(X, classes).transform(X)
         if classes is not None:
             data._facts = data._facts._replace(classes=tuple(classes))

@@ -188,7 +188,7 @@ class Rules(Counted):
     def recommend_all(self, baskets: Dataset | Baskets, k: int = 5) -> Recommendations:
         """What `recommend` gives for each basket, with the rule behind each item."""
         data = _with_known_items(baskets, self._labels)
-        rows = _core.SetList(*data._coded_as(self._labels)._native.arrays())
+        rows = data._rows_in(self._labels)
         found = self._native.recommend_all(rows, integer("k", k), current_limits())
         return Recommendations(found, self._labels, data._facts.ids)
 

@@ -12,7 +12,7 @@ from zdd._basics.late import np
 from zdd._basics.limits import Call, current_limits
 from zdd._basics.search import TARGETS
 from zdd._basics.wording import counted
-from zdd._io.readers.table import Column
+from zdd._io.late import table
 from zdd._nouns.contrasts import MEASURES, Contrasts, top_options
 from zdd._nouns.dataset import Dataset, as_dataset
 from zdd._verbs.mine import optional_threshold, threshold_of
@@ -40,7 +40,7 @@ def _by_class(data: Dataset, case: Case) -> tuple[Dataset, Dataset]:
             f"the data has no classes, so it has no class {case!r}. Read it with classes=..., "
             "or pass the cases and the controls as two datasets"
         )
-    column = Column.of("classes", list(data._facts.classes))
+    column = table.Column.of("classes", list(data._facts.classes))
     names = column.by_code()
     # A text file's classes are text, and a command's arguments are.
     own = [code for code, name in enumerate(names) if name == case]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from zdd._basics.arguments import integer
@@ -111,6 +110,10 @@ def rules(rules: Rules, *, top: int = 10_000, labels: int = 5, ax: Axes | None =
     return ax
 
 
+def _mean(values: Iterable[float]) -> float:
+    return float(np.mean(list(values)))
+
+
 def _spread(wishes: dict[Any, float]) -> dict[Any, float]:
     """Even steps from 0 to 1, in the order wished for."""
     return {
@@ -127,12 +130,12 @@ def _untangled(shown: list[Rule]) -> tuple[dict[int, float], list[dict[Any, floa
         for side in ([rule.antecedent for rule in shown], [rule.consequent for rule in shown]):
             items = in_item_order(list(frozenset().union(*side)))
             sides.append(
-                _spread({x: fmean(heights[at] for at in heights if x in side[at]) for x in items})
+                _spread({x: _mean(heights[at] for at in heights if x in side[at]) for x in items})
             )
         heights = _spread(
             {
-                at: fmean(map(sides[0].__getitem__, rule.antecedent))
-                + fmean(map(sides[1].__getitem__, rule.consequent))
+                at: _mean(map(sides[0].__getitem__, rule.antecedent))
+                + _mean(map(sides[1].__getitem__, rule.consequent))
                 for at, rule in enumerate(shown)
             }
         )

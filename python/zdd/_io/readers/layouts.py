@@ -48,7 +48,8 @@ def split_basket(cell: Any, item_sep: str) -> Any:
     """A list as Python, JSON, NumPy or R writes it, or else items between separators."""
     if not isinstance(cell, str):
         return cell if isinstance(cell, tuple | frozenset) else [cell]
-    if not (listed := LIST.fullmatch(NUMPY_SCALAR.sub(r"\1", cell).strip())):
+    may_be_list = cell.rstrip().endswith(("]", ")", "}"))
+    if not (listed := may_be_list and LIST.fullmatch(NUMPY_SCALAR.sub(r"\1", cell).strip())):
         return cell.split(item_sep)
     if re.fullmatch(r"[-\d.\s]+", listed[1]):
         return listed[1].split()
