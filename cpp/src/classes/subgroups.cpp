@@ -3,13 +3,13 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "classes/fingerprint.hpp"
 #include "classes/searches.hpp"
 #include "data/item_order.hpp"
 #include "diagram/filter.hpp"
 #include "query/rank.hpp"
 #include "query/result.hpp"
 #include "rules/ranking.hpp"
-#include "search/row_prints.hpp"
 
 namespace zdd {
 namespace {

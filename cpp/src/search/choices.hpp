@@ -114,12 +114,6 @@ bool prefers_row_set_memo(const Database& db, std::size_t room, Count min_count,
          (room >= db.open && dive().items >= kLongDive);
 }
 
-/// Sharing that memo between databases takes an index of all `entries`, which a short search would
-/// not repay.
-inline bool has_earned_index(std::uint64_t work, std::size_t entries) {
-  return kStress || 2 * work >= entries;
-}
-
 /// A coarser tier of masks costs a pass, and serves the next two items with fewer rows.
 inline constexpr std::uint32_t kItemsPerTier = 2, kFewestRowsToMerge = 32;
 

@@ -79,7 +79,7 @@ class ColumnKernel {
     child.levels = levels;
     child.counts = counts;
     child.certain = {certain, n_certain};
-    child.columns = {child_bits, 1, stride, nullptr, true};
+    child.columns = {child_bits, 1, stride, nullptr};
     return true;
   }
 

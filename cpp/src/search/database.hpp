@@ -36,7 +36,6 @@ struct Columns {
   /// Each row of word w weighs 2^shifts[w]; a row appears once for each bit of its weight. Null if
   /// all weights are 1.
   const std::uint8_t* shifts;
-  bool has_parents_numbers;  ///< else its rows are numbered from 0
 };
 
 /// Rows as masks, merged wherever they agree on the lowest `exact` items. Of the higher items a

@@ -18,7 +18,6 @@
 #include "runtime/arena.hpp"
 #include "search/choices.hpp"
 #include "search/count_goal.hpp"
-#include "search/row_prints.hpp"
 #include "zdd/dataset.hpp"
 
 // clang-format off: each needs those before it

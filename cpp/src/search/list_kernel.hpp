@@ -64,8 +64,7 @@ class ListKernel {
     if (!alive || !needs_rows(child) || !space_.builds_rows) return alive;
 
     stream = rename(db, stream, child);
-    const u32 rows =
-        weights || n_rows <= RowPrints::kMostRows ? n_rows : drop_empty_rows(stream, child.size);
+    const u32 rows = weights || n_rows <= 64 ? n_rows : drop_empty_rows(stream, child.size);
     if (suits_columns(child, rows, stream.size())) {
       to_columns(stream, rows, weights, child);
     } else {

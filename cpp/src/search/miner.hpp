@@ -22,11 +22,9 @@ class Miner final : public Worker {
   /// Whether a set that is too long would do harm before it is filtered out.
   static constexpr bool kKeepsLengths = target == Target::maximal || has_goal;
 
-  /// `data` has the rows of `root`, or is null if those are only some.
-  Miner(const Dataset* data, const Database& root, Count min_count, Lengths lengths,
-        u32 vector_words, Forest& forest, Share& share, std::unique_ptr<CountGoal> goal = nullptr)
-      : data_(data),
-        root_(root),
+  Miner(const Database& root, Count min_count, Lengths lengths, u32 vector_words, Forest& forest,
+        Share& share, std::unique_ptr<CountGoal> goal = nullptr)
+      : root_(root),
         goal_(std::move(goal)),
         forest_(forest),
         share_(share),
@@ -38,8 +36,7 @@ class Miner final : public Worker {
         one_word_(min_count, forest),
         two_words_(min_count, forest),
         word_miner_(forest, goal_.get()),
-        maxima_(forest),
-        prefix_(forest.budget(), kFrequent && data ? root.open : 0) {
+        maxima_(forest) {
     projector_.space.vector_words = vector_words;
   }
 
@@ -147,9 +144,8 @@ class Miner final : public Worker {
       if (prefers_row_set_memo(db, room(), min_count(), count_of,
                                [&] { return projector_.columns.dive(db); })) {
         if (!share_.has_the_rest()) return kEmpty;
-        const RowPrints* const prints = prints_of(db);
-        return layout == Layout::word ? one_word_.mine(db, aside, room(), prints)
-                                      : two_words_.mine(db, aside, room(), prints);
+        return layout == Layout::word ? one_word_.mine(db, aside, room())
+                                      : two_words_.mine(db, aside, room());
       }
     }
     if (near_root && share_.has_say(db.open)) return expand_shared<layout>(db, aside);
@@ -159,21 +155,6 @@ class Miner final : public Worker {
     for (u32 item = items_in_bottom<layout>(db); item < db.open; ++item)
       extend<layout, false>(chain, db, item, aside);
     return threader_.thread(chain.sets, aside, chain.threaded);
-  }
-
-  /// Null unless `db` has just the prefix's rows, numbered from 0.
-  const RowPrints* prints_of(const Database& db) {
-    if (!data_ || length_ == 0 || db.columns.has_parents_numbers ||
-        db.total > RowPrints::kMostRows || !data_->weights().empty())
-      return nullptr;
-    const u64 work = forest_.size() + one_word_.cache_hits() + two_words_.cache_hits();
-    if (!has_earned_index(work, data_->rows().items.size())) return nullptr;
-    if (!index_) index_.emplace(*data_, forest_.budget()), prints_ = std::make_unique<RowPrints>();
-    std::vector<Item> items;
-    for (const Level level : std::span(prefix_.data(), length_))
-      items.push_back(forest_.order()->item(level));
-    prints_->number(*index_, items, projector_.space.ticker);
-    return prints_.get();
   }
 
   /// The same loop, over this worker's share of it.
@@ -263,7 +244,6 @@ class Miner final : public Worker {
       child.layout = Layout::lists;  // one that needs no rows is given none
     }
     const Arena::Mark mark = arena().mark();
-    if (kFrequent && data_) prefix_[length_] = db.levels[item];
     ++length_;
     projector_.space.builds_rows = room() > (kFrequent ? 1 : 0);
     const NodeId sets = projector_.template project<layout>(db, item, child)
@@ -279,7 +259,7 @@ class Miner final : public Worker {
   NodeId maximal_from_frequent(const Database& db, Aside aside) {
     if (!frequent_)
       frequent_ = std::make_unique<Miner<Target::frequent>>(
-          nullptr, db, min_count(), Lengths{}, projector_.space.vector_words, forest_, share_);
+          db, min_count(), Lengths{}, projector_.space.vector_words, forest_, share_);
     Miner<Target::frequent>& frequent = *frequent_;
     const Arena::Mark mark = frequent.arena().mark();
     Aside optional = {frequent.arena().template allocate<Aside::Entry>(aside.size), aside.size};
@@ -295,7 +275,6 @@ class Miner final : public Worker {
     return sets;
   }
 
-  const Dataset* data_;
   const Database root_;
   const std::unique_ptr<CountGoal> goal_;
   Forest& forest_;
@@ -310,9 +289,6 @@ class Miner final : public Worker {
   RowSetMiner<2> two_words_;
   WordMiner<target, has_goal> word_miner_;
   DownsetMaxima maxima_;
-  Buffer<Level> prefix_;
-  std::optional<ItemIndex> index_;
-  std::unique_ptr<RowPrints> prints_;
   std::unique_ptr<Miner<Target::frequent>> frequent_;
 };
 

@@ -6,10 +6,6 @@
 //
 // Rows that agree on all items up to x are interchangeable there, so the key says only how many of
 // each kind there are. That finds as many repeats as a weighted diagram of the rows would.
-//
-// Where the rows are known by their places in the data, the key is their fingerprint, and serves
-// every later database too. Long baskets that are alike meet the same few rows below hundreds of
-// items.
 #pragma once
 
 namespace ZDD_SIMD_NAMESPACE {
@@ -25,16 +21,14 @@ class RowSetMiner {
         items_(forest.budget()),
         kinds_(forest.budget()),
         firsts_(forest.budget()),
-        columns_(forest.budget()),
-        first_tag_(forest.order()->height()) {}
+        columns_(forest.budget()) {}
 
-  /// The sets of up to `room` items. `prints` may be null.
-  NodeId mine(const Database& db, Aside aside, size_t room, const RowPrints* prints) {
-    prints_ = prints;
+  /// The sets of up to `room` items.
+  NodeId mine(const Database& db, Aside aside, size_t room) {
     const u32 size = db.open + aside.size;
     if (first_tag_ > UINT32_MAX - size - n_items_) {
       memo_ = {forest_.budget(), 0};
-      first_tag_ = forest_.order()->height(), n_items_ = 0;
+      first_tag_ = n_items_ = 0;
     }
     first_tag_ += std::exchange(n_items_, size);  // row numbers mean something else now
     items_.ensure(size);
@@ -58,7 +52,7 @@ class RowSetMiner {
       std::fill_n(column(w) - kWidth, kWidth, ~u64{0});
       for (u32 i = 0; i < size; ++i) column(w)[i] = items_[i].rows[w];
     }
-    nodes_before_ = prints ? 0 : forest_.size();
+    nodes_before_ = forest_.size();
     return mine(all, size, static_cast<u32>(std::min<size_t>(room, size)));
   }
 
@@ -163,15 +157,10 @@ class RowSetMiner {
     room = std::min(room, size);
     typename Memo::Key key = {{}, first_tag_ + size};
     for (u32 w = 0; w < words; ++w) key.wide[w] = rows[w] & item.unique[w];
-    key.wide[words] = room < size ? room : 0;
+    key.wide[words] = room;
     for (u32 k = item.first_kind; k < item.last_kind; ++k) {
       const Rows& first = firsts_[kinds_[k].firsts + count(both(rows, kinds_[k].rows))];
       for (u32 w = 0; w < words; ++w) key.wide[w] |= first[w];
-    }
-    if (prints_) {
-      const Fingerprint print = prints_->of(key.wide.data());
-      key.wide[0] = print.low, key.wide[1] = print.high + (words == 1 ? key.wide[1] : 0),
-      key.tag = item.level;
     }
     if (const auto known = memo_.find(key)) return *known;
     ticker_.tick(8);
@@ -190,9 +179,7 @@ class RowSetMiner {
   Buffer<Kind> kinds_;
   Buffer<Rows> firsts_;
   Buffer<u64> columns_;
-  const RowPrints* prints_ = nullptr;
-  u32 n_items_ = 0, n_kinds_ = 0, n_firsts_ = 0;
-  u32 first_tag_;  // the tags of this database's own keys follow it; lower ones are levels
+  u32 n_items_ = 0, n_kinds_ = 0, n_firsts_ = 0, first_tag_ = 0;
   size_t nodes_before_ = 0;
 };
 

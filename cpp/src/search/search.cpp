@@ -29,9 +29,9 @@ NodeId search_for(const Query& query, const Schedule& schedule, Forest& forest, 
   Database root = loader.load_root(query.data, order, query.open_items(order), passed);
   const auto mine = [&]<Target mined>(Lengths lengths) {
     const auto make_miner = [&](Forest& own, Share& share) {
-      return std::unique_ptr<Worker>(new Miner<mined, has_goal>(
-          &query.data, root, query.min_count, lengths, loader.space.vector_words, own, share,
-          has_goal ? query.make_goal() : nullptr));
+      return std::unique_ptr<Worker>(
+          new Miner<mined, has_goal>(root, query.min_count, lengths, loader.space.vector_words, own,
+                                     share, has_goal ? query.make_goal() : nullptr));
     };
     const size_t stack = recursion_bytes(frames_below(root, query.data.n_rows()));
     return schedule.run({make_miner, stack}, forest, stats);

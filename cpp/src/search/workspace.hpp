@@ -104,7 +104,7 @@ template <Purpose purpose>
 u64* start_columns(Workspace<purpose>& space, Database& db, u32 words, const u8* shifts) {
   const u32 stride = round_up(db.size + 1, kLanes<u64>);
   u64* const bits = space.arena.template allocate_zeroed<u64>(size_t{words} * stride);
-  db.columns = {bits, words, stride, shifts, false};
+  db.columns = {bits, words, stride, shifts};
   db.layout = Layout::columns;
   if (!shifts && words == 1) db.layout = Layout::word;
   return bits;
