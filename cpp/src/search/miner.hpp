@@ -129,7 +129,8 @@ class Miner final : public Worker {
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
     if constexpr (layout == Layout::columns) {
       // maximal_from_frequent does a whole subtree, which is too much for a share of one.
-      if (has_room_for_masks(db, kKeepsLengths, room()) && projector_.suits_masks(db) &&
+      if (has_room_for_masks(db, kKeepsLengths, room()) &&
+          projector_.suits_masks(db, target == Target::maximal) &&
           !(target == Target::maximal && share_.is_on_its_way())) {
         if constexpr (target == Target::maximal) {
           return maximal_from_frequent(db, aside);

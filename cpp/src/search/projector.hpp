@@ -71,12 +71,14 @@ class Projector {
     return ListKernel<purpose, u32>::has_twin_above(db.lists, item);
   }
 
-  bool suits_masks(const Database& db) {
-    return prefers_masks(db, space.min_count, [&] { return columns.dive(db); });
+  /// Where items go together, a search that `looks_ahead` ends early whatever a dive finds.
+  bool suits_masks(const Database& db, bool looks_ahead) {
+    return prefers_masks(db, space.min_count,
+                         [&] { return looks_ahead ? Dive{} : columns.dive(db); });
   }
   /// Turns columns into masks where that pays.
-  void consider_masks(Database& db) {
-    if (suits_masks(db)) masks.convert(db);
+  void consider_masks(Database& db, bool looks_ahead = false) {
+    if (suits_masks(db, looks_ahead)) masks.convert(db);
   }
 
   Workspace<purpose> space;

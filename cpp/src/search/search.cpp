@@ -39,7 +39,7 @@ NodeId search_for(const Query& query, const Schedule& schedule, Forest& forest, 
   const size_t room = query.max_length - std::min(query.max_length, root.certain.size());
   if (has_room_for_masks(root, Miner<target, has_goal>::kKeepsLengths, room) &&
       (target != Target::maximal || (passed.empty() && !schedule.is_partial())))
-    loader.consider_masks(root);
+    loader.consider_masks(root, target == Target::maximal);
   if constexpr (target == Target::maximal)
     if (root.layout == Layout::masks)
       return DownsetMaxima(forest).of(mine.template operator()<Target::frequent>({}));
