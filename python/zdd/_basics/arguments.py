@@ -30,10 +30,19 @@ def integer(name: str, value: Any, least: int = 0) -> int:
     return min(exact_integer(name, value, least), LARGEST)
 
 
+def optional_integer(name: str, value: Any) -> int | None:
+    return None if value is None else integer(name, value)
+
+
 def real(name: str, value: Any) -> float:
     if isinstance(value, bool) or not hasattr(value, "__float__"):
         raise TypeError(f"{name} must be a number, not {value!r}")
     return float(value)
+
+
+def overlap(max_overlap: float | None) -> float:
+    """No Jaccard index is above 1, so that skips nothing."""
+    return 1 if max_overlap is None else real("max_overlap", max_overlap)
 
 
 def choice(name: str, value: object, options: Mapping[str, T]) -> T:

@@ -9,7 +9,7 @@ from numbers import Number, Real
 from typing import Any, Self
 
 from zdd import _core
-from zdd._basics.arguments import choice, integer
+from zdd._basics.arguments import choice, integer, optional_integer
 from zdd._basics.columns import as_list, is_foreign
 from zdd._basics.limits import current_limits
 from zdd._basics.per_row import is_series
@@ -217,7 +217,7 @@ class Labels:
     ) -> Constraints:
         return (
             0 if min_length is None else integer("min_length", min_length),
-            None if max_length is None else integer("max_length", max_length),
+            optional_integer("max_length", max_length),
             self.exact_codes("include", include),
             self.exact_codes("exclude", exclude),
             None if within is None else self.exact_codes("within", within),

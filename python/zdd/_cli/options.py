@@ -9,7 +9,6 @@ from operator import attrgetter
 from typing import IO, Any
 
 import zdd
-from zdd import _core
 from zdd._basics.labels import ORDER_RULES
 from zdd._cli import wording
 from zdd._io.readers.options import LAYOUTS, Options
@@ -74,30 +73,32 @@ def source(path: str) -> str | IO[bytes]:
     return sys.stdin.buffer if path == "-" else path
 
 
-def is_saved(path: str) -> bool:
+def _is_saved(path: str) -> bool:
     with Source(path) as opened:
-        return opened.head.startswith(_core.SAVED_SIGNATURE)
+        return opened.is_saved
 
 
-def read_input(arguments: Namespace, opened: IO[bytes] | None = None) -> zdd.Dataset:
+def _given(arguments: Namespace) -> dict[str, Any]:
+    return {key: getattr(arguments, key) for key in Options._fields}
+
+
+def read_input(arguments: Namespace) -> zdd.Dataset:
+    """A saved dataset, or else the files."""
+    name, *others = arguments.file
+    if others or not os.path.isfile(name) or not _is_saved(name):
+        return read_files(arguments)
+    if not isinstance(data := zdd.load(name), zdd.Dataset):
+        raise ValueError(
+            f"{name} holds {type(data).__name__}, and no dataset; open it with zdd show"
+        )
+    if unused := [key for key, value in _given(arguments).items() if value is not None]:
+        raise ValueError(f"{name} is a saved dataset; leave out --{unused[0].replace('_', '-')}")
+    return data
+
+
+def read_files(arguments: Namespace, opened: IO[bytes] | None = None) -> zdd.Dataset:
     files = list(map(source, arguments.file))
-    given = {key: getattr(arguments, key) for key in Options._fields}
-    if (
-        not opened
-        and not files[1:]
-        and os.path.isfile(name := arguments.file[0])
-        and is_saved(name)
-    ):
-        if not isinstance(data := zdd.load(name), zdd.Dataset):
-            raise ValueError(
-                f"{name} holds {type(data).__name__}, and no dataset; open it with zdd show"
-            )
-        if unused := [key for key, value in given.items() if value is not None]:
-            raise ValueError(
-                f"{name} is a saved dataset; leave out --{unused[0].replace('_', '-')}"
-            )
-        return data
-    data = zdd.read(opened or (files if files[1:] else files[0]), **given)
+    data = zdd.read(opened or (files if files[1:] else files[0]), **_given(arguments))
     used = ", ".join(f"{key}={value!r}" for key, value in (data.read_options or {}).items())
     print(f"zdd: read with {wording.with_flags(used)}", file=sys.stderr)
     return data

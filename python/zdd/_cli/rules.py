@@ -7,7 +7,6 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 import zdd
-from zdd import _core
 from zdd._basics.labels import in_item_order
 from zdd._basics.wording import counted, itemset_text
 from zdd._cli import mine, options, results, summary
@@ -59,13 +58,13 @@ def _opened(arguments: Namespace) -> tuple[Any, str]:
     [name, *others], opened = arguments.file, None
     if not others and (name == "-" or os.path.exists(name)) and not os.path.isdir(name):
         with Source(options.source(name)) as source:
-            name, is_saved = source.name, source.head.startswith(_core.SAVED_SIGNATURE)
+            name, is_saved = source.name, source.is_saved
             if not os.path.isfile(name):  # a pipe can be read only once
                 opened = io.BytesIO(source.whole())
                 opened.name = name
         if is_saved:
             return zdd.load(opened or name), name
-    return options.read_input(arguments, opened), name
+    return options.read_files(arguments, opened), name
 
 
 def _has_threshold(arguments: Namespace) -> bool:

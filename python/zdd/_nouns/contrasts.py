@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, Self, SupportsIndex, overload
 
 from zdd import _core
-from zdd._basics.arguments import choice, integer, real
+from zdd._basics.arguments import choice, integer, overlap
 from zdd._basics.history import recorded
 from zdd._basics.iteration import joined, records
 from zdd._basics.labels import Labels
@@ -40,7 +40,7 @@ class Contrast(NamedTuple):
 
 
 def top_options(k: int, by: _core.ContrastMeasure, max_overlap: float | None) -> tuple[Any, ...]:
-    return k, by, 1 if max_overlap is None else real("max_overlap", max_overlap)
+    return k, by, overlap(max_overlap)
 
 
 class Contrasts(Patterns):

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple, Self, SupportsIndex, overload
 
 from zdd import _core
-from zdd._basics.arguments import LARGEST, choice, integer, real
+from zdd._basics.arguments import LARGEST, choice, integer, overlap, real
 from zdd._basics.history import recorded
 from zdd._basics.iteration import joined, records
 from zdd._basics.labels import Baskets, Items, Labels
@@ -64,8 +64,8 @@ def _with_known_items(baskets: Dataset | Baskets, labels: Labels) -> Dataset:
 
 def top_options(k: int, by: str, per: str | None, max_overlap: float | None) -> tuple[Any, ...]:
     side = None if per is None else choice("per", per, _core.Side.__members__)
-    overlap = 1 if max_overlap is None else real("max_overlap", max_overlap)
-    return k, choice("by", by, MEASURES), side, overlap
+    most_overlap = overlap(max_overlap)
+    return k, choice("by", by, MEASURES), side, most_overlap
 
 
 class Rules(Counted):

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from zdd import _core
-from zdd._basics.arguments import choice, integer, real
+from zdd._basics.arguments import choice, integer, optional_integer, real
 from zdd._basics.history import recorded
 from zdd._basics.labels import Baskets, Items, in_item_order
 from zdd._basics.late import np
@@ -87,10 +87,6 @@ def _result(native: _core.Contrasts, cases: Dataset, controls: Dataset) -> Contr
     return Contrasts._wrap(native, cases._labels, cases._facts._replace(fitted=fitted))
 
 
-def _longest(max_length: int | None) -> int | None:
-    return None if max_length is None else integer("max_length", max_length)
-
-
 def _most_count(controls: Dataset, max_support: float) -> int:
     """The greatest count whose support is at most `max_support`."""
     support = real("max_support", max_support)
@@ -168,7 +164,7 @@ def subgroups(
         options = (
             top,
             optional_threshold(cases, min_support, min_count),
-            _longest(max_length),
+            optional_integer("max_length", max_length),
             cases._labels.exact_codes("include", include),
             cases._labels.exact_codes("exclude", exclude),
         )
@@ -212,7 +208,7 @@ def significant(
             choice("alternative", alternative, _core.Alternative.__members__),
             None if target is None else choice("target", target, HYPOTHESES),
             integer("min_count", min_count, 1),
-            _longest(max_length),
+            optional_integer("max_length", max_length),
             cases._labels.exact_codes("exclude", exclude),
         )
         found = _core.significant(cases._native, controls._native, options, call.limits)

@@ -1,7 +1,7 @@
 """The best rules of some data, with no threshold to guess."""
 
 from zdd import _core
-from zdd._basics.arguments import integer
+from zdd._basics.arguments import integer, optional_integer
 from zdd._basics.history import recorded
 from zdd._basics.labels import Baskets, Items
 from zdd._basics.limits import Call
@@ -38,7 +38,7 @@ def rules(
             top,
             rule_options(data._labels, min_confidence, min_lift, antecedent, consequent, 1),
             optional_threshold(data, min_support, min_count),
-            None if max_length is None else integer("max_length", max_length),
+            optional_integer("max_length", max_length),
             data._labels.exact_codes("exclude", exclude),
         )
         return Rules(_core.best_rules(data._native, options, call.limits), data)

@@ -24,7 +24,7 @@ OF_ONE_FILE = ("header", "sep", "quote", "encoding", "sheet")
 
 def text_of(source: Source, options: Options) -> tuple[bytes, Iterator[bytes], Options]:
     """The first piece of a file's or a sheet's text, and all the pieces."""
-    if source.head.startswith(_core.SAVED_SIGNATURE):
+    if source.is_saved:
         raise InputError(f"{source.name} was saved by zdd; open it with zdd.load or zdd show")
     if source.head.startswith(workbook.SIGNATURES):
         sheet, text = workbook.open_sheet(source, options.sheet)

@@ -133,6 +133,11 @@ class Source:
             with self._reading():
                 piece = self._read(PIECE)
 
+    @property
+    def is_saved(self) -> bool:
+        """Whether `zdd.load` would be its reader."""
+        return self.head.startswith(_core.SAVED_SIGNATURE)
+
     def whole(self) -> bytes:
         content = io.BytesIO()
         for piece in self._pieces():
