@@ -487,9 +487,9 @@ def test_a_bad_byte_far_down_is_found():
     with pytest.raises(
         zdd.InputError, match=r"line 200001: not valid utf-8\. Save all of it in one"
     ):
-        zdd.read(io.BytesIO(content))
+        zdd.read(io.BytesIO(content), layout="baskets")
     with pytest.raises(zdd.InputError, match="line 200001: not valid utf-8"):
-        zdd.read(io.BytesIO(content), encoding="utf-8")
+        zdd.read(io.BytesIO(content), layout="baskets", encoding="utf-8")
 
 
 def test_more_items_than_a_columns_narrow_codes_can_number():

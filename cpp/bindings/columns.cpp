@@ -7,6 +7,19 @@
 namespace zdd::bindings {
 namespace {
 
+/// Calls `visit` with the values of an array of unsigned codes, however narrow they are.
+template <class Visit>
+void with_codes(const py::array& codes, Visit visit) {
+  const auto as = [&]<class Code>(Code) {
+    visit(std::span(static_cast<const Code*>(codes.data()), codes.size()));
+  };
+  if (codes.itemsize() > 4 || !(codes.flags() & py::array::c_style))
+    throw std::invalid_argument("codes must lie side by side, in at most 32 bits each");
+  codes.itemsize() == 1   ? as(std::uint8_t{})
+  : codes.itemsize() == 2 ? as(std::uint16_t{})
+                          : as(Item{});
+}
+
 /// The codes of keys that lie end to end in `bytes`: between `ends`, or else `width` bytes each.
 /// With `picks`, those of the keys that it names, and 0 for any other number.
 py::array code_all(Dictionary& dictionary, const Array<std::uint8_t>& bytes,
@@ -19,39 +32,65 @@ py::array code_all(Dictionary& dictionary, const Array<std::uint8_t>& bytes,
     return dictionary.code(all.substr(first, ends ? ends->data()[key + 1] - first : width),
                            all.size() - first);
   };
-  return to_array(without_gil([&] {
+  py::array_t<Item> coded(picks ? picks->size() : static_cast<py::ssize_t>(n_keys));
+  const std::span<Item> codes(coded.mutable_data(), coded.size());
+  const std::int32_t* const picked = picks ? picks->data() : nullptr;
+  without_gil([&] {
     Watch watch(limits);
-    std::vector<Item> codes(picks ? picks->size() : n_keys), known(picks ? n_keys : 0, kMissing);
-    for (std::size_t i = 0; i < codes.size(); ++i, watch.tick()) {
-      if (!picks) {
-        codes[i] = code_of(i);
-      } else if (const auto key = static_cast<std::size_t>(picks->data()[i]); key < n_keys) {
-        codes[i] = known[key] != kMissing ? known[key] : known[key] = code_of(key);
+    // The keys in order of first sight, found with no branch. The last stands for no key.
+    std::vector<Item> known(picks ? n_keys + 1 : 0), is_seen(known), unseen(known.size() + 1);
+    watch.in_parts(codes.size(), [&](std::size_t first, std::size_t last) {
+      for (; !picked && first < last; ++first) codes[first] = code_of(first);
+      if (!picked) return;
+      const auto key_at = [picked, none = static_cast<Item>(n_keys)](std::size_t at) {
+        return std::min(static_cast<Item>(picked[at]), none);
+      };
+      Item* next = unseen.data();
+      for (std::size_t at = first; at < last; ++at) {
+        const Item key = *next = key_at(at);
+        next += !std::exchange(is_seen[key], 1);
       }
-    }
-    return codes;
-  }));
+      for (const Item key : std::span(unseen.data(), next))
+        if (key < n_keys) known[key] = code_of(key);
+      for (std::size_t at = first; at < last; ++at) codes[at] = known[key_at(at)];
+    });
+  });
+  return coded;
 }
 
 /// Arrays of rows, and of the item that each of them gets.
-using Entries = std::pair<Array<Item>, Array<Item>>;
+using Entries = std::pair<py::array, py::array>;
 
 SetList group(const std::vector<Entries>& parts, std::size_t n_rows, const Limits& limits) {
   Watch watch(limits);
-  const auto for_each_entry = [&](auto visit) {
-    for (const auto& part : parts) {
-      const std::span<const Item> rows = to_span(part.first), items = to_span(part.second);
-      if (rows.size() != items.size()) throw std::invalid_argument("each item needs a row");
-      for (std::size_t i = 0; i < rows.size(); ++i, watch.tick()) visit(rows[i], items[i]);
-    }
+  // The lines of a basket mostly stand together, and such a run is moved as one.
+  const auto for_each_run = [&](auto visit) {
+    for (const Entries& part : parts)
+      with_codes(part.first, [&](const auto rows) {
+        with_codes(part.second, [&](const auto items) {
+          if (rows.size() != items.size()) throw std::invalid_argument("each item needs a row");
+          watch.in_parts(rows.size(), [&](std::size_t first, std::size_t last) {
+            for (std::size_t end = first; first < last; first = end) {
+              while (++end < last && rows[end] == rows[first]) {
+              }
+              visit(std::size_t{rows[first]}, items.subspan(first, end - first));
+            }
+          });
+        });
+      });
   };
   SetList sets;
   watch.pad_with_zeros(sets.offsets, n_rows + 2);
   const std::span<std::uint64_t> next = std::span(sets.offsets).subspan(1);
-  for_each_entry([&](Item row, Item) { ++sets.offsets.at(row + std::size_t{2}); });
+  for_each_run([&](std::size_t row, auto items) { sets.offsets.at(row + 2) += items.size(); });
   std::partial_sum(next.begin(), next.end(), next.begin());
   watch.pad_with_zeros(sets.items, next.back());
-  for_each_entry([&](Item row, Item item) { sets.items[next[row]++] = item; });
+  for_each_run([&](std::size_t row, auto items) {
+    Item* out = sets.items.data() + next[row];
+    next[row] += items.size();
+    *out = items[0];
+    for (const Item item : items.subspan(1)) *++out = item;
+  });
   sets.offsets.pop_back();
   return sets;
 }
@@ -91,7 +130,11 @@ void bind_columns(py::module_& module) {
   });
   module.def("count_lines", [](std::string_view text) {  // several times as quick as bytes.count
     std::size_t lines = 0;
-    for (std::size_t at = 0; (at = text.find('\n', at) + 1) > 0;) ++lines;
+    for (; !text.empty(); text.remove_prefix(std::min<std::size_t>(text.size(), 240))) {
+      std::uint8_t here = 0;  // a byte, so that a vector counts many at once
+      for (const char byte : text.substr(0, 240)) here += byte == '\n';
+      lines += here;
+    }
     return lines;
   });
   module.def("group", &group, WithoutGil());

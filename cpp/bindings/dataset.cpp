@@ -55,10 +55,13 @@ py::array_t<T> view_of(const std::vector<T>& values, py::handle owner) {
 /// Those below `n_codes`, ascending.
 std::vector<Item> used_codes(const SetList& sets, std::size_t n_codes, const Limits& limits) {
   Watch watch(limits);
-  std::vector<bool> is_used(n_codes);
+  std::vector<char> is_used(n_codes);
   std::vector<Item> codes;
-  for (std::size_t i = 0; i < sets.items.size() && codes.size() < n_codes; ++i, watch.tick())
-    if (!is_used.at(sets.items[i])) is_used[sets.items[i]] = true, codes.push_back(sets.items[i]);
+  watch.in_parts(sets.items.size(), [&](std::size_t first, std::size_t last) {
+    if (codes.size() == n_codes) return;
+    for (const Item item : std::span(sets.items).subspan(first, last - first))
+      if (!is_used.at(item)) is_used[item] = true, codes.push_back(item);
+  });
   std::ranges::sort(codes);
   return codes;
 }
@@ -77,14 +80,18 @@ std::vector<Item> renumber(SetList& sets, std::size_t n_codes, const Limits& lim
 /// Replaces each code `c` by `codes[c]`, and drops those that become kMissing.
 void recode(SetList& sets, const std::vector<Item>& codes, const Limits& limits) {
   Watch watch(limits);
-  if (std::ranges::find(codes, kMissing) == codes.end()) {
-    for (Item& item : sets.items) item = codes.at(item), watch.tick();
-    return;
-  }
+  bool has_missing = false;
+  watch.in_parts(sets.items.size(), [&](std::size_t first, std::size_t last) {
+    Item highest = 0;
+    for (Item& item : std::span(sets.items).subspan(first, last - first))
+      highest = std::max(highest, item = codes.at(item));
+    has_missing |= highest == kMissing;
+  });
+  if (!has_missing) return;
   std::size_t kept = 0, at = 0;
   for (std::uint64_t& end : std::span(sets.offsets).subspan(1)) {
     for (; at < end; ++at, watch.tick()) {
-      sets.items[kept] = codes.at(sets.items[at]);
+      sets.items[kept] = sets.items[at];
       kept += sets.items[kept] != kMissing;
     }
     end = kept;

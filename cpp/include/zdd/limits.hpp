@@ -89,6 +89,10 @@ class Watch {
   void tick() {
     if (is_due()) check();
   }
+  /// Calls `visit(first, last)` on the parts of `size` steps, for a loop too tight to tick in.
+  void in_parts(std::size_t size, const std::function<void(std::size_t, std::size_t)>& visit) {
+    detail::fill_in_parts(size, *budget_, visit);
+  }
   /// Lets `values` take `more`. A vector that grows by itself copies a gigabyte without a check.
   template <class T>
   void make_room(std::vector<T>& values, std::size_t more) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <tuple>
 #include <utility>
 
 #include "runtime/dispatch.hpp"
@@ -23,9 +24,12 @@ std::uint32_t zdd::Dictionary::add(std::string_view key, std::uint64_t word, std
     throw InputError("a column cannot have more than 2^31 different values");
   ends.push_back(std::ssize(bytes.append(key)));
   slots_[at] = {word, static_cast<std::uint32_t>(key.size()), static_cast<std::uint32_t>(size())};
-  if (2 * size() > slots_.size()) {
-    const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
-    --shift_;
+  // A collision is a mispredicted branch, so a table is kept sparse while it fits the cache.
+  const unsigned doublings = slots_.size() < 1 << 14 ? 2 : 1;
+  if (size() << doublings > slots_.size()) {
+    const std::vector<Slot> old =
+        std::exchange(slots_, std::vector<Slot>(slots_.size() << doublings));
+    shift_ -= doublings;
     for (const Slot& slot : old) {
       if (slot.code == 0) continue;
       for (at = spread(slot.word) >> shift_; slots_[at].code;) at = (at + 1) & (slots_.size() - 1);
@@ -53,16 +57,16 @@ class Splitter {
         std::max<int>(options.has_list, highest == options.columns.end() ? 0 : *highest + 1);
     out_.texts.resize(columns);
     out_.codes.resize(columns);
-    // The last column, and those of a list, are always looked at.
-    unused_.resize(options.columns.size() + 1);
-    const bool can_skip = options.separator.size() == 1 && separator_ != ' ';
-    for (size_t at = options.columns.size(); can_skip && at-- > 1;)
-      unused_[at - 1] = options.columns[at - 1] < 0 ? unused_[at] + 1 : 0;
-    marks_ = marks_in_block();
+    for (u32 at = 0; at < options.columns.size(); ++at)
+      if (options.columns[at] >= 0) used_.push_back(at);
+    may_be_plain_ =
+        !options.has_list && !used_.empty() && options.separator.size() == 1 && separator_ != ' ';
+    starts_.resize(options.columns.size() + 1);
   }
 
   Cells run() {
-    while (out_.n_bytes < text_.size() && out_.lines.size() < options_.max_rows && read_row()) {
+    while (out_.n_bytes < text_.size() && out_.lines.size() < options_.max_rows &&
+           ((may_be_plain_ && read_plain_row()) || read_row())) {
     }
     for (size_t column = options_.has_list; column < out_.codes.size(); ++column)
       out_.codes[column].resize(out_.lines.size());
@@ -71,22 +75,25 @@ class Splitter {
   }
 
  private:
-  /// A bit for each separator, quote and line end among 64 bytes.
-  u64 marks_in_block() {
-    u8 last[64];
-    const u8* bytes = reinterpret_cast<const u8*>(text_.data()) + block_;
+  /// A bit for each separator among 64 bytes, and one for each quote and line end.
+  [[gnu::always_inline]] std::pair<u64, u64> marks_in(const char* bytes) const {
+    u64 separators = 0, others = 0;
+    for (u32 at = 0; at < 64; at += kVectorBytes) {
+      const auto part = load(reinterpret_cast<const u8*>(bytes) + at);
+      separators |= equal<u8>(part, splat(static_cast<u8>(separator_))) << at;
+      for (const char mark : {quote_, '\n', '\r'})
+        others |= equal<u8>(part, splat(static_cast<u8>(mark))) << at;
+    }
+    return {separators & ~others, others};
+  }
+
+  u64 marks_in_block() const {
+    char last[64];
+    const char* bytes = text_.data() + block_;
     const size_t left = text_.size() - block_;
     if (left < 64) bytes = (std::fill(std::copy_n(bytes, left, last), last + 64, 0), last);
-    u64 marks = separators_ = 0;
-    for (u32 at = 0; at < 64; at += kVectorBytes) {
-      const auto part = load(bytes + at);
-      separators_ |= equal<u8>(part, splat(static_cast<u8>(separator_))) << at;
-      for (const char mark : {quote_, '\n', '\r'})
-        marks |= equal<u8>(part, splat(static_cast<u8>(mark))) << at;
-    }
-    separators_ &= ~marks;
-    marks |= separators_;
-    return marks & low_bits(left);
+    const auto [separators, others] = marks_in(bytes);
+    return (separators | others) & low_bits(left);
   }
 
   /// The position of the next one, or the text's size.
@@ -96,21 +103,6 @@ class Splitter {
       block_ += 64;
     }
     return block_ + lowest_bit(std::exchange(marks_, marks_ & (marks_ - 1)));
-  }
-
-  /// Passes over up to `cells` cells from `start` that end at a separator. Returns how many.
-  [[gnu::always_inline]] size_t skip_plain_cells(size_t cells, size_t& start) {
-    size_t skipped = 0;
-    for (;; block_ += 64, marks_ = marks_in_block()) {
-      const u64 others = marks_ & ~separators_, plain = marks_ & (others - 1) & ~others;
-      const auto n_plain = static_cast<size_t>(__builtin_popcountll(plain));
-      if (skipped + n_plain > cells) break;
-      if (plain) start = block_ + 64 - __builtin_clzll(plain);
-      marks_ ^= plain, skipped += n_plain;
-      if (others || skipped == cells || block_ + 64 >= text_.size()) return skipped;
-    }
-    for (; skipped < cells; ++skipped) start = next_mark() + 1;
-    return skipped;
   }
 
   char at(size_t position) const { return position < text_.size() ? text_[position] : '\n'; }
@@ -148,14 +140,49 @@ class Splitter {
     return true;
   }
 
-  bool read_row() {
+  /// The common row of a table, with no look at the cells that are not used: it has no quote, the
+  /// header's width, and a first used cell that is not empty. Returns false for any other.
+  [[gnu::always_inline]] bool read_plain_row() {
+    const size_t width = options_.columns.size(), needed = used_.back() + 1;
+    size_t* const starts = starts_.data();
+    size_t block = starts[0] = out_.n_bytes, cells = 1, known = 1;
+    u64 others = 0;
+    __builtin_prefetch(text_.data() + block + 1024);
+    for (; !others; block += 64) {
+      if (block + 72 > text_.size()) return false;
+      u64 separators;
+      std::tie(separators, others) = marks_in(text_.data() + block);
+      separators &= (others - 1) & ~others;
+      cells += popcount(separators);
+      for (; known <= needed && separators; separators &= separators - 1)
+        starts[known++] = block + lowest_bit(separators) + 1;
+    }
+    const size_t end = block - 64 + lowest_bit(others);
+    starts[width] = end + 1;
+    if (cells != width || !ends_line(text_[end])) return false;
+    for (const u32& position : used_) {
+      const std::string_view cell = trimmed(starts[position], starts[position + 1] - 1);
+      if (cell.empty() && &position == used_.data()) return false;
+      const int column = options_.columns[position];
+      if (out_.codes[column].size() != out_.lines.size())
+        out_.codes[column].resize(out_.lines.size());
+      out_.codes[column].push_back(out_.texts[column].code(cell, 8));
+    }
+    out_.lines.push_back(static_cast<u32>(out_.n_lines));
+    out_.sizes.push_back(static_cast<u32>(width));
+    out_.n_bytes = end + 1 + (text_[end] == '\r' && text_[end + 1] == '\n');
+    out_.n_lines = ++line_;
+    return true;
+  }
+
+  [[gnu::noinline]] bool read_row() {
     const size_t row = out_.lines.size(), width = options_.columns.size();
     const size_t step = options_.separator.size();
     const bool is_sample = options_.max_rows != SIZE_MAX;
     size_t start = out_.n_bytes, mark = start, position = 0, filled = 0;
+    block_ = start;
+    marks_ = marks_in_block();
     for (bool is_last = false; !is_last; start = mark + step) {
-      if (filled && position < width && unused_[position])
-        position += skip_plain_cells(unused_[position], start);
       mark = next_mark();
       const int column = position < width ? options_.columns[position] : options_.has_list - 1;
       std::string_view cell;
@@ -198,9 +225,10 @@ class Splitter {
   const CellOptions& options_;
   const char separator_, quote_;
   size_t block_ = 0, line_ = 0, listed_ = 0;
-  u64 marks_;  // of the block, that are still to come
-  u64 separators_;
-  std::vector<size_t> unused_;  // by position, how many cells from there on go to no column
+  u64 marks_ = 0;  // of the block, that are still to come
+  bool may_be_plain_;
+  std::vector<u32> used_;       // the positions that go to a column
+  std::vector<size_t> starts_;  // of a plain row's cells
   std::string unquoted_;
   Cells out_;
 };

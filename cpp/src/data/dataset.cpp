@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <numeric>
 #include <stdexcept>
 
 #include "runtime/bisect.hpp"
-#include "runtime/budget.hpp"
+#include "runtime/buffer.hpp"
 #include "zdd/errors.hpp"
 
 namespace zdd {
@@ -30,34 +29,39 @@ bool rows_ascend(const SetList& rows, detail::Ticker& ticker) {
   return falls == 0;
 }
 
-/// Sorts up to `kLanes` items below 2^25. An item's place is the number of smaller ones, which
-/// takes no branch. It reads `kLanes` items.
-template <std::int32_t kLanes>
-void sort_short(Item* row, std::int32_t length) {
-  std::int32_t keys[kLanes],
-      places[kLanes] = {};  // a key ends in its position, to tell repeats apart
-  for (std::int32_t i = 0; i < kLanes; ++i) keys[i] = static_cast<std::int32_t>(row[i] << 6) | i;
-  for (std::int32_t j = 0; j < length; ++j)
-#pragma GCC unroll 1
-    for (std::int32_t i = 0; i < kLanes; ++i) places[i] += keys[j] < keys[i];
-  for (std::int32_t i = 0; i < length; ++i) row[places[i]] = static_cast<Item>(keys[i] >> 6);
-}
-
-void sort_rows(SetList& rows, detail::Ticker& ticker) {
-  constexpr std::ptrdiff_t kShort = 48;
-  Item *const items = rows.items.data(), *const end = items + rows.items.size();
-  const bool are_small = std::reduce(items, end, Item{0}, std::bit_or{}) >> 25 == 0;
-  Item* first = items;
-  for (const std::uint64_t offset : std::span(rows.offsets).subspan(1)) {
-    Item* const last = items + offset;
-    const auto length = static_cast<std::int32_t>(std::min(last - first, kShort + 1));
-    ticker.tick(1 + 4 * static_cast<std::size_t>(last - first));
-    if (length > kShort || end - first < kShort || !are_small) {
-      if (!std::is_sorted(first, last)) std::sort(first, last);
-    } else {
-      length <= 16 ? sort_short<16>(first, length) : sort_short<kShort>(first, length);
+/// Turns a block of rows into columns and back, which sorts them all with no comparison. A block
+/// has enough entries to pay for the pass over the codes, and else fits the cache.
+void sort_rows(SetList& rows, detail::Budget& budget) {
+  constexpr std::size_t kBlock = detail::kStress ? 16 : 1 << 12;
+  struct Entry {
+    Item item;
+    std::uint32_t row;
+  };
+  detail::Ticker ticker(budget);
+  Item* const items = rows.items.data();
+  Item highest = 0;
+  for (const Item item : rows.items) highest = std::max(highest, item);
+  const std::size_t n_codes = highest + std::size_t{1};
+  detail::Buffer<std::uint32_t> next_of_item(budget, n_codes), next_of_row(budget);
+  detail::Buffer<Entry> by_item(budget);
+  for (std::span<const std::uint64_t> rest = rows.offsets; rest.size() > 1;) {
+    const auto end = std::lower_bound(rest.begin(), rest.end() - 1, rest[0] + kBlock + n_codes);
+    const auto n_rows = static_cast<std::uint32_t>(end - rest.begin());
+    by_item.ensure(*end - rest[0]), next_of_row.ensure(n_rows);
+    std::uint32_t* const next = next_of_item.data();
+    std::fill_n(next, n_codes, 0);
+    for (std::size_t at = rest[0]; at < *end; ++at) ++next[items[at]];
+    std::exclusive_scan(next, next + n_codes, next, std::uint32_t{0});
+    for (std::uint32_t row = 0; row < n_rows; ++row) {
+      next_of_row[row] = static_cast<std::uint32_t>(rest[row]);
+      for (const Item item : std::span(items + rest[row], items + rest[row + 1]))
+        by_item[next[item]++] = {item, row};
+      ticker.tick(1 + rest[row + 1] - rest[row]);
     }
-    first = last;
+    ticker.in_parts(*end - rest[0], [&](std::size_t first, std::size_t last) {
+      for (; first < last; ++first) items[next_of_row[by_item[first].row]++] = by_item[first].item;
+    });
+    rest = rest.subspan(n_rows);
   }
 }
 
@@ -68,10 +72,11 @@ void drop_repeats(SetList& rows, detail::Ticker& ticker) {
   for (std::uint64_t& offset : std::span(rows.offsets).subspan(1)) {
     Item* const last = items + offset;
     ticker.tick(1 + static_cast<std::size_t>(last - first));
-    Item* const distinct = std::unique(first, last);
-    out = out == first ? distinct : std::copy(first, distinct, out);
+    for (std::int64_t previous = -1; first < last; previous = *first++) {
+      *out = *first;
+      out += *first != previous;
+    }
     offset = static_cast<std::uint64_t>(out - items);
-    first = last;
   }
   rows.items.resize(rows.offsets.back());
 }
@@ -102,7 +107,7 @@ Dataset::Dataset(SetList rows, std::vector<Count> weights, std::vector<std::uint
   detail::Budget budget(limits);
   detail::Ticker ticker(budget);
   if (!rows_ascend(rows, ticker)) {
-    sort_rows(rows, ticker);
+    sort_rows(rows, budget);
     if (!rows_ascend(rows, ticker)) drop_repeats(rows, ticker);
   }
   std::size_t n_codes = 0;

@@ -28,7 +28,7 @@ def column(table: Table, cells: Column, options: Options) -> Column:
     """Refuses a spreadsheet's error."""
     if not options.sep or not isinstance(cells.values, list):
         return cells
-    if "\0#" in (joined := "\0" + "\0".join(map(str, cells.values))):
+    if "\0#" in (joined := "\0" + "\0".join(cells.values)):
         for code, value in enumerate(cells.values, 1):
             if SPREADSHEET_ERROR.fullmatch(value) and value not in options.missing:
                 place = "" if cells.name == ITEMS else f" in column {cells.name!r}"

@@ -164,6 +164,21 @@ class Delimited(Table):
                 line,
             )
 
+    def _rows_of_data(self, batch: Batch, below: int, has_list: bool) -> int:
+        """How many, in a batch that may have odd rows or a footer. `below` rows follow it."""
+        footer = self._options.footer or 0
+        rows = np.arange(len(batch.sizes)) if has_list else np.flatnonzero(batch.sizes)
+        rows = rows[: max(len(rows) - max(footer - below, 0), 0)]
+        n_rows = len(batch.sizes) if below > footer else int(rows.max(initial=-1)) + 1
+        if not below and rows.size and "footer" not in self.given:
+            self._require_no_footer(batch, int(rows[-1]), has_list)
+        if has_list:
+            self._require_no_header_line(batch)
+        else:
+            self._require_even(batch, rows, max(below, footer))
+            self.empty_rows += (self.n_rows + np.flatnonzero(batch.sizes[:n_rows] == 0)).tolist()
+        return n_rows
+
     def feed(self, coders: dict[int, Coder]) -> None:
         has_list, footer = self.names[-1:] == [ITEMS], self._options.footer or 0
         order = sorted(coders, key=lambda at: self.names[at] != ITEMS)
@@ -176,18 +191,12 @@ class Delimited(Table):
             below = sum(
                 len(one.sizes) if has_list else int(np.count_nonzero(one.sizes)) for one in later
             )
-            rows = np.arange(len(batch.sizes)) if has_list else np.flatnonzero(batch.sizes)
-            rows = rows[: max(len(rows) - max(footer - below, 0), 0)]
-            n_rows = len(batch.sizes) if below > footer else int(rows.max(initial=-1)) + 1
-            sizes, lines = batch.sizes[:n_rows], batch.lines
-            if not below and rows.size and "footer" not in self.given:
-                self._require_no_footer(batch, int(rows[-1]), has_list)
-            if has_list:
-                self._require_no_header_line(batch)
-            else:
+            n_rows, lines = len(batch.sizes), batch.lines
+            if not has_list:
                 self._require_no_header(batch, order)
-                self._require_even(batch, rows, max(below, footer))
-                self.empty_rows += (self.n_rows + np.flatnonzero(sizes == 0)).tolist()
+            if has_list or below <= footer or (batch.sizes != len(self.names)).any():
+                n_rows = self._rows_of_data(batch, below, has_list)
+            sizes = batch.sizes[:n_rows]
             for at, (texts, codes) in zip(order, batch.cells, strict=True):
                 is_list = self.names[at] == ITEMS
                 coders[at].add_split(

@@ -18,7 +18,7 @@ from zdd._basics.limits import check
 Path = str | os.PathLike[str]
 Sources = Path | IO[Any] | list[Any] | tuple[Any, ...]
 
-HEAD, PIECE = 1 << 15, 1 << 21
+HEAD, PIECE = 1 << 15, 1 << 20
 PACKED = re.compile(rb"\x1f\x8b|BZh\d(1AY|\x17rE)|\xfd7zXZ|\x28\xb5\x2f\xfd")
 ENCODINGS = (
     "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 "
@@ -167,19 +167,20 @@ class Source:
         return str(best["encoding"] or "utf-8")
 
     def _as_utf8(self, raw: bytes, lines_above: int) -> bytes:
-        decoder = self._decoder
+        decoder, parts = self._decoder, list[bytes]()
         is_utf8 = self.encoding in ("utf-8", "utf-8-sig")
-        if is_utf8 and raw.isascii() and not decoder.getstate()[0]:
-            return raw
         try:
-            text = decoder.decode(raw, final=not raw)
+            for at in range(0, len(raw) or 1, HEAD):  # a whole piece's text would miss the cache
+                text = decoder.decode(raw[at : at + HEAD], final=not raw)
+                parts += [] if is_utf8 else [text.encode()]
         except UnicodeDecodeError as error:
-            line = lines_above + error.object.count(b"\n", 0, error.start) + 1
+            above = raw[:at] + error.object[: error.start]
+            line = lines_above + above.count(b"\n") + 1
             advice = "Save all of it in one encoding, or name its own with encoding="
             raise self.error(f"not valid {self.encoding}. {advice}", line) from None
         except UnicodeError as error:
             raise self.error(f"{error}; say its byte order, as in encoding='utf-16-le'") from None
-        return raw if is_utf8 else text.encode()
+        return raw if is_utf8 else b"".join(parts)
 
     def text(self) -> Iterator[bytes]:
         """Runs of whole lines, in UTF-8. There is at least one."""
