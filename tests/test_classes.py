@@ -388,3 +388,32 @@ def test_commands(cli, tmp_path):
     shown = cli("show", tmp_path / "found.zdd", "--top", 1, "--by", "p_value").stdout
     assert "2 sets tested, each at p <= 0.025" in shown and shown.endswith("a, b\n")
     assert "The classes are 'x', 'y', 'z'" in cli("significant", *reading[:-1], "w").stderr
+
+
+@pytest.mark.parametrize("alternative", ["greater", "two-sided"])
+@pytest.mark.parametrize("seed", range(3))
+def test_dense_rows_with_a_least_count(seed, alternative):
+    """Tables of sets are then tallied and judged at once, and both sides in one search."""
+    rng = np.random.default_rng(seed)
+    is_case = np.arange(600) < 220 + 80 * seed
+    shares = np.where(is_case[:, None], rng.uniform(0.7, 0.97, 13), rng.uniform(0.7, 0.97, 13))
+    data = zdd.Dataset.from_onehot(rng.random((600, 13)) < shares, classes=is_case)
+    cases, n_cases = data.subset(is_case), is_case.sum()
+    closed = dict(zdd.mine(data, "closed", min_count=150).tuples())
+    tables = {
+        frozenset(s): (
+            hits := cases.count(s),
+            rows - hits,
+            n_cases - hits,
+            600 - n_cases - rows + hits,
+        )
+        for s, rows in closed.items()
+    }
+    p_values = {
+        table: fisher_exact(np.reshape(table, (2, 2)), alternative).pvalue
+        for table in set(tables.values())
+    }
+    found = zdd.significant(data, True, min_count=150, alternative=alternative)
+    assert found.tested == len(closed)
+    expected = {s for s, table in tables.items() if p_values[table] <= 0.05 / len(closed)}
+    assert {s.items for s in found} == expected != set()

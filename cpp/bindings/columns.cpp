@@ -13,8 +13,6 @@ void with_codes(const py::array& codes, Visit visit) {
   const auto as = [&]<class Code>(Code) {
     visit(std::span(static_cast<const Code*>(codes.data()), codes.size()));
   };
-  if (codes.itemsize() > 4 || !(codes.flags() & py::array::c_style))
-    throw std::invalid_argument("codes must lie side by side, in at most 32 bits each");
   codes.itemsize() == 1   ? as(std::uint8_t{})
   : codes.itemsize() == 2 ? as(std::uint16_t{})
                           : as(Item{});
@@ -61,7 +59,12 @@ py::array code_all(Dictionary& dictionary, const Array<std::uint8_t>& bytes,
 /// Arrays of rows, and of the item that each of them gets.
 using Entries = std::pair<py::array, py::array>;
 
-SetList group(const std::vector<Entries>& parts, std::size_t n_rows, const Limits& limits) {
+SetList group(std::vector<Entries>& parts, std::size_t n_rows, const Limits& limits) {
+  for (Entries& part : parts)
+    for (py::array* codes : {&part.first, &part.second})
+      if (codes->itemsize() > 4 || !(codes->flags() & py::array::c_style))
+        *codes = Array<Item>(*codes);
+  const Released released;
   Watch watch(limits);
   // The lines of a basket mostly stand together, and such a run is moved as one.
   const auto for_each_run = [&](auto visit) {
@@ -137,7 +140,7 @@ void bind_columns(py::module_& module) {
     }
     return lines;
   });
-  module.def("group", &group, WithoutGil());
+  module.def("group", &group);
 }
 
 }  // namespace zdd::bindings

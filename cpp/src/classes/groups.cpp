@@ -39,29 +39,34 @@ Dataset joined(const Dataset& first, const Dataset& second, bool reweighs, const
   return Dataset(std::move(rows), std::move(weights), std::move(labels), budget.limits());
 }
 
-bool fit_one_word(const Dataset& hits, const Dataset& misses) {
-  const auto bits = std::bit_width(hits.total_weight()) + std::bit_width(misses.total_weight());
-  return bits < 64 && !(kStress && hits.n_rows() % 4 == 3);
-}
-
 }  // namespace
 
 Dataset pooled(const Dataset& cases, const Dataset& controls, Budget& budget) {
   return joined(cases, controls, false, [](bool, Count weight) { return weight; }, budget);
 }
 
-Packed::Packed(const Dataset& hits, const Dataset& misses, Budget& budget)
+bool Packed::fit(const Dataset& hits, const Dataset& misses) {
+  const auto bits = std::bit_width(hits.total_weight() + misses.total_weight()) +
+                    std::bit_width(misses.total_weight());
+  return bits < 64 && !(kStress && hits.n_rows() % 4 == 3);
+}
+
+Packed::Packed(const Dataset& hits, const Dataset& misses, Budget& budget, bool bounds_rows)
     : apart_([&]() -> std::optional<Apart> {
-        if (fit_one_word(hits, misses)) return std::nullopt;
+        if (fit(hits, misses)) return std::nullopt;
         return Apart{{hits, budget},
                      {misses, budget},
                      hits.weights().empty() ? 1 : std::ranges::max(hits.weights())};
       }()),
       shift_(
           static_cast<unsigned>(std::bit_width(apart_ ? misses.n_rows() : misses.total_weight()))),
+      bounds_rows_(bounds_rows),
       rows_(joined(
           hits, misses, true,
-          [&](bool is_hit, Count weight) { return (apart_ ? 1 : weight) << (is_hit ? shift_ : 0); },
+          [&](bool is_hit, Count weight) {
+            if (apart_) weight = 1;
+            return (is_hit || bounds_rows ? weight << shift_ : 0) + (is_hit ? 0 : weight);
+          },
           budget)) {}
 
 Count Packed::threshold(Count hits) const {

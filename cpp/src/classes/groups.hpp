@@ -19,14 +19,29 @@ class Packed {
  public:
   /// Every row is a hit.
   explicit Packed(Dataset hits) : rows_(std::move(hits)) {}
-  Packed(const Dataset& hits, const Dataset& misses, Budget& budget);
+  /// With `bounds_rows`, the high field has the misses too, so that a threshold is one on the rows.
+  /// That needs weights that `fit`.
+  Packed(const Dataset& hits, const Dataset& misses, Budget& budget, bool bounds_rows = false);
+
+  static bool fit(const Dataset& hits, const Dataset& misses);
 
   const Dataset& rows() const { return rows_; }
   /// If the weights need more than 63 bits together, the fields count rows.
   bool has_weights() const { return !apart_; }
 
+  struct Fields {
+    unsigned shift = 0;
+    Count low = 0, low_in_rows = 0;  // masks
+
+    Count misses(Count sum) const { return sum & low; }
+    Count rows(Count sum) const { return (sum >> shift) + (sum & low_in_rows); }
+  };
+  Fields fields() const {
+    const Count low = (Count{1} << shift_) - 1;
+    return {shift_, low, bounds_rows_ ? 0 : low};
+  }
   Extension unpack(Level level, Count sum) const {
-    return {level, sum >> shift_, (sum >> shift_) + (sum & ((Count{1} << shift_) - 1))};
+    return {level, fields().rows(sum) - fields().misses(sum), fields().rows(sum)};
   }
   /// What the sum of a set with so many hits reaches.
   Count threshold(Count hits) const;
@@ -41,6 +56,7 @@ class Packed {
 
   std::optional<Apart> apart_;
   unsigned shift_ = 0;
+  bool bounds_rows_ = false;
   Dataset rows_;
 };
 

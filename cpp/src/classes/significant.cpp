@@ -1,5 +1,5 @@
 // The sets that pass Tarone's correction. One search counts the hypotheses, and then one for each
-// side finds those beyond the boundary.
+// side, or one for both, finds those beyond the boundary.
 #include "classes/searches.hpp"
 #include "classes/tarone.hpp"
 #include "classes/two_count_stack.hpp"
@@ -15,16 +15,18 @@ namespace {
 
 using namespace detail;
 
-/// The tested sets that are significantly common among the hits.
+/// The tested sets that are significantly common among the hits or, if it `has_both`, either class.
 class Side {
  public:
-  Side(const Tarone& tarone, Margins margins, const SignificantOptions& options)
+  Side(const Tarone& tarone, Margins margins, const SignificantOptions& options,
+       bool has_both = false)
       : tarone_(tarone),
         margins_(margins),
         is_two_sided_(options.alternative == Alternative::two_sided),
+        has_both_(has_both),
         log_threshold_(std::log(options.alpha) - std::log(static_cast<double>(tarone.tested())) +
                        kSameLog),
-        frontier_(margins.rows()) {}
+        frontier_(2 * margins.rows() + 1) {}
 
   /// A one-sided p-value is never the higher, and grows with the misses.
   Count least_hits() const {
@@ -37,23 +39,42 @@ class Side {
   }
 
   bool has(Count hits, Count misses) {
-    return frontier_.passes(hits + misses, misses, [&] { return test(hits, misses); });
+    const bool is_rarer = has_both_ && hits * margins_.misses < misses * margins_.hits;
+    return frontier_.passes(2 * (hits + misses) + is_rarer, is_rarer ? hits : misses, [&] {
+      return test(is_rarer ? margins_.mirrored().table(misses, hits)
+                           : margins_.table(hits, misses));
+    });
+  }
+
+  /// The numbers of misses that fail in so many rows: the first, and one past the last.
+  [[gnu::noinline]] std::pair<Count, Count> failing(Count rows) {
+    const Count fewest = rows - std::min(rows, margins_.hits),
+                end = std::min(rows, margins_.misses) + 1,
+                rarer_from = has_both_ ? rows * margins_.misses / margins_.rows() + 1 : end;
+    return {first_passing(fewest, rarer_from, [&](Count m) { return !has(rows - m, m); }),
+            first_passing(rarer_from, end, [&](Count m) { return has(rows - m, m); })};
   }
 
  private:
-  [[gnu::noinline]] bool test(Count hits, Count misses) const {
-    const Table table = margins_.table(hits, misses);
-    if (is_two_sided_ && table.excess() <= 0) return false;
-    const double own_tail = fisher_greater(table).log_value();
-    if (own_tail > log_threshold_ || !tarone_.is_tested(hits + misses)) return false;
-    // The other tail has no more tables than there are hits, and none of them is likelier.
-    return !is_two_sided_ || own_tail + std::log1p(static_cast<double>(hits)) <= log_threshold_ ||
-           fisher_two_sided(table).log_value() <= log_threshold_;
+  [[gnu::noinline]] bool test(const Table& table) const {
+    const Count rows = table.both + table.first_only;
+    if (table.excess() > 0) {
+      // Either tail has this table, and at most one for each other number of hits. None is
+      // likelier.
+      const double own = log_likelihood(table);
+      if (own > log_threshold_ + kSameLog) return false;
+      if (own + std::log(static_cast<double>(rows + 2)) < log_threshold_)
+        return tarone_.is_tested(rows);
+    } else if (is_two_sided_) {
+      return false;
+    }
+    return fisher_greater(table).log_value() <= log_threshold_ && tarone_.is_tested(rows) &&
+           (!is_two_sided_ || fisher_two_sided(table).log_value() <= log_threshold_);
   }
 
   const Tarone& tarone_;
   Margins margins_;
-  bool is_two_sided_;
+  bool is_two_sided_, has_both_;
   double log_threshold_;
   Frontier frontier_;
 };
@@ -70,10 +91,44 @@ class SideGoal final : public ChoosyGoal<SideGoal> {
     const Extension set = packed_.unpack(0, sum);
     return side_.has(set.hits, set.misses());
   }
+  void sift_table(std::span<std::uint64_t> sets, const auto* sums) {
+    const Packed::Fields fields = packed_.fields();
+    const Count most_rows = fields.rows(sums[0]);
+    if (most_rows < kMostRows && most_rows >= failing_.size()) failing_.resize(most_rows + 1);
+    for (std::uint64_t& word : sets) {
+      std::uint64_t taken = 0;
+      for (std::uint64_t left = word; left; left &= left - 1) {
+        const Count sum = sums[std::countr_zero(left)];
+        const bool passes =
+            most_rows < kMostRows ? is_outside(fields.rows(sum), fields.misses(sum)) : takes(sum);
+        taken |= -std::uint64_t{passes} & left & -left;
+      }
+      word = taken, sums += 64;
+    }
+  }
 
  private:
+  static constexpr Count kMostRows = kStress ? 16 : 1 << 17, kAskedOften = kStress ? 2 : 256;
+
+  /// Tables may have millions of sets in few numbers of rows, so each of those is soon settled.
+  [[gnu::always_inline]] bool is_outside(Count rows, Count misses) {
+    Range& range = failing_[rows];
+    if (range.size == UINT32_MAX) [[unlikely]] {
+      if (++range.first < kAskedOften) return side_.has(rows - misses, misses);
+      const auto [first, end] = side_.failing(rows);
+      range = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end - first)};
+    }
+    return misses - range.first >= range.size;
+  }
+
+  /// Until it is settled, `first` counts the sets that have asked.
+  struct Range {
+    std::uint32_t first = 0, size = UINT32_MAX;
+  };
+
   Side side_;
   const Packed& packed_;
+  std::vector<Range> failing_;  // by rows
 };
 
 class TallyOfGenerators : public AmongGenerators {
@@ -136,6 +191,23 @@ class SignificanceSearch {
     } else {
       search_closed(scope, [&] { return std::make_unique<Tarone::Tally>(tarone); });
     }
+  }
+
+  /// A side's search goes by its hits alone. Where `min_count` is well above those, each would go
+  /// over most of the sets that reach it, and more, so one search by the rows serves both.
+  NodeId on_both_sides(const Dataset& cases, const Dataset& controls, const Tarone& tarone) {
+    const Margins margins = {cases.total_weight(), controls.total_weight()};
+    const Count least = tarone.least_count();
+    const Count both_least = Side(tarone, margins, options_).least_hits() +
+                             Side(tarone, margins.mirrored(), options_).least_hits();
+    if (index_ || !Packed::fit(cases, controls) ||
+        (kStress ? least % 2 : both_least > least + least / 2))
+      return unite(forest_, commoner_in(cases, controls, tarone),
+                   commoner_in(controls, cases, tarone));
+    const Side sides(tarone, margins, options_, true);
+    const Packed rows(cases, controls, forest_.budget(), true);
+    const Scope scope = {rows, is_allowed_, least, longest_};
+    return search_closed(scope, [&] { return std::make_unique<SideGoal>(sides, scope); });
   }
 
   NodeId commoner_in(const Dataset& hits, const Dataset& misses, const Tarone& tarone) {
@@ -203,13 +275,12 @@ Contrasts significant(const Dataset& given_cases, const Dataset& controls,
       SignificanceSearch search(all, options, forest, origin.stats);
       search.count_hypotheses(tarone);
       if (tarone.tested() == 0) return kEmpty;
-      const NodeId commoner = search.commoner_in(cases, controls, tarone);
-      const NodeId rarer = options.alternative == Alternative::two_sided
-                               ? search.commoner_in(controls, cases, tarone)
-                               : kEmpty;
-      if (rarer != kEmpty) origin.min_count = origin.least_count = 0;
+      const bool has_both = options.alternative == Alternative::two_sided;
+      const NodeId found = has_both ? search.on_both_sides(cases, controls, tarone)
+                                    : search.commoner_in(cases, controls, tarone);
+      if (has_both) origin.min_count = origin.least_count = 0;
       account_for(forest, origin.stats);
-      return unite(forest, commoner, rarer);
+      return found;
     }));
     origin.stats.output_nodes = sets.node_count();
     origin.stats.bytes = budget.peak_bytes(), origin.stats.seconds = budget.seconds();

@@ -13,6 +13,12 @@ Tarone::Tarone(Margins margins, const SignificantOptions& options, Budget& budge
       least_count_(options.min_count),
       budget_(budget),
       charge_(budget) {
+  // One side's psi falls and then rises, and the two-sided one is at most twice that.
+  const auto is_unsure = [&](Count count) {
+    return margins_.least_log_p(count) > log_alpha_ - 66 * std::numbers::ln2;
+  };
+  if (least_count_ <= margins.rows() && !is_unsure(least_count_))
+    sure_up_to_ = first_passing(least_count_, margins.rows(), is_unsure) - 1;
   lower_level();
 }
 
@@ -53,7 +59,7 @@ void Tarone::lower_level() {
 }
 
 Tarone::Tally::Tally(Tarone& tarone)
-    : ChoosyGoal(1, true),
+    : ChoosyGoal(1, tarone.sure_up_to_ == 0),
       tarone_(tarone),
       charge_(tarone.budget_),
       ticker_(tarone.budget_),
@@ -78,7 +84,7 @@ void Tarone::Tally::settle() {
   const double room =
       std::exp(tarone_.log_alpha_ - tarone_.log_psi(std::min(least, tarone_.margins_.rows()))) -
       tested;
-  until_settling_ = static_cast<std::uint64_t>(
+  until_settling_ = static_cast<std::int64_t>(
       std::clamp(std::max(room, tested / 16) / tarone_.budget_.threads() + 1, kFewest, kMost));
 }
 

@@ -155,6 +155,8 @@ double Chance::log_odds() const {
   return is_complement ? -odds : odds;
 }
 
+double log_likelihood(const Table& t) { return Tail(t).log_first(); }
+
 Chance fisher_greater(Table t) {
   if (t.both == 0 || t.neither == 0) return {-INFINITY, true};  // it cannot be less
   if (t.excess() > 0) return {log_tail(t), false};

@@ -30,6 +30,8 @@ struct Chance {
 /// Of two logs of chances, allowing for their rounding errors.
 inline bool is_no_likelier(double log, double than) { return log <= than + 1e-11 - 1e-14 * than; }
 
+/// The log of the chance of this very table, given its margins. `excess()` must be above 0.
+double log_likelihood(const Table& table);
 /// The chance that `both` is at least this high, given the margins.
 Chance fisher_greater(Table table);
 /// The chance of all tables with these margins that are no likelier.

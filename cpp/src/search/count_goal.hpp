@@ -1,23 +1,27 @@
 #pragma once
 
-#include <bit>
+#include <span>
 
 #include "zdd/types.hpp"
 
 namespace zdd::detail {
 
-/// Chooses among closed sets by their counts as the default miner finds them. Each worker has its
-/// own.
+/// Chooses among frequent or closed sets by their counts as the default miner finds them. Each
+/// worker has its own.
 class CountGoal {
  public:
   CountGoal(Count least, bool rises) : least(least), rises(rises) {}
   virtual ~CountGoal() = default;
 
-  /// Called once for each closed set that reaches `least`, and for some that do not.
+  /// Called once for each closed set that reaches `least`, and for some that do not. Frequent sets
+  /// with the same rows may share a call.
   virtual bool takes(Count) { return true; }
-  /// The same for the positions in `counts` whose bits are set. Returns the bits of those taken.
-  virtual std::uint64_t takes_of(std::uint64_t bits, const std::uint16_t*) { return bits; }
-  virtual std::uint64_t takes_of(std::uint64_t bits, const std::uint32_t*) { return bits; }
+  /// The same for a table of sets, of which the first has the highest count. Clears the bits of
+  /// those that are not taken.
+  virtual void sift(std::span<std::uint64_t>, const std::uint16_t*) {}
+  virtual void sift(std::span<std::uint64_t>, const std::uint32_t*) {}
+  /// Whether it would take every frequent superset of a set with this count.
+  virtual bool takes_all_from(Count) const { return false; }
   /// The worker has finished a share.
   virtual void settle() {}
 
@@ -26,25 +30,16 @@ class CountGoal {
   const bool rises;
 };
 
-/// Gives a final class its `takes_of`, with no virtual call for each set.
+/// Gives a class's `sift_table` both widths of counts.
 template <class Own>
 class ChoosyGoal : public CountGoal {
  public:
   using CountGoal::CountGoal;
-  std::uint64_t takes_of(std::uint64_t bits, const std::uint16_t* counts) override {
-    return each(bits, counts);
+  void sift(std::span<std::uint64_t> sets, const std::uint16_t* counts) override {
+    static_cast<Own*>(this)->sift_table(sets, counts);
   }
-  std::uint64_t takes_of(std::uint64_t bits, const std::uint32_t* counts) override {
-    return each(bits, counts);
-  }
-
- private:
-  std::uint64_t each(std::uint64_t bits, const auto* counts) {
-    std::uint64_t taken = 0;
-    for (; bits; bits &= bits - 1)
-      taken |= -std::uint64_t{static_cast<Own*>(this)->takes(counts[std::countr_zero(bits)])} &
-               bits & -bits;
-    return taken;
+  void sift(std::span<std::uint64_t> sets, const std::uint32_t* counts) override {
+    static_cast<Own*>(this)->sift_table(sets, counts);
   }
 };
 

@@ -9,9 +9,11 @@ namespace ZDD_SIMD_NAMESPACE {
 namespace {
 
 struct Adder {
-  u64 takes_of(u64 sets, const auto* counts) {
-    for (; sets; sets &= sets - 1) histogram.add(counts[lowest_bit(sets)], copies);
-    return 0;
+  void sift(std::span<u64> table, const auto* counts) {
+    for (u64& sets : table) {
+      for (; sets; sets &= sets - 1) histogram.add(counts[lowest_bit(sets)], copies);
+      counts += 64;
+    }
   }
 
   Histogram<u64>& histogram;

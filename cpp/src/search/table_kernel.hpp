@@ -29,12 +29,9 @@ class TableKernel {
   bool keep(u32 items, Count total, auto& goal) {
     const auto keep_all = [&]<class Cell>(Cell* counts) {
       counts[0] = static_cast<Cell>(total);
-      u64 any = 0;
-      for (u64& word : std::span(truth_.data(), words_for(items))) {
-        if (word) word = goal.takes_of(word, counts);
-        any |= word, counts += 64;
-      }
-      return any != 0;
+      const std::span sets(truth_.data(), words_for(items));
+      goal.sift(sets, counts);
+      return std::ranges::any_of(sets, std::identity());
     };
     return total >> 16 ? keep_all(reinterpret_cast<u32*>(cells()))
                        : keep_all(reinterpret_cast<u16*>(cells()));

@@ -110,7 +110,7 @@ class Arff(Table):
         )
         rows = np.repeat(np.arange(len(lines), dtype=np.uint32), np.diff(ends).astype(np.int64))
         starts, cells = _core.group(
-            [(attributes, np.arange(len(codes), dtype=np.uint32))], len(every), current_limits()
+            [(attributes, np.arange(len(codes)))], len(every), current_limits()
         ).take_arrays()
 
         def column(at: int) -> Column:
