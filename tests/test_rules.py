@@ -263,3 +263,20 @@ def test_the_order_of_rules_does_not_depend_on_the_memory_budget():
 def test_two_constrained_sides_leave_few_sets_to_split():
     sets = zdd.mine([range(80)], min_count=1)
     assert sets.rules(min_confidence=1, antecedent=[1, 2], consequent=[3, 4]).size == 6
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_rules_of_dense_rows(seed):
+    """These are searched for with two counts, and the same members less the singles are looked up."""
+    rows, weights = oracle.shaped_rows(seed, 300, 15, 0.85)
+    data = zdd.Dataset(rows, weights=weights)
+    sets = zdd.mine(data, min_support=0.15 + seed % 3 / 10)
+    options = {
+        "min_confidence": (0, 0.5, 5 / 6, 0.9, 1)[seed % 5],
+        "min_lift": (0, 1, 1.02)[seed // 20],
+    }
+    if seed % 7 == 0:
+        options |= {"consequent": data.items[::2], "antecedent": data.items[1:]}
+    searched, looked_up = sets.rules(**options), sets.filter(min_length=2).rules(**options)
+    assert searched.to_arrow().equals(looked_up.to_arrow())
+    assert set(searched.non_redundant()) == set(searched[:].non_redundant())

@@ -80,7 +80,7 @@ target_link_libraries(zdd PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 # These are compiled once for each instruction set; runtime/simd_begin.hpp says how.
 set(vectorised search/search.cpp search/narrower.cpp query/closure_sieve.cpp data/cells.cpp
-  data/fimi_scan.cpp rules/row_words.cpp)
+  data/fimi_scan.cpp rules/dense_rules.cpp rules/row_words.cpp)
 set(levels 0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND levels 1 2)

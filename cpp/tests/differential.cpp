@@ -140,28 +140,30 @@ bool sieves_agree(const Patterns& sets, const Counts& members, const BruteForce&
       });
 }
 
-/// Tries every split with one or two items in the consequent.
-bool rules_agree(const Patterns& sets, const Counts& members, const Counts& frequent) {
-  constexpr double kConfidence = 0.5;
+/// Tries every split with one item in the consequent, or with up to two.
+bool rules_agree(const Patterns& sets, const Counts& members, const Counts& frequent,
+                 std::mt19937_64& random) {
+  const double confidence = static_cast<double>(1 + random() % 12) / 12;
+  const std::size_t longest = 1 + random() % 2;
   std::map<std::pair<Set, Set>, std::array<Count, 3>> expected, found;
   for (const auto& [set, count] : members)
     for (std::size_t i = 0; i < set.size(); ++i)
-      for (std::size_t j = i; j < set.size(); ++j) {
+      for (std::size_t j = i; j < (longest == 1 ? i + 1 : set.size()); ++j) {
         const Set consequent = i == j ? Set{set[i]} : Set{set[i], set[j]};
         Set antecedent;
         std::ranges::set_difference(set, consequent, std::back_inserter(antecedent));
-        if (!antecedent.empty() && quotient(count, frequent.at(antecedent)) >= kConfidence)
+        if (!antecedent.empty() && quotient(count, frequent.at(antecedent)) >= confidence)
           expected[{antecedent, consequent}] = {count, frequent.at(antecedent),
                                                 frequent.at(consequent)};
       }
-  for (const Rule rule : Rules(sets, {.min_confidence = kConfidence, .max_consequent = 2}))
+  for (const Rule rule : Rules(sets, {.min_confidence = confidence, .max_consequent = longest}))
     found[{Set(rule.antecedent.begin(), rule.antecedent.end()),
            Set(rule.consequent.begin(), rule.consequent.end())}] = {
         rule.count, rule.antecedent_count, rule.consequent_count};
   return found == expected;
 }
 
-/// The search with a rising bound, the search by look-up, and plain comparison must find the same.
+/// The search with a rising bound, the walk by subsets, and plain comparison must find the same.
 bool best_rules_agree(const Patterns& frequent, const Limits& limits) {
   const Rules all(frequent, {.min_confidence = 0.3});
   if (all.size(limits) > Natural(3000)) return true;
@@ -261,7 +263,7 @@ bool check(std::uint64_t seed, std::uint64_t& runs) {
           (random() % 16 != 0 ||
            (queries_agree(sets, expected, limits) && filters_agree(sets, expected, random) &&
             sieves_agree(sets, expected, brute, limits) &&
-            rules_agree(sets, expected, brute.select(Target::frequent)))))
+            rules_agree(sets, expected, brute.select(Target::frequent), random))))
         continue;
       std::cerr << "seed " << seed << " differs: target " << static_cast<int>(target) << ", method "
                 << static_cast<int>(method) << ", order " << order << ", " << level << ", "

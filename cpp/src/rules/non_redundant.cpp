@@ -1,142 +1,185 @@
+#include <bit>
 #include <map>
-#include <numeric>
 #include <unordered_map>
 
-#include "rules/antecedents.hpp"
+#include "query/row_stack.hpp"
+#include "rules/rule_set.hpp"
 
 namespace zdd {
 namespace {
 
 using namespace detail;
 
-/// Counts by look-up, where the table has every subset of its sets.
-class TableCounter {
+/// Judges all rules of a set together, where every subset of a member is one too.
+///
+/// If an item of an antecedent rules out no miss, the rule is redundant, and so is every extension.
+/// Any other rule is a claim, which its extensions must beat. The walk meets a set after its
+/// subsets, and keeps it while it has a claim or may be an antecedent. So it looks a set's subsets
+/// up once for all its consequents, and ends a branch where one of them is gone.
+class BySubsets {
  public:
-  /// `partners` has the levels that are in a pair with each level, in ascending order.
-  TableCounter(const CountTable& table, const std::vector<std::vector<Level>>& partners)
-      : table_(table), partners_(partners) {}
+  BySubsets(const RuleSet& rules, Budget& budget)
+      : options_(rules.options),
+        data_(rules.data()),
+        sets_(*rules.near_sets(budget).diagram()),
+        fits_antecedent_(membership(options_.antecedent, sets_.order->n_codes())),
+        fits_consequent_(membership(options_.consequent, sets_.order->n_codes())),
+        rows_(data_, sets_, rules.members.result().origin.least_count, budget),
+        kept_(budget, 1, Kept{.count = data_.total_weight()}),
+        claims_(budget),
+        found_(budget),
+        ticker_(budget) {}
 
-  void start(Level consequent) {
-    consequent_ = consequent;
-    path_ = {{table_.root(), table_.with(table_.root(), consequent)}};
-  }
-  void enter(Level level) { path_.push_back(step(level)); }
-  void leave() { path_.pop_back(); }
-
-  void extend(const auto& siblings, Count, std::vector<Extension>& out) const {
-    const auto add = [&](Level level, NodeId antecedent, NodeId whole) {
-      if (table_[whole].count > 0)
-        out.push_back({level, table_[whole].count, table_[antecedent].count});
-    };
-    const Step& own = path_.back();
-    if (siblings.empty()) {
-      for (const Level level : partners_[consequent_]) {
-        const Step next = step(level);
-        add(level, next.antecedent, next.whole);
-      }
-      return;
-    }
-    // The siblings and the table's own extensions both descend, and each skips ahead to the other.
-    NodeId antecedent = own.antecedent, whole = own.whole;
-    for (auto end = siblings.end(); end != siblings.begin();) {
-      const Level level = (--end)->level;
-      NodeId& chain = level > consequent_ ? antecedent : whole;
-      chain = table_.down_to(chain, level);
-      if (table_[chain].level != level) {
-        const Level next = std::max(table_[chain].level, level > consequent_ ? consequent_ : 0);
-        end = std::ranges::upper_bound(siblings.begin(), end, next, {}, &Extension::level);
-      } else if (level > consequent_) {
-        add(level, table_[chain].hi, table_.with(table_[chain].hi, consequent_));
-      } else {
-        antecedent = table_.down_to(antecedent, level);
-        add(level, table_[antecedent].hi, table_[whole].hi);
-      }
-    }
-    std::ranges::reverse(out);
-  }
+  RuleBatch run() { return visit(0, sets_.root, 0, nullptr), found_.take(); }
 
  private:
-  struct Step {
-    NodeId antecedent, whole;
+  /// A kept set has all its 2^(length - 1) subsets kept, which is what bounds its length.
+  static constexpr std::uint32_t kMostKept = UINT32_MAX / 2, kLongest = 34;
+
+  struct Kept {
+    Level level = 0;
+    std::uint32_t first = 0, end = 0;  ///< its extensions, by ascending level
+    std::uint32_t claimed = 0;  ///< a bit for each consequent with a claim, from the root down
+    std::size_t first_claim = 0;
+    Count count = 0;
+  };
+  struct Claim {
+    Count misses;
+    double best;  ///< the highest confidence of this antecedent or a subset, the empty one aside
+  };
+  /// The extensions of a subset that are still to come.
+  struct Rest {
+    std::uint32_t first, end;
+
+    /// Moves on to the one at `level`, if there is one.
+    bool seek(const Kept* kept, Level level) {
+      if (first < end && kept[first].level < level && ++first < end && kept[first].level < level) {
+        for (std::uint32_t n = end - first; n > 1; n -= n / 2)
+          first += kept[first + n / 2].level < level ? n / 2 : 0;
+        ++first;
+      }
+      return first < end && kept[first].level == level;
+    }
   };
 
-  Step step(Level level) const {
-    const NodeId antecedent = table_.with(path_.back().antecedent, level);
-    return {antecedent, level > consequent_ ? table_.with(antecedent, consequent_)
-                                            : table_.with(path_.back().whole, level)};
+  /// Extends the kept set `own` by the items on the chain of `f`. `subsets` are that set without
+  /// each of its `length` items.
+  void visit(std::uint32_t own, NodeId f, std::uint32_t length, const std::uint32_t* subsets) {
+    for (; f > kUnit; f = sets_[f].lo) chain_.push_back(sets_[f]);
+    std::uint32_t less_one[kLongest];
+    Rest rests[kLongest];
+    const auto rewind = [&] {
+      for (std::uint32_t i = 0; i < length; ++i)
+        rests[i] = {kept_[subsets[i]].first, kept_[subsets[i]].end};
+    };
+    const auto find_subsets = [&](Level level) {
+      ticker_.tick(8 + 8 * length);
+      for (std::uint32_t i = 0; i < length; less_one[i] = rests[i].first, ++i)
+        if (!rests[i].seek(kept_.data(), level)) return false;
+      return less_one[length] = own, true;
+    };
+    const std::size_t first_below = below_.size();
+    const std::uint32_t first = n_kept_;
+    for (rewind(); !chain_.empty(); chain_.pop_back())
+      if (const Node n = chain_.back();
+          find_subsets(n.level) && judge(n.level, length + 1, less_one))
+        below_.push_back(n.hi);
+    const std::uint32_t end = n_kept_;
+    kept_[own].first = first, kept_[own].end = end;
+    rewind();
+    for (std::uint32_t next = first + 1; next < end; ++next) {
+      const NodeId below = below_[first_below + next - first];
+      if (below == kUnit) continue;
+      const Level level = kept_[next].level;
+      find_subsets(level);
+      path_[length] = sets_.order->item(level);
+      rows_.enter(level);
+      visit(next, below, length + 1, less_one);
+      rows_.leave();
+    }
+    below_.resize(first_below);
   }
 
-  const CountTable& table_;
-  const std::vector<std::vector<Level>>& partners_;
-  Level consequent_ = 0;
-  std::vector<Step> path_;
-};
-
-struct Found {
-  Holding holding;
-  RuleBatch rules;
-};
-
-struct Everything {
-  RuleList rules;
-
-  Count least(std::size_t) const { return 1; }
-  void found(const Rule& rule) { rules.add(rule); }
-};
-
-class Searcher {
- public:
-  /// `found` gets each level's rules.
-  Searcher(Forest& forest, Share& share, const RuleSet& rules,
-           const std::vector<std::vector<Level>>& partners, std::vector<Found>& found)
-      : counter_(rules.counts(forest.budget()), partners),
-        sink_{RuleList(forest.budget())},
-        goal_(rules.data(), rules.item_order(), rules.options, sink_, forest.budget()),
-        search_(counter_, goal_, forest, share),
-        found_(found),
-        budget_(forest.budget()) {}
-
-  void operator()(Level consequent) {
-    if (goal_.start(consequent)) counter_.start(consequent), search_.run(false);
-    if (sink_.rules.size() == 0) return;
-    RuleBatch rules = sink_.rules.take();
-    found_[consequent] = {budget_.hold(rules.capacity_bytes()), std::move(rules)};
+  /// Lists the rules of the path with one more item. Returns whether that set is kept.
+  bool judge(Level level, std::uint32_t length, const std::uint32_t* less_one) {
+    rows_.enter(level);
+    const Count count = rows_.count();
+    rows_.leave();
+    path_[length - 1] = sets_.order->item(level);
+    kept_.ensure(n_kept_ + 1), claims_.ensure(n_claims_ + length);
+    Kept made = {.level = level, .first_claim = n_claims_, .count = count};
+    bool is_generator = true;
+    std::uint64_t open = (std::uint64_t{1} << length) - 1;  // with a claim in every subset
+    for (std::uint32_t i = 0; i < length; ++i) {
+      const Kept& subset = kept_[less_one[i]];
+      const std::uint64_t before = (std::uint64_t{1} << i) - 1;
+      open &= (subset.claimed & before) | (before + 1) | (subset.claimed & ~before) << 1;
+      is_generator &= subset.count > count && fits_antecedent_[path_[i]];
+    }
+    if (length == 1) {
+      made.claimed = fits_consequent_[path_[0]];
+      claims_[n_claims_++] = {data_.total_weight() - count, 0};
+    } else {
+      if (length == 2) open &= fits_antecedent_[path_[1]] + 2u * fits_antecedent_[path_[0]];
+      if (open) made.claimed = judge_rules(open, count, length, less_one);
+      if (!made.claimed && !is_generator) return false;
+    }
+    if (n_kept_ == kMostKept) throw MemoryLimitError("a search cannot keep more than 2^31 sets");
+    return kept_[n_kept_++] = made, true;
   }
 
- private:
-  TableCounter counter_;
-  Everything sink_;
-  Antecedents<Everything> goal_;
-  TwoCountSearch<TableCounter, Antecedents<Everything>> search_;
-  std::vector<Found>& found_;
-  Budget& budget_;
-};
-
-RuleBatch by_search(const RuleSet& rules, Budget& budget) {
-  const CountTable& table = rules.counts(budget);
-  const Order& order = rules.item_order();
-  Ticker ticker(budget);
-  Charge charge(budget);
-  std::size_t bytes = 0;
-  std::vector<std::vector<Level>> partners(order.height() + 1);
-  for (NodeId f = table.root(); table[f].level > 0; f = table[f].lo, charge.set(bytes))
-    for (NodeId g = table[f].hi; table[g].level > 0; g = table[g].lo, ticker.tick(8), bytes += 16)
-      partners[table[f].level].push_back(table[g].level),
-          partners[table[g].level].push_back(table[f].level);
-  for (std::vector<Level>& levels : partners) std::ranges::reverse(levels);
-
-  std::vector<Found> found(order.height() + 1);
-  for_each_consequent<Searcher>(rules.members.result().item_order(), order.height(), budget, rules,
-                                partners, found);
-  RuleList all(budget);
-  all.expect(std::transform_reduce(found.begin(), found.end(), std::size_t{0}, std::plus{},
-                                   [](const Found& part) { return part.rules.size(); }));
-  for (Found& part : found) {
-    for (std::size_t i = 0; i < part.rules.size(); ++i, ticker.tick(16)) all.add(part.rules[i]);
-    part = {};
+  /// Those with the `open` consequents. Returns the bits of the new claims.
+  std::uint32_t judge_rules(std::uint64_t open, Count count, std::uint32_t length,
+                            const std::uint32_t* less_one) {
+    Claim rivals[kLongest];
+    std::fill_n(rivals, length, Claim{UINT64_MAX, 0});
+    for (std::uint32_t i = 0; i < length; ++i) {
+      const Claim* claim = claims_.data() + kept_[less_one[i]].first_claim;
+      for (std::uint32_t left = kept_[less_one[i]].claimed; left; left &= left - 1, ++claim) {
+        const std::uint32_t at = std::countr_zero(left);
+        Claim& rival = rivals[at + (at >= i)];
+        rival = {std::min(rival.misses, claim->misses), std::max(rival.best, claim->best)};
+      }
+    }
+    std::uint32_t claimed = 0;
+    Item sorted[kLongest], antecedent[kLongest];
+    for (bool is_sorted = false; open; open &= open - 1) {
+      const int at = std::countr_zero(open);
+      const Count rows = kept_[less_one[at]].count, misses = rows - count;
+      const double confidence = quotient(count, rows);
+      const bool is_claim = misses > 0 && misses < rivals[at].misses;
+      claims_[n_claims_] = {misses, std::max(confidence, rivals[at].best)};
+      n_claims_ += is_claim, claimed |= std::uint32_t{is_claim} << at;
+      const Rule rule = {
+          {antecedent, length - 1}, {path_ + at, 1}, count, rows, data_.item_counts()[path_[at]]};
+      if (confidence <= rivals[at].best || !is_strong(rule, options_, data_.total_weight()))
+        continue;
+      for (std::uint32_t i = 0; i < length && !is_sorted; ++i)
+        sorted[std::count_if(path_, path_ + length, [&](Item item) { return item < path_[i]; })] =
+            path_[i];
+      is_sorted = true;
+      for (std::uint32_t i = 0; i + 1 < length; ++i)
+        antecedent[i] = sorted[i + (sorted[i] >= path_[at])];
+      found_.add(rule);
+    }
+    return claimed;
   }
-  return all.take();
-}
+
+  const RuleOptions& options_;
+  const Dataset& data_;
+  const Diagram& sets_;
+  const std::vector<bool> fits_antecedent_, fits_consequent_;  // by item
+  RowStack rows_;
+  Buffer<Kept> kept_;
+  Buffer<Claim> claims_;
+  std::uint32_t n_kept_ = 1;
+  std::size_t n_claims_ = 0;
+  Item path_[kLongest];
+  std::vector<Node> chain_;
+  std::vector<NodeId> below_;  // of each kept extension, along the path
+  RuleList found_;
+  Ticker ticker_;
+};
 
 /// Antecedents with their confidences, asked whether one lies within a set and is as confident.
 class Stronger {
@@ -226,7 +269,7 @@ Rules Rules::non_redundant(const Limits& limits) const {
   Budget budget(limits);
   const bool has_all_subsets =
       !set_->listing && !set_->only && options().max_consequent == 1 && set_->is_hereditary(budget);
-  return listed(has_all_subsets ? by_search(*set_, budget) : by_comparison(*set_, budget),
+  return listed(has_all_subsets ? BySubsets(*set_, budget).run() : by_comparison(*set_, budget),
                 budget.limits());
 }
 

@@ -3,6 +3,7 @@
 
 #include "diagram/algebra.hpp"
 #include "diagram/filter.hpp"
+#include "rules/dense_rules.hpp"
 
 namespace zdd::detail {
 namespace {
@@ -159,6 +160,10 @@ NodeId RuleSet::split_members(Forest& forest) const {
     if (only) f = apply(forest, SetOperation::intersect, f, forest.thaw(*only->diagram()));
     return options.antecedent ? with_antecedents_in(forest, f, *options.antecedent) : f;
   };
+  if (options.max_consequent == 1 && !only &&
+      (options.min_confidence > 0 || options.min_lift > 0) &&
+      members.result().stored().form == Stored::Form::all_frequent)
+    if (const auto found = ZDD_DISPATCH(dense_rules)(*this, fit, forest)) return wanted(*found);
   NodeId splits = unmarked(forest, *members.family(budget.limits()).diagram()), confident = kEmpty;
   if (options.max_consequent == 1) return strong(wanted(next_round(splits)), options);
   for (std::size_t length = 0; length < options.max_consequent && splits != kEmpty; ++length) {

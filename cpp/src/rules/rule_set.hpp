@@ -68,6 +68,8 @@ class RuleSet {
   std::shared_ptr<const RuleSet> part(const Family& some) const;
   /// Whether each subset of a member is one too, if it has two items or more.
   bool is_hereditary(Budget& budget) const { return near(budget).is_hereditary; }
+  /// The members that can be split, those less one item, and their single items.
+  const Family& near_sets(Budget& budget) const { return near(budget).sides; }
 
  private:
   struct Near {

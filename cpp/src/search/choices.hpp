@@ -74,16 +74,19 @@ struct Dive {
   std::uint32_t steps = 0;  ///< those of them that lost some row
 };
 
+/// A row's mask has a few words at most.
+inline bool may_suit_masks(std::size_t open_items) { return open_items <= 128; }
+
 /// Masks cost a sort, which a deep search repays: one in which the commonest items would be
 /// frequent together, were they independent, or in which a `dive()` goes far.
 bool prefers_masks(const Database& db, Count min_count, const auto& dive) {
-  constexpr std::uint32_t kMostOpen = 128, kManyWords = 32, kDeepDive = kStress ? 4 : 10;
+  constexpr std::uint32_t kManyWords = 32, kDeepDive = kStress ? 4 : 10;
   if (db.layout != Layout::columns) return false;
   // Columns are slower where they are long, and where weights keep them from the kernels of one
   // word.
   const bool is_weighted = db.columns.shifts;
   const std::uint32_t depth = is_weighted ? 3 : db.columns.words >= kManyWords ? 4 : 6;
-  if (db.open < depth || db.open > kMostOpen || db.total > UINT32_MAX ||
+  if (db.open < depth || !may_suit_masks(db.open) || db.total > UINT32_MAX ||
       db.columns.words < (is_weighted ? 2 : 3))
     return false;
   const auto total = static_cast<double>(db.total);

@@ -71,9 +71,35 @@ class MaskKernel {
 
   bool project(const Database& db, u32 item, Database& child) {
     const MaskTier& tier = tier_for(db, item + 1);
-    const u32 range = space_.range_under(db, item), planes = ceil_div(range, 32);
+    const u32 planes = ceil_div(space_.range_under(db, item), 32);
     space_.ticker.tick(32 + tier.rows * planes);
-    const MaskTier chosen = rows_with(tier, item, planes);
+    return choose_items(db, item, rows_with(tier, item, planes), child);
+  }
+
+  /// Makes `child` all rows of `db`, with the weight of those that hold `item` shifted up. The
+  /// item itself is left out. One past the last stands for an item in every row.
+  void reweigh(const Database& db, u32 item, u32 shift, Database& child) {
+    const MaskTier& tier = db.masks.tiers[0];
+    const u32 planes = ceil_div(db.size, 32);
+    space_.ticker.tick(32 + tier.rows * planes);
+    const MaskTier all = scratch_tier(tier.rows, planes);
+    for (u32 p = 0; p < planes; ++p) std::copy_n(tier.plane(p), tier.rows, all.plane(p));
+    for (u32 row = 0; row < tier.rows; ++row) {
+      const bool has_it = item == db.size || tier.plane(item / 32)[row] >> item % 32 & 1;
+      all.weights()[row] = tier.weights()[row] << has_it * shift;
+      if (item < db.size) all.plane(item / 32)[row] &= ~(u32{1} << item % 32);
+    }
+    store(all.weights() + all.rows, Vec<u32>{});
+    choose_items(db, db.size, all, child);
+  }
+
+ private:
+  static constexpr u32 kWidth = kLanes<u32>;
+
+  /// Makes `child` the `chosen` rows, over their frequent items below `item`.
+  [[gnu::always_inline]] bool choose_items(const Database& db, u32 item, const MaskTier& chosen,
+                                           Database& child) {
+    const u32 range = space_.range_under(db, item), planes = ceil_div(range, 32);
     counts_.ensure(32 * planes + kSpare);
     for (u32 p = 0; p < planes; ++p) {
       u32* const counts = counts_.data() + 32 * p;
@@ -84,9 +110,6 @@ class MaskKernel {
     if (needs_rows(child) && space_.builds_rows) build_tiers(compact(chosen, child.size), child);
     return true;
   }
-
- private:
-  static constexpr u32 kWidth = kLanes<u32>;
 
   /// Whole cache lines, with a vector to spare.
   static u32 stride_for(u32 rows) { return round_up(rows + kWidth, 16); }

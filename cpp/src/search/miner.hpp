@@ -13,7 +13,7 @@ struct Lengths {
   size_t enough = SIZE_MAX;  // closed sets this long need no extending
 };
 
-/// With `has_goal`, a CountGoal chooses among the closed sets.
+/// With `has_goal`, a CountGoal chooses among the sets. Frequent ones must then start from masks.
 template <Target target, bool has_goal = false>
 class Miner final : public Worker {
  public:
@@ -48,7 +48,7 @@ class Miner final : public Worker {
     if constexpr (has_goal) goal_->settle();
     return sets;
   }
-  bool has_scratch_nodes() const override { return frequent_ != nullptr; }
+  bool has_scratch_nodes() const override { return !kFrequent && frequent_; }
   u64 cache_hits() const override {
     return one_word_.cache_hits() + two_words_.cache_hits() + builder_.cache_hits() +
            (frequent_ ? frequent_->cache_hits() : 0);
@@ -77,14 +77,20 @@ class Miner final : public Worker {
   }
 
   [[gnu::always_inline]] NodeId solve_open(Database& db, Aside aside, bool near_root) {
-    if (kFrequent && room() <= 1) return single_items(db, aside);
+    if (kFrequent && !has_goal && room() <= 1) return single_items(db, aside);
     if (db.open == 0 || room() == 0)
       return (target == Target::maximal && db.size > 0) || !takes(db.total)
                  ? kEmpty
                  : threader_.alone(aside);
+    if constexpr (kFrequent && has_goal)
+      if (db.size > 1 && !near_root && goal_->takes_all_from(db.total))
+        return plain_frequent().solve_open(db, aside, false);
     if (db.size == 1) return with_single_item(db, aside);
-    return with_layout(db.layout,
-                       [&]<Layout layout>() { return solve_in<layout>(db, aside, near_root); });
+    if constexpr (kFrequent && has_goal)
+      return solve_in<Layout::masks>(db, aside, near_root);
+    else
+      return with_layout(db.layout,
+                         [&]<Layout layout>() { return solve_in<layout>(db, aside, near_root); });
   }
 
   Count min_count() const { return projector_.space.min_count; }
@@ -124,7 +130,7 @@ class Miner final : public Worker {
       if (whole == Whole::maximal)
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
     }
-    if constexpr (kFrequent && layout == Layout::masks)
+    if constexpr (kFrequent && !has_goal && layout == Layout::masks)
       if (db.open > projector_.masks.table_items(db) && projector_.masks.all_frequent(db))
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
     if constexpr (layout == Layout::columns) {
@@ -214,7 +220,7 @@ class Miner final : public Worker {
     if constexpr (kFrequent) {
       const u64 gifts = near_root ? share_.gifts() : 0;
       if (item == 0) {
-        with = threader_.alone(lower);
+        with = !has_goal || takes(db.counts[0]) ? threader_.alone(lower) : kEmpty;
       } else if (chain.last_branch != kEmpty && chain.last_item == item - 1 &&
                  projector_.template has_twin_above<layout>(db, item - 1)) {
         with = threader_.thread(threader_.above(chain.last_branch, db.levels[item - 1]), lower,
@@ -255,13 +261,17 @@ class Miner final : public Worker {
     return sets;
   }
 
+  Miner<Target::frequent>& plain_frequent() {
+    if (!frequent_)
+      frequent_ = std::make_unique<Miner<Target::frequent>>(
+          root_, min_count(), Lengths{}, projector_.space.vector_words, forest_, share_);
+    return *frequent_;
+  }
+
   /// Dense data has small frequent diagrams, and these are quicker to get than a direct search:
   /// the maximal sets are the maximal frequent ones that no passed item extends.
   NodeId maximal_from_frequent(const Database& db, Aside aside) {
-    if (!frequent_)
-      frequent_ = std::make_unique<Miner<Target::frequent>>(
-          db, min_count(), Lengths{}, projector_.space.vector_words, forest_, share_);
-    Miner<Target::frequent>& frequent = *frequent_;
+    Miner<Target::frequent>& frequent = plain_frequent();
     const Arena::Mark mark = frequent.arena().mark();
     Aside optional = {frequent.arena().template allocate<Aside::Entry>(aside.size), aside.size};
     for (u32 i = 0; i < aside.size; ++i) optional.entries[i] = {aside.entries[i].level, kEmpty};
@@ -285,7 +295,7 @@ class Miner final : public Worker {
   Projector<kPurpose> projector_;
   TableKernel table_;
   Threader<kFrequent> threader_;
-  TruthBuilder<kFrequent> builder_;
+  TruthBuilder<kFrequent, kFrequent && !has_goal> builder_;
   RowSetMiner<1> one_word_;
   RowSetMiner<2> two_words_;
   WordMiner<target, has_goal> word_miner_;

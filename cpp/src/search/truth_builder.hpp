@@ -10,7 +10,7 @@ namespace zdd::detail {
 
 /// Turns truth tables into nodes. Bit `s` of a table says whether the subset `s` of its items is a
 /// member. The same words recur over the same items, so most come from a cache.
-template <bool optional>
+template <bool optional, bool has_all_subsets = optional>
 class TruthBuilder {
  public:
   explicit TruthBuilder(Forest& forest)
@@ -52,8 +52,7 @@ class TruthBuilder {
   NodeId from_words(const std::uint64_t* truth, std::uint32_t items) {
     if (items <= kWordItems) return from_word(*truth, items);
     const std::uint32_t half = 1 << (items - kWordItems - 1);
-    // Frequent sets hold all their subsets, so a part without its first set is empty.
-    if (optional && !(truth[0] & 1)) return kEmpty;
+    if (has_all_subsets && !(truth[0] & 1)) return kEmpty;
     const NodeId lo = from_words(truth, items - 1);
     return join(items, from_words(truth + half, items - 1), lo);
   }
