@@ -7,12 +7,14 @@
 
 #include <algorithm>
 
+#include "rules/rest.hpp"
 #include "rules/rule_set.hpp"
 #include "search/two_counts.hpp"
 
 namespace zdd::detail {
 
-/// A `Sink` has `least(length)`, which may rise, and `found(rule)`.
+/// A `Sink` has `least(length)`, which may rise; `wants(rule without items, length)`; and
+/// `found(rule)`.
 template <class Sink>
 class Antecedents {
  public:
@@ -34,6 +36,7 @@ class Antecedents {
     consequent_ = order_.item(consequent);
     const Count hits = data_.item_counts()[consequent_];
     if (ticker_.tick(64), !fits_consequent_[consequent_] || hits < least(1)) return false;
+    rests_.clear();
     trie_.ensure(size_ = 1);
     trie_[at_ = 0] = {0, 1, 1, data_.total_weight() - hits, 0};
     return true;
@@ -44,9 +47,13 @@ class Antecedents {
 
   void enter(const Branch& branch, std::uint32_t position) {
     const std::size_t own_subsets = subsets_.size() - path_.size();
-    for (std::size_t i = 0; i < path_.size(); ++i)
-      subsets_.push_back(child(subsets_[own_subsets + i], branch.level));
-    subsets_.push_back(at_);
+    rests_.clear();
+    for (std::size_t i = 0; i < path_.size(); ++i) {
+      Rest rest = children(subsets_[own_subsets + i]);
+      rest.seek(trie_.data(), branch.level);
+      subsets_.push_back(rest.first), rests_.push_back(children(rest.first));
+    }
+    subsets_.push_back(at_), rests_.push_back(children(at_));
     path_.push_back(order_.item(branch.level));
     at_ = trie_[at_].first + position;
     trie_[at_].first = trie_[at_].end = size_;
@@ -64,10 +71,10 @@ class Antecedents {
     const bool is_generator = trie_[at_].misses > misses;
     if (!is_generator && at_ != 0) return {};  // a single item has no subset that is a rule
     double best = trie_[at_].best;
-    for (std::size_t i = subsets_.size() - path_.size(); i < subsets_.size(); ++i) {
-      const std::uint32_t subset = child(subsets_[i], extension.level);
-      if (subset == 0 || trie_[subset].misses == misses) return {};
-      best = std::max(best, trie_[subset].best);
+    for (Rest& rest : rests_) {
+      if (!rest.seek(trie_.data(), extension.level) || trie_[rest.first].misses == misses)
+        return {};
+      best = std::max(best, trie_[rest.first].best);
     }
     const double confidence = quotient(extension.hits, extension.rows);
     if (confidence > best) offer(extension);
@@ -88,19 +95,13 @@ class Antecedents {
     double best;  ///< the highest confidence of this set or a subset, the empty one aside
   };
 
-  /// 0 if there is none.
-  std::uint32_t child(std::uint32_t parent, Level level) const {
-    const Antecedent *first = trie_.data() + trie_[parent].first,
-                     *last = trie_.data() + trie_[parent].end;
-    const Antecedent* found = std::ranges::lower_bound(first, last, level, {}, &Antecedent::level);
-    return found != last && found->level == level ? static_cast<std::uint32_t>(found - trie_.data())
-                                                  : 0;
-  }
+  Rest children(std::uint32_t parent) const { return {trie_[parent].first, trie_[parent].end}; }
 
   void offer(const Extension& extension) {
     Rule rule = {
         {}, {&consequent_, 1}, extension.hits, extension.rows, data_.item_counts()[consequent_]};
-    if (!is_strong(rule, options_, data_.total_weight())) return;
+    if (!sink_.wants(rule, path_.size() + 1) || !is_strong(rule, options_, data_.total_weight()))
+      return;
     sorted_.assign(path_.begin(), path_.end());
     sorted_.push_back(order_.item(extension.level));
     std::ranges::sort(sorted_);
@@ -118,6 +119,7 @@ class Antecedents {
   std::uint32_t size_ = 0, at_ = 0;
   /// For each set along the path, those that lack one of its items. Its parent is the last.
   std::vector<std::uint32_t> subsets_;
+  std::vector<Rest> rests_;  // of the last set's
   std::vector<Item> path_, sorted_;
   Ticker ticker_;
 };

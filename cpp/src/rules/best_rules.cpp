@@ -83,6 +83,8 @@ class RowCounter {
         others_{Buffer<std::uint64_t>(budget)},
         words_(budget),
         hits_(order.height() + 1),
+        is_dense_(data.weights().empty() &&
+                  16 * data.rows().items.size() > data.n_rows() * order.height()),
         ticker_(budget) {}
 
   void start(Level consequent) { consequent_ = consequent, ends_ = {0}; }
@@ -93,9 +95,15 @@ class RowCounter {
     words_.ensure(end + most);
     ticker_.tick(most);
     if (ends_.size() == 1) {
-      for (const Item row : columns_.rows(level)) {
-        if (end == 0 || words_[end - 1].index != row / 64) words_[end++] = {0, 0, row / 64};
-        words_[end - 1].rows |= std::uint64_t{1} << row % 64;
+      if (const std::size_t n_words = data_.n_rows() / 64 + 1; most > n_words) {
+        const std::uint64_t* bitmap = columns_.bitmap(level, others_, ticker_);
+        for (std::size_t index = 0; index < n_words; end += bitmap[index++] != 0)
+          words_[end] = {bitmap[index], 0, index};
+      } else {
+        for (const Item row : columns_.rows(level)) {
+          if (end == 0 || words_[end - 1].index != row / 64) words_[end++] = {0, 0, row / 64};
+          words_[end - 1].rows |= std::uint64_t{1} << row % 64;
+        }
       }
       const std::uint64_t* hits = columns_.bitmap(consequent_, consequents_, ticker_);
       for (RowWord& word : std::span(words_.data(), end)) word.hits = word.rows & hits[word.index];
@@ -111,7 +119,9 @@ class RowCounter {
   void leave() { ends_.pop_back(); }
 
   void extend(const auto& siblings, Count least, std::vector<Extension>& out) {
+    const std::size_t row_length = data_.rows().items.size() / data_.n_rows() + 1;
     if (siblings.empty()) {
+      if (is_dense_) return extend_by_bitmaps(least, out);
       for (const Item row : columns_.rows(consequent_)) tally(row);
       for (const Level level : touched_)
         if (hits_[level] >= least && level != consequent_)
@@ -120,8 +130,7 @@ class RowCounter {
       return clear_tally();
     }
     // Where there are few hits, reading those rows shows which siblings are worth counting.
-    const std::size_t row_length = data_.rows().items.size() / data_.n_rows() + 1;
-    const bool is_tallied = n_hits() * row_length < siblings.size() * words().size();
+    const bool is_tallied = !is_dense_ && n_hits() * row_length < siblings.size() * words().size();
     if (is_tallied) for_each_row(words(), &RowWord::hits, nullptr, [&](Item row) { tally(row); });
     for (const Extension& sibling : siblings) {
       if ((is_tallied ? hits_[sibling.level] : sibling.hits) < least) continue;
@@ -133,6 +142,17 @@ class RowCounter {
   }
 
  private:
+  void extend_by_bitmaps(Count least, std::vector<Extension>& out) {
+    enter(consequent_);
+    for (Level level = 1; level <= order_.height(); ++level) {
+      const Count rows = data_.item_counts()[order_.item(level)];
+      if (rows < least || level == consequent_) continue;
+      const Count hits = counts_within(columns_.bitmap(level, others_, ticker_)).first;
+      if (hits >= least) out.push_back({level, hits, rows});
+    }
+    leave();
+  }
+
   std::span<const RowWord> words() const {
     return {words_.data() + ends_.end()[-2], words_.data() + ends_.back()};
   }
@@ -178,38 +198,43 @@ class RowCounter {
   Buffer<RowWord> words_;
   std::vector<std::size_t> ends_;  // of each antecedent's words, along the path
   std::vector<Count> hits_;        // by level
+  bool is_dense_;                  // so that reading rows never pays
   std::vector<Level> touched_;
   Ticker ticker_;
 };
 
-/// What the threads of one pass share.
+/// What the threads share. Each pass looks for longer antecedents.
 struct Pass {
   Best best;
-  std::size_t longest;
-  Bar floor;  ///< from the pass before
+  std::size_t shortest = 1, longest = 0;
+  std::vector<char> has_more;  ///< by level: whether that consequent may have longer ones
   std::mutex mutex = {};
-  std::atomic<bool> was_cut_short = false;
 };
 
 /// One thread's view of the bar, as a boundary for its consequent.
 class RisingSink {
  public:
   RisingSink(Pass& pass, Merit merit, Count min_count)
-      : pass_(pass), merit_(std::move(merit)), min_count_(min_count), bar_(pass.floor) {}
+      : pass_(pass), merit_(std::move(merit)), min_count_(min_count) {}
 
-  void aim_at(Count consequent_count) {
+  /// Returns whether there is anything left to find.
+  bool aim_at(Level consequent, Count consequent_count) {
+    has_more_ = &pass_.has_more[consequent];
+    if (!std::exchange(*has_more_, false)) return false;
     const std::lock_guard lock(pass_.mutex);
     consequent_count_ = consequent_count;
-    catch_up(true);
+    return catch_up(true), true;
   }
   Count least(std::size_t length) {
     if (length <= pass_.longest) return std::max(min_count_, boundary_.least_at(length));
-    if (!pass_.was_cut_short.load(std::memory_order_relaxed)) pass_.was_cut_short = true;
+    *has_more_ = true;
     return UINT64_MAX;
+  }
+  bool wants(const Rule& rule, std::size_t length) {
+    return length >= pass_.shortest && bar_.admits(merit_(rule), rule.count, length);
   }
   void found(const Rule& rule) {
     const double merit = merit_(rule);
-    if (!bar_.admits(merit, rule.count, rule.antecedent.size())) return;
     const std::lock_guard lock(pass_.mutex);
     if (pass_.best.bar().admits(merit, rule.count, rule.antecedent.size()))
       pass_.best.add(rule, merit);
@@ -227,6 +252,7 @@ class RisingSink {
   Pass& pass_;
   Merit merit_;
   Count min_count_, consequent_count_ = 0;
+  char* has_more_ = nullptr;
   Bar bar_;
   Boundary boundary_;
 };
@@ -243,8 +269,9 @@ class Searcher {
         search_(counter_, goal_, forest, share) {}
 
   void operator()(Level consequent) {
-    sink_.aim_at(data_.item_counts()[order_.item(consequent)]);
-    if (goal_.start(consequent)) counter_.start(consequent), search_.run(false);
+    if (sink_.aim_at(consequent, data_.item_counts()[order_.item(consequent)]) &&
+        goal_.start(consequent))
+      counter_.start(consequent), search_.run(false);
   }
 
  private:
@@ -285,14 +312,16 @@ Rules best_rules(const Dataset& data, const BestRuleOptions& options, const Limi
   // Short rules are found quickly, and the bar that they set spares most of the search for long
   // ones.
   const auto best = [&](std::uint64_t k) {
-    Bar floor;
-    for (std::size_t length = 1;; length += (length + 1) / 2) {
-      Pass pass{Best(k, budget), std::min(length, longest), floor};
+    Pass pass = {.best = Best(k, budget), .has_more = std::vector<char>(order->height() + 1, true)};
+    for (pass.has_more[0] = false;
+         pass.longest < longest && std::ranges::count(pass.has_more, true);) {
+      pass.shortest = pass.longest + 1;
+      pass.longest = std::min(longest, pass.longest < 4 ? std::max<std::size_t>(2 * pass.longest, 1)
+                                                        : 4 * pass.longest);
       for_each_consequent<Searcher>(order, depth, budget, data, options, columns, pass);
-      if (!pass.was_cut_short || length >= longest) return pass.best.take();
       pass.best.trim();
-      floor = pass.best.bar();
     }
+    return pass.best.take();
   };
   const Rules like(no_members(order, {data, options.min_count, options.min_count}, budget),
                    options.rules);

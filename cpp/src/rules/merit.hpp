@@ -11,7 +11,8 @@ namespace zdd::detail {
 /// One measure of rules in data of one total weight. Only a rule's counts matter.
 class Merit {
  public:
-  Merit(Measure by, Count total, Budget& budget);
+  /// `n_rules` is how many it will be asked about, if that is known.
+  Merit(Measure by, Count total, Budget& budget, std::size_t n_rules = 0);
 
   double value(const Rule& rule);
   /// A number that ranks rules by the measure: the higher, the better.
@@ -30,6 +31,7 @@ class Merit {
   Measure by_;
   Count total_;
   Ticker ticker_;
+  unsigned tested_bits_;
   std::vector<std::pair<Table, Chance>> tested_;  // near the threshold, tables repeat a lot
 };
 

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "query/row_stack.hpp"
+#include "rules/rest.hpp"
 #include "rules/rule_set.hpp"
 
 namespace zdd {
@@ -46,20 +47,6 @@ class BySubsets {
   struct Claim {
     Count misses;
     double best;  ///< the highest confidence of this antecedent or a subset, the empty one aside
-  };
-  /// The extensions of a subset that are still to come.
-  struct Rest {
-    std::uint32_t first, end;
-
-    /// Moves on to the one at `level`, if there is one.
-    bool seek(const Kept* kept, Level level) {
-      if (first < end && kept[first].level < level && ++first < end && kept[first].level < level) {
-        for (std::uint32_t n = end - first; n > 1; n -= n / 2)
-          first += kept[first + n / 2].level < level ? n / 2 : 0;
-        ++first;
-      }
-      return first < end && kept[first].level == level;
-    }
   };
 
   /// Extends the kept set `own` by the items on the chain of `f`. `subsets` are that set without

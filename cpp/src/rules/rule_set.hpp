@@ -177,9 +177,12 @@ class RuleList : public RuleBatch {
     antecedent_counts.push_back(rule.antecedent_count);
     consequent_counts.push_back(rule.consequent_count);
   }
-  /// For this many rules, so that the columns are made once.
-  void expect(std::size_t rules) {
-    charge_.set(std::min(rules, SIZE_MAX / 128) * 48);
+  /// For this many rules with so many items in all, so that the columns are made once.
+  void expect(std::size_t rules, std::size_t items) {
+    charge_.set(std::min(rules, SIZE_MAX / 128) * 40 +
+                std::min(items, SIZE_MAX / 128) * sizeof(Item));
+    make_room(antecedents.items, items - rules, budget_),
+        make_room(consequents.items, rules, budget_);
     for (auto* column : {&counts, &antecedent_counts, &consequent_counts, &antecedents.offsets,
                          &consequents.offsets})
       make_room(*column, rules, budget_);
@@ -196,6 +199,10 @@ class RuleList : public RuleBatch {
 RuleBatch select(const RuleBatch& rules, const auto& positions, Budget& budget) {
   RuleList chosen(budget);
   Ticker ticker(budget);
+  std::size_t items = 0;
+  for (const std::size_t i : positions)
+    items += rules.antecedents[i].size() + rules.consequents[i].size(), ticker.tick(4);
+  chosen.expect(std::ranges::size(positions), items);
   for (const std::size_t i : positions) chosen.add(rules[i]), ticker.tick(32);
   return chosen.take();
 }

@@ -101,8 +101,15 @@ std::size_t Rules::node_count(const Limits& limits) const {
 
 RuleBatch Rules::to_batch(const Limits& limits) const {
   Budget budget(limits);
+  if (set_->listing)
+    return select(*set_->listing, std::views::iota(std::size_t{0}, set_->listing->size()), budget);
   RuleList all(budget);
-  all.expect(size(budget.limits()).to_uint64().value_or(SIZE_MAX));
+  std::size_t rules = 0, items = 0;
+  for (const auto& [length, number] : set_->paths(budget).by_length(budget.limits())) {
+    const std::size_t own = *std::min(number, Natural(std::uint64_t{1} << 44)).to_uint64();
+    rules += own, items += own * length;
+  }
+  all.expect(rules, items);
   for_each_rule(*set_, budget, [&](const Rule& rule) { all.add(rule); });
   return all.take();
 }
