@@ -61,6 +61,15 @@ NodeId with_one_more_mark(Forest& rules, NodeId f, const std::vector<bool>& fit)
   });
 }
 
+NodeId with_antecedents(Forest& rules, NodeId f) {
+  if (f <= kUnit) return kEmpty;
+  return rules.cached(Operation::with_antecedents, f, 0, [&] {
+    const Node n = rules[f];
+    return rules.make(n.level, is_marked(n.level) ? with_antecedents(rules, n.hi) : n.hi,
+                      with_antecedents(rules, n.lo));
+  });
+}
+
 NodeId all_sides(Forest& sets, const Diagram& rules) {
   const auto side = [&](bool has_unmarked, bool has_marked) {
     return mapped(sets, rules, [&](Node n, NodeId hi, NodeId lo) {

@@ -22,6 +22,9 @@ NodeId unmarked(Forest& rules, const Diagram& sets);
 /// Each path of `f` with one more of its items marked, of those that `fit`.
 NodeId with_one_more_mark(Forest& rules, NodeId f, const std::vector<bool>& fit);
 
+/// The paths of `f` that have an unmarked item.
+NodeId with_antecedents(Forest& rules, NodeId f);
+
 /// The antecedents, the consequents and the wholes of some rules, in a forest of plain sets.
 NodeId all_sides(Forest& sets, const Diagram& rules);
 /// The members, those less one item, and their single items: all sides of one-item consequents.

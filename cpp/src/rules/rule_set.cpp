@@ -153,8 +153,7 @@ NodeId RuleSet::split_members(Forest& forest) const {
   };
   const std::vector<bool> fit = membership(options.consequent, item_order().n_codes());
   const auto next_round = [&](NodeId f) {
-    f = with_one_more_mark(forest, f, fit);
-    return subtract(forest, f, with_antecedents_in(forest, f, {}));
+    return with_antecedents(forest, with_one_more_mark(forest, f, fit));
   };
   const auto wanted = [&](NodeId f) {
     if (only) f = apply(forest, SetOperation::intersect, f, forest.thaw(*only->diagram()));
