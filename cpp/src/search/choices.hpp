@@ -10,6 +10,12 @@
 
 namespace zdd::detail {
 
+#define TUN(name, d)                                               \
+  ([] {                                                            \
+    static const double v = getenv(name) ? atof(getenv(name)) : d; \
+    return v;                                                      \
+  }())
+
 /// How many of a mask database's lowest items are decided at once. Each one more halves the calls,
 /// and doubles a table that should stay in the first-level cache.
 inline constexpr std::uint32_t kTableItems = 12;
@@ -116,6 +122,14 @@ bool prefers_row_set_memo(const Database& db, std::size_t room, Count min_count,
   return total * std::pow(share, kDepth) >= static_cast<double>(min_count) ||
          (room >= db.open && dive().items >= kLongDive);
 }
+
+/// Packing a child's rows costs a pass, which does not pay for so few words.
+inline bool prefers_keeping_words(const Database& db) {
+  return !db.columns.shifts && db.columns.words <= 4;
+}
+
+/// With fewer open items, mining a few words of rows again is quicker than looking them up.
+inline constexpr std::uint32_t kFewestItemsToRemember = kStress ? 2 : 6;
 
 /// A coarser tier of masks costs a pass, and serves the next two items with fewer rows.
 inline constexpr std::uint32_t kItemsPerTier = 2, kFewestRowsToMerge = 32;

@@ -15,6 +15,7 @@ class ListKernel {
   explicit ListKernel(Workspace<purpose>& space)
       : space_(space),
         stream_(space.budget),
+        small_counts_(space.budget),
         counts_(space.budget),
         weighted_counts_(space.budget),
         renamed_(space.budget) {}
@@ -60,7 +61,9 @@ class ListKernel {
     std::span<Entry> stream = gather(db, {db.lists.occurrences + first, n_rows});
     space_.ticker.tick(16 + stream.size());
     const bool alive = weights ? select(db, item, stream, weights, weighted_counts_, child)
-                               : select(db, item, stream, weights, counts_, child);
+                       : n_rows <= UINT8_MAX
+                           ? select(db, item, stream, weights, small_counts_, child)
+                           : select(db, item, stream, weights, counts_, child);
     if (!alive || !needs_rows(child) || !space_.builds_rows) return alive;
 
     stream = rename(db, stream, child);
@@ -111,7 +114,7 @@ class ListKernel {
   }
 
   std::span<Entry> gather(const Database& db, std::span<const u32> occurrences) {
-    constexpr size_t kAhead = 12;
+    constexpr size_t kAhead = 16;
     constexpr u32 kStep = std::max<u32>(kWidth, 16);
     const auto* const entries = static_cast<const Entry*>(db.lists.entries);
     const Vec<Entry> row_end = splat(static_cast<Entry>(db.size));
@@ -119,7 +122,8 @@ class ListKernel {
     size_t length = 0;
     for (size_t i = 0; i < occurrences.size(); ++i) {
       stream_.ensure(length + room);
-      __builtin_prefetch(entries + occurrences.data()[i + kAhead]);
+      const Entry* const later = entries + occurrences.data()[i + kAhead];
+      __builtin_prefetch(later), __builtin_prefetch(later + kStep - 1);
       Entry* to = stream_.data() + length;
       for (const Entry* from = entries + occurrences[i];; from += kStep, to += kStep) {
         u64 ends = 0;
@@ -140,9 +144,11 @@ class ListKernel {
   template <class Number>
   bool select(const Database& db, u32 item, std::span<const Entry> stream, const Count* weights,
               Buffer<Number>& tally, Database& child) {
-    if (tally.size() <= db.size + kSpare) tally = {space_.budget, db.size + kSpare + 1, 0};
     // A cursor goes on after an exception, which may have come before the tally was cleared.
-    if (std::exchange(tally_in_use_, true)) std::fill_n(tally.data(), tally.size(), 0);
+    if (std::exchange(tally_in_use_, true))
+      small_counts_ = Buffer<u8>(space_.budget), counts_ = Buffer<u32>(space_.budget),
+      weighted_counts_ = Buffer<Count>(space_.budget);
+    if (tally.size() <= db.size + kSpare) tally = {space_.budget, db.size + kSpare + 1, 0};
     Number* const counts = tally.data();
     if constexpr (std::is_same_v<Number, Count>) {
       for (const Entry entry : stream) {
@@ -343,6 +349,7 @@ class ListKernel {
 
   Workspace<purpose>& space_;
   Buffer<Entry> stream_;
+  Buffer<u8> small_counts_;  // a sweep takes four times as many of these at once
   Buffer<u32> counts_;
   Buffer<Count> weighted_counts_;
   bool tally_in_use_ = false;

@@ -36,6 +36,8 @@ class Miner final : public Worker {
         one_word_(min_count, forest),
         two_words_(min_count, forest),
         word_miner_(forest, goal_.get()),
+        two_word_miner_(forest, goal_.get()),
+        four_word_miner_(forest, goal_.get()),
         maxima_(forest) {
     projector_.space.vector_words = vector_words;
   }
@@ -158,6 +160,10 @@ class Miner final : public Worker {
     if (near_root && share_.has_say(db.open)) return expand_shared<layout>(db, aside);
     if constexpr (layout == Layout::word)
       if (suits_word_miner(db, aside)) return word_miner_.mine(db, aside, min_count());
+    if constexpr (layout == Layout::columns)
+      if (prefers_keeping_words(db) && suits_word_miner(db, aside))
+        return db.columns.words == 2 ? two_word_miner_.mine(db, aside, min_count())
+                                     : four_word_miner_.mine(db, aside, min_count());
     Chain chain = bottom<layout>(db, aside);
     for (u32 item = items_in_bottom<layout>(db); item < db.open; ++item)
       extend<layout, false>(chain, db, item, aside);
@@ -298,7 +304,9 @@ class Miner final : public Worker {
   TruthBuilder<kFrequent, kFrequent && !has_goal> builder_;
   RowSetMiner<1> one_word_;
   RowSetMiner<2> two_words_;
-  WordMiner<target, has_goal> word_miner_;
+  WordMiner<target, has_goal, 1> word_miner_;
+  WordMiner<target, has_goal, 2> two_word_miner_;
+  WordMiner<target, has_goal, 4> four_word_miner_;
   DownsetMaxima maxima_;
   std::unique_ptr<Miner<Target::frequent>> frequent_;
 };

@@ -29,14 +29,19 @@ struct Workspace {
     kept.ensure(range + kSpare);
     u32* out = kept.data();
     const Vec<Number> least = splat(static_cast<Number>(min_count));
-    for (u32 base = 0; base < range; base += kLanes<u32>) {
+    constexpr u32 kStep = std::max(kLanes<Number>, kLanes<u32>);
+    for (u32 base = 0; base < range; base += kStep) {
       u64 frequent = 0;
-      for (u32 lane = 0; lane < kLanes<u32>; lane += kLanes<Number>)
+      for (u32 lane = 0; lane < kStep; lane += kLanes<Number>)
         frequent |= at_least<Number>(load(counts + base + lane), least) << lane;
       frequent &= low_bits(range - base);
-      if (ZDD_SIMD_LEVEL == 0 && !frequent) continue;  // there, a store costs more than a branch
-      store_chosen(out, lane_numbers<u32>() + base, frequent);
-      out += popcount(frequent);
+      // Among small counts few are frequent. And without vector stores, a branch costs less.
+      if ((sizeof(Number) == 1 || ZDD_SIMD_LEVEL == 0) && !frequent) continue;
+      for (u32 lane = 0; lane < kStep; lane += kLanes<u32>) {
+        const u64 part = frequent >> lane & low_bits(kLanes<u32>);
+        store_chosen(out, lane_numbers<u32>() + (base + lane), part);
+        out += popcount(part);
+      }
     }
     return static_cast<u32>(out - kept.data());
   }
