@@ -126,6 +126,7 @@ Dataset::Dataset(SetList rows, std::vector<Count> weights, std::vector<std::uint
   std::vector<Count> counts(std::max(n_codes, labels.size()));
   if (weights.empty()) {
     ticker.in_parts(rows.items.size(), [&](std::size_t first, std::size_t last) {
+#pragma GCC unroll 4
       for (std::size_t i = first; i < last; ++i) ++counts[rows.items[i]];
     });
   } else {

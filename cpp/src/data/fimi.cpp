@@ -92,6 +92,7 @@ class Parser {
   /// Marks them as seen, while they are in the cache.
   void note_numbers(std::span<const Item> numbers) {
     char* seen = is_seen_.data();
+#pragma GCC unroll 4
     for (std::size_t known = is_seen_.size(); const Item stored : numbers) {
       if (stored >= known) [[unlikely]] {
         if (stored >= kFirstLarge) continue;
@@ -204,7 +205,10 @@ class Parser {
     std::ranges::sort(large);
     for (const auto& [number, position] : large) assign(small_end + position, number);
     budget_.check();
-    if (labels.size() < small_end || !large.empty())
+    if (const Item unused = small_end - static_cast<Item>(labels.size());
+        large.empty() && unused > 0 && labels[0] == unused)  // as where they run from 1
+      recode([=](Item stored) { return stored - unused; });
+    else if (labels.size() < small_end || !large.empty())
       recode([&](Item stored) { return code_of[stored]; });
     return labels;
   }

@@ -32,6 +32,11 @@ class Cache {
     return entry.value;
   }
 
+  /// Starts to fetch what `find` will read.
+  void expect(const Key& key) const {
+    if (entries_.size() > 0) __builtin_prefetch(&entries_[slot(key)]);
+  }
+
   /// Returns `value`.
   NodeId remember(const Key& key, NodeId value) {
     if (++stored_since_growth_ > entries_.size()) [[unlikely]]

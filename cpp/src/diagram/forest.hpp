@@ -39,6 +39,7 @@ class Forest {
   Forest(SharedOrder order, Budget& budget);
 
   NodeId make(Level level, NodeId hi, NodeId lo) { return store_.make(level, hi, lo); }
+  void expect(Level level, NodeId hi, NodeId lo) const { store_.expect(level, hi, lo); }
   Node operator[](NodeId id) const { return store_[id]; }
   std::size_t size() const { return store_.size(); }
   std::size_t inner_nodes() const { return size() - 2 - leaves_.size(); }

@@ -27,6 +27,13 @@ class NodeStore {
     return holds(parent, {level, hi, lo}) ? parent : find_or_add({level, hi, lo});
   }
 
+  /// Starts to fetch what `make` will read. A large store's time is that of its cache misses, so
+  /// those who know several nodes ahead let them overlap.
+  void expect(Level level, NodeId hi, NodeId lo) const {
+    __builtin_prefetch(&slots_[std::max(hi, lo)]);
+    __builtin_prefetch(&table_[hash_of({level, hi, lo}) >> shift_]);
+  }
+
   /// A leaf unlike any other. The caller keeps its weight.
   NodeId add_leaf() { return append({0, kUnit, kEmpty}); }
 
@@ -44,6 +51,10 @@ class NodeStore {
     NodeId id;  // kEmpty in a free entry
   };
 
+  static std::uint32_t hash_of(Node node) {
+    return static_cast<std::uint32_t>(mix(pack(node.hi, node.lo), node.level) >> 32);
+  }
+
   bool holds(NodeId id, Node node) const {
     const Node& held = slots_[id].node;
     return ((held.level ^ node.level) | (held.hi ^ node.hi) | (held.lo ^ node.lo)) == 0;
@@ -57,7 +68,7 @@ class NodeStore {
   }
 
   NodeId find_or_add(Node node) {
-    const auto hash = static_cast<std::uint32_t>(mix(pack(node.hi, node.lo), node.level) >> 32);
+    const std::uint32_t hash = hash_of(node);
     std::size_t at = hash >> shift_;
     for (; table_[at].id != kEmpty; at = (at + 1) & (table_.size() - 1))
       if (table_[at].hash == hash && holds(table_[at].id, node)) return table_[at].id;

@@ -31,6 +31,9 @@ class Shipment {
     }
     image_.ensure(n_received_ + n_taken);
     for (std::size_t i = 0; i < n_taken; ++i, forest.tick()) {
+      if (const Node later = taken_[std::min(i + 8, n_taken - 1)];
+          std::max(later.hi, later.lo) < n_received_)
+        forest.expect(later.level, image_[later.hi], image_[later.lo]);
       const Node node = taken_[i];
       image_[n_received_++] = forest.make(node.level, image_[node.hi], image_[node.lo]);
     }

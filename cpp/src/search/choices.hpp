@@ -10,12 +10,6 @@
 
 namespace zdd::detail {
 
-#define TUN(name, d)                                               \
-  ([] {                                                            \
-    static const double v = getenv(name) ? atof(getenv(name)) : d; \
-    return v;                                                      \
-  }())
-
 /// How many of a mask database's lowest items are decided at once. Each one more halves the calls,
 /// and doubles a table that should stay in the first-level cache.
 inline constexpr std::uint32_t kTableItems = 12;

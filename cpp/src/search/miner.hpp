@@ -301,7 +301,7 @@ class Miner final : public Worker {
   Projector<kPurpose> projector_;
   TableKernel table_;
   Threader<kFrequent> threader_;
-  TruthBuilder<kFrequent, kFrequent && !has_goal> builder_;
+  TruthBuilder<kFrequent> builder_;
   RowSetMiner<1> one_word_;
   RowSetMiner<2> two_words_;
   WordMiner<target, has_goal, 1> word_miner_;

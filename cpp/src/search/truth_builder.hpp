@@ -10,14 +10,14 @@ namespace zdd::detail {
 
 /// Turns truth tables into nodes. Bit `s` of a table says whether the subset `s` of its items is a
 /// member. The same words recur over the same items, so most come from a cache.
-template <bool optional, bool has_all_subsets = optional>
+template <bool optional>
 class TruthBuilder {
  public:
   explicit TruthBuilder(Forest& forest)
       : forest_(forest),
         threader_(forest),
         contexts_(forest.budget()),
-        cache_(forest.budget(), 1 << 16) {}
+        cache_(forest.budget(), 1 << 14) {}
 
   /// The family of a table over the items at `levels`, with all of `aside` threaded in.
   NodeId build(const std::uint64_t* truth, std::span<const Level> levels, Aside aside) {
@@ -49,12 +49,27 @@ class TruthBuilder {
     return threader_.thread(f, aside_.first(below_[items]), below_[items - 1]);
   }
 
+  /// Joins the words' families in pairs, an item at a time, so that their look-ups overlap.
   NodeId from_words(const std::uint64_t* truth, std::uint32_t items) {
+    static_assert(kTableItems <= 2 * kWordItems);
     if (items <= kWordItems) return from_word(*truth, items);
-    const std::uint32_t half = 1 << (items - kWordItems - 1);
-    if (has_all_subsets && !(truth[0] & 1)) return kEmpty;
-    const NodeId lo = from_words(truth, items - 1);
-    return join(items, from_words(truth + half, items - 1), lo);
+    const auto for_each_bit = [](std::uint64_t bits, auto visit) {
+      for (; bits; bits &= bits - 1) visit(std::countr_zero(bits));
+    };
+    NodeId parts[64] = {};
+    std::uint64_t filled = 0;
+    for (std::uint32_t at = 1 << (items - kWordItems); at-- > 0;)
+      filled = 2 * filled + (truth[at] != 0);
+    for_each_bit(filled, [&](int at) { cache_.expect({{truth[at]}, context_[kWordItems]}); });
+    for_each_bit(filled, [&](int at) { parts[at] = from_word(truth[at], kWordItems); });
+    for (std::uint32_t item = kWordItems, span = 1; item < items; ++item, span *= 2) {
+      filled = (filled | filled >> span) & UINT64_MAX / ((std::uint64_t{1} << span) + 1);
+      for_each_bit(filled,
+                   [&](int at) { forest_.expect(levels_[item], parts[at + span], parts[at]); });
+      for_each_bit(filled,
+                   [&](int at) { parts[at] = join(item + 1, parts[at + span], parts[at]); });
+    }
+    return parts[0];
   }
 
   NodeId from_word(std::uint64_t word, std::uint32_t items) {
