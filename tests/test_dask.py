@@ -184,7 +184,7 @@ def test_workers_may_have_different_instruction_sets(target, simd, monkeypatch):
         while pending:
             monkeypatch.setenv("ZDD_SIMD", next(levels))
             sets, rest = _core.mine_pieces(data._native, options, [pending.pop()], 0, limits)
-            spread.deliver(_core.to_bytes(sets, [""] * 4, limits))
+            spread.deliver(_core.to_bytes(sets, limits))
             pending += rest
 
     merged = zdd.Patterns(_core.mine_in_pieces(data._native, options, 8, run, limits), data)

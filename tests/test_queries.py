@@ -250,3 +250,12 @@ def test_judging_members_looks_at_no_other_set():
     sets = zdd.mine(rows, "maximal", min_count=2)
     with zdd.limits(max_memory=5e6):
         assert (sets.generators().size, sets.closed(), sets.maximal()) == (0, sets, sets)
+
+
+def test_a_higher_count_among_quadrillions_of_frequent_sets():
+    rows = [[item for item in range(70) if item % 20 != row] for row in range(20)]
+    sets = zdd.mine(rows, min_count=5)
+    higher = sets.filter(min_count=7)
+    assert higher.family == zdd.mine(rows, min_count=7).family
+    assert higher.size > 10**15
+    assert not higher.maximal()  # that is still judged at the count that they were mined at

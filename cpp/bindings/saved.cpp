@@ -6,8 +6,9 @@ namespace zdd::bindings {
 namespace {
 
 template <class Object>
-py::bytes bytes_of(const Object& object, const std::array<std::string, 4>& texts,
-                   const Limits& limits) {
+py::bytes bytes_of(const Object& object, const Limits& limits, const py::args& given) {
+  std::array<std::string, 4> texts;
+  for (std::size_t i = 0; i < given.size(); ++i) texts.at(i) = given[i].cast<std::string>();
   const auto& [labels, row_ids, classes, fitted_rows] = texts;
   const Saved saved = {object, labels, row_ids, 0, classes, fitted_rows};
   return without_gil([&] { return to_bytes(saved, limits); });

@@ -311,9 +311,9 @@ class OutputFile:
 
 def to_bytes(
     thing: Dataset | Family | WeightedFamily | Patterns | Rules,
-    texts: list[str],
     limits: Limits,
     /,
+    *texts: str,
 ) -> bytes: ...
 def from_bytes(
     content: bytes, name: str, limits: Limits, /

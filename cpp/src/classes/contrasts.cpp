@@ -98,15 +98,11 @@ Batch best_of(const Contrasts& sets, const Dataset& all, ContrastMeasure by, std
 
 Batch best_apart(const Contrasts& sets, const Dataset& all, const ContrastTop& top,
                  Budget& budget) {
-  Overlaps taken(all, top.max_overlap, budget);
-  for (std::uint64_t n = widened(top.k);; n = widened(n), taken.clear()) {
-    const Batch ranked = best_of(sets, all, top.by, n, budget);
-    const Charge charge(budget, ranked.capacity_bytes());
-    std::vector<std::size_t> chosen;
-    for (std::size_t at = 0; at < ranked.size() && chosen.size() < top.k; ++at)
-      if (taken.try_to_take(ranked.sets[at])) chosen.push_back(at);
-    if (ranked.size() < n || chosen.size() == top.k) return select(ranked, chosen, budget);
-  }
+  return Overlaps(all, top.max_overlap, budget)
+      .first_apart(
+          top.k, [&](std::uint64_t n) { return best_of(sets, all, top.by, n, budget); },
+          [](const Batch& ranked, std::size_t at) { return ranked.sets[at]; },
+          [](const Batch&, std::size_t at, bool&) { return at; }, budget);
 }
 
 }  // namespace

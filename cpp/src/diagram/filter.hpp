@@ -21,4 +21,9 @@ NodeId nearly_within(Forest& forest, const Diagram& f, std::vector<bool> allowed
 /// By item, whether `within` and `exclude` let a set have it.
 std::vector<bool> allowed_items(const Constraints& constraints, std::size_t n_items);
 
+/// Whether every set meets them, the empty one aside.
+inline bool keeps_all(const Constraints& c) {
+  return c.min_length <= 1 && !c.max_length && c.include.empty() && c.exclude.empty() && !c.within;
+}
+
 }  // namespace zdd::detail

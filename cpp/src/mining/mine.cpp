@@ -91,9 +91,7 @@ SharedResult mine_all(const Dataset& data, const MineOptions& options, const Fin
   const Constraints& c = options.constraints;
   const bool bars_items = !c.exclude.empty() || c.within;
   if (!problem.item_order)
-    return by_items(sets, origin,
-                    finds_all && options.target == Target::frequent && c.min_length <= 1 &&
-                        !c.max_length && c.include.empty() && !bars_items);
+    return by_items(sets, origin, finds_all && options.target == Target::frequent && keeps_all(c));
   const SharedResult result = by_rows(sets, origin, problem.item_order);
   return bars_items ? result->filter(c, 0, budget) : result;
 } catch (const MemoryLimitError& error) {

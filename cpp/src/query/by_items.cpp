@@ -8,6 +8,7 @@
 #include "query/row_stack.hpp"
 #include "query/sieve.hpp"
 #include "search/choices.hpp"
+#include "search/search.hpp"
 
 namespace zdd::detail {
 namespace {
@@ -58,12 +59,17 @@ std::map<Item, Natural> ByItems::by_item(Budget& budget) const {
 
 SharedResult ByItems::filter(const Constraints& constraints, Count least, Budget& budget) const {
   const Family kept(derive(item_order(), budget, [&](Forest& forest) {
+    // The miner's kernels count such members by whole subdiagrams, and following them would not.
+    if (are_all_frequent_ && least > origin.least_count) {
+      const NodeId found = search_within(origin.data, Target::frequent, least, constraints, forest);
+      return paths.contains({}) ? found : subtract(forest, found, kUnit);
+    }
     const NodeId f = constrain(forest, diagram(), constraints);
     if (least <= origin.least_count) return f;
     RowStack rows(origin.data, diagram(), origin.least_count, budget);
     return with_count_at_least(forest, f, rows, least);
   }));
-  return part(kept, origin.reaching(least), budget);
+  return by_items(kept, origin.reaching(least), are_all_frequent_ && keeps_all(constraints));
 }
 
 SharedResult ByItems::only(Target target, Budget& budget) const {
@@ -76,7 +82,7 @@ SharedResult ByItems::only(Target target, Budget& budget) const {
     return DownsetMaxima(forest).of(are_all_frequent_ ? unite(forest, f, kUnit)
                                                       : downset(forest, f));
   }));
-  if (are_all_frequent_) return part(outermost, origin, budget);
+  if (are_all_frequent_ && threshold == origin.least_count) return part(outermost, origin, budget);
   return part(sift(outermost, origin.data, target, threshold, budget), origin, budget);
 }
 

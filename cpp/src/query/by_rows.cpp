@@ -9,9 +9,12 @@
 #include "diagram/algebra.hpp"
 #include "diagram/extremal.hpp"
 #include "diagram/filter.hpp"
+#include "diagram/fold.hpp"
 #include "query/parallel_listing.hpp"
 #include "query/path_lister.hpp"
 #include "runtime/growing.hpp"
+#include "search/choices.hpp"
+#include "search/search.hpp"
 
 namespace zdd::detail {
 namespace {
@@ -106,7 +109,7 @@ class ByRows final : public Result {
         other.occurring(budget)->only(Target::closed, budget)->filter({.min_length = 1}, 0, budget);
     if (needs_all && closed->paths.size(budget.limits()) != other.paths.size(budget.limits()))
       return std::nullopt;
-    const SetList rows = covering_rows(origin.data, closed->list_all(budget).sets, budget.limits());
+    const SetList rows = rows_of(*closed, budget);
     return Family(
         derive(diagram().order, budget, [&](Forest& forest) { return forest.build(rows); }));
   }
@@ -194,8 +197,23 @@ class ByRows final : public Result {
     return {rows.begin(), rows.end()};
   }
 
+  SetList rows_of(const Result& sets, Budget& budget) const {
+    return covering_rows(origin.data, sets.list_all(budget).sets, budget.limits());
+  }
+
   /// The row sets that share so many items. More rows share fewer.
   Family of_lengths(const Diagram& row_sets, const Constraints& lengths, Budget& budget) const {
+    if (lengths.max_length && prefers_short_sets(origin.data.n_items(), *lengths.max_length,
+                                                 family_size(row_sets, budget))) {
+      const Family closed(derive(item_order_, budget, [&](Forest& forest) {
+        return search_within(origin.data, Target::closed, origin.least_count,
+                             {lengths.min_length, lengths.max_length}, forest);
+      }));
+      return Family(derive(row_sets, budget.limits(), [&](Forest& forest, NodeId own) {
+        return apply(forest, SetOperation::intersect, own,
+                     forest.build(rows_of(*by_items(closed, origin), budget)));
+      }));
+    }
     SharedItems shared(origin.data, row_sets.order);
     return Family(derive(row_sets.order, budget, [&](Forest& forest) {
       const auto copy = [&](auto& self, NodeId f, std::size_t length) -> NodeId {

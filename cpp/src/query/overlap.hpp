@@ -1,8 +1,12 @@
 #pragma once
 
 #include "data/item_index.hpp"
+#include "runtime/growing.hpp"
 
 namespace zdd::detail {
+
+/// How far to go down a ranking next, when `n` of it were too few.
+inline std::uint64_t widened(std::uint64_t n) { return std::min(n, UINT64_MAX / 16) * 8; }
 
 /// The sets that have been taken from a ranking, by their rows.
 class Overlaps {
@@ -12,8 +16,6 @@ class Overlaps {
     if (!(max_overlap >= 0 && max_overlap <= 1))
       throw std::invalid_argument("max_overlap must be from 0 to 1");
   }
-
-  void clear() { taken_.clear(); }
 
   /// One thread's rows of the set that it asks about.
   struct Candidate {
@@ -45,6 +47,25 @@ class Overlaps {
     return true;
   }
 
+  /// The first `k` of a ranking that are allowed in turn. `best(n)` lists its first `n`, and
+  /// `items_at(list, position)` gives an entry's items. `stand_in(list, position, is_sure)` is the
+  /// position to give for one that is taken, and clears `is_sure` if more of the ranking might
+  /// change it.
+  auto first_apart(std::uint64_t k, const auto& best, const auto& items_at, const auto& stand_in,
+                   Budget& budget) {
+    for (std::uint64_t n = widened(k);; n = widened(n)) {
+      const auto ranked = best(n);
+      const Charge charge(budget, 2 * ranked.capacity_bytes());
+      taken_.clear();
+      std::vector<std::size_t> chosen;
+      bool is_sure = true;
+      for (std::size_t at = 0; at < ranked.size() && chosen.size() < k; ++at)
+        if (try_to_take(items_at(ranked, at))) chosen.push_back(stand_in(ranked, at, is_sure));
+      if (ranked.size() < n || (chosen.size() == k && is_sure))
+        return select(ranked, chosen, budget);
+    }
+  }
+
  private:
   struct Taken {
     std::vector<std::uint64_t> rows;
@@ -67,8 +88,5 @@ class Overlaps {
   Charge charge_;
   std::vector<Taken> taken_;
 };
-
-/// How far to go down a ranking next, when `n` of it were too few.
-inline std::uint64_t widened(std::uint64_t n) { return std::min(n, UINT64_MAX / 16) * 8; }
 
 }  // namespace zdd::detail

@@ -8,10 +8,10 @@
 namespace zdd::detail {
 namespace {
 
-/// The most confident of the rules that tie with the one at `at` and have its items. `may_go_on` is
-/// set if there could be more of those after the last rule.
+/// The most confident of the rules that tie with the one at `at` and have its items. `is_sure` is
+/// cleared if there could be more of those after the last rule.
 std::size_t most_confident_twin(const RuleBatch& ranked, std::size_t at, Merit& merit,
-                                Ticker& ticker, bool& may_go_on) {
+                                Ticker& ticker, bool& is_sure) {
   const Rule rule = ranked[at];
   if (rule.count == 0) return at;  // it has no rows, so its twins are taken too
   const std::vector<Item> items = items_of(rule);
@@ -23,7 +23,7 @@ std::size_t most_confident_twin(const RuleBatch& ranked, std::size_t at, Merit& 
       return at;
     if (other.antecedent_count < ranked.antecedent_counts[at] && items_of(other) == items) at = i;
   }
-  may_go_on |= ranked.antecedent_counts[at] > rule.count;
+  is_sure &= ranked.antecedent_counts[at] == rule.count;
   return at;
 }
 
@@ -79,18 +79,13 @@ Apart::Apart(const Dataset& data, const TopOptions& options, Budget& budget)
 RuleBatch Apart::among(const std::function<RuleBatch(std::uint64_t)>& best, Merit& merit) {
   if (!taken_) return best(options_.k);
   Ticker ticker(budget_);
-  for (std::uint64_t n = widened(options_.k);; n = widened(n)) {
-    const RuleBatch ranked = best(n);
-    const Charge charge(budget_, 2 * ranked.capacity_bytes());
-    taken_->clear();
-    std::vector<std::size_t> chosen;
-    bool may_go_on = false;
-    for (std::size_t at = 0; at < ranked.size() && chosen.size() < options_.k; ++at)
-      if (taken_->try_to_take(items_of(ranked[at])))
-        chosen.push_back(most_confident_twin(ranked, at, merit, ticker, may_go_on));
-    if (ranked.size() < n || (chosen.size() == options_.k && !may_go_on))
-      return select(ranked, chosen, budget_);
-  }
+  return taken_->first_apart(
+      options_.k, best,
+      [](const RuleBatch& ranked, std::size_t at) { return items_of(ranked[at]); },
+      [&](const RuleBatch& ranked, std::size_t at, bool& is_sure) {
+        return most_confident_twin(ranked, at, merit, ticker, is_sure);
+      },
+      budget_);
 }
 
 }  // namespace zdd::detail

@@ -31,6 +31,14 @@ bool prefers_row_form(std::size_t rows, std::size_t frequent_items, Count min_co
          min_count <= rows / 8;
 }
 
+/// The short members of a row form are found among all sets of that length, or among all members.
+inline bool prefers_short_sets(std::size_t items, std::size_t length, const Natural& members) {
+  const auto longest = static_cast<double>(length);
+  return length < 8 &&
+         std::pow(static_cast<double>(items), longest) / std::tgamma(longest + 1) <
+             (kStress ? 1000 : 8) * static_cast<double>(members.to_uint64().value_or(UINT64_MAX));
+}
+
 /// In dense data a search in any but the default order is up to 300 times slower, and reordering
 /// its diagram is quick. In sparse data the order matters little, and reordering takes the longer.
 inline bool prefers_reordering(double density) { return density >= 0.15; }

@@ -86,9 +86,7 @@ def print_text(sets: zdd.Contrasts, best: zdd.Contrasts, noun: str, by: str) -> 
     if sets.tested is None:
         print("The p-values are one-sided, and not corrected for the search.", flush=True)
     elif sets.tested:
-        print(
-            f"{counted(sets.tested, 'set')} tested, each at p <= {sets.threshold:.4g}", flush=True
-        )
+        print(sets._correction(), flush=True)
     else:
         print("No set is in enough rows to reach a corrected threshold.")
     rows = [

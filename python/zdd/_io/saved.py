@@ -71,7 +71,7 @@ def save(native: Any, labels: Labels, facts: RowFacts, path: Destination) -> Non
         (facts.fitted or None, "row"),
     )
     texts = ["" if values is None else _encoded(values, noun) for values, noun in parts]
-    content = _core.to_bytes(native, texts, current_limits())
+    content = _core.to_bytes(native, current_limits(), *texts)
     with writing(path, len(content)) as file:
         file.write(content)
 

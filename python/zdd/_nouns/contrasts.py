@@ -132,14 +132,16 @@ class Contrasts(Patterns):
     def __getitem__(self, index: SupportsIndex | slice) -> Any:
         return self._indexed(index)
 
+    def _correction(self) -> str:
+        if self.tested is None:
+            return "not corrected for the search"
+        return f"{counted(self.tested, 'set')} tested, each at p <= {self.threshold:.4g}"
+
     def _origin(self) -> list[tuple[str, str]]:
         sides = "one-sided" if self._native.alternative == ONE_SIDED else "two-sided"
-        tests = "not corrected for the search"
-        if self.tested is not None:
-            tests = f"{counted(self.tested, 'set')} tested, each at p <= {self.threshold:.4g}"
         facts = [("Cases" if key == "Data" else key, text) for key, text in super()._origin()]
         controls = counted(self._native.controls.total_weight, "row")
-        return [*facts, ("Controls", controls), ("P-values", f"{sides}; {tests}")]
+        return [*facts, ("Controls", controls), ("P-values", f"{sides}; {self._correction()}")]
 
     def _joined_with(self, other: Patterns, native: _core.Patterns, only_own: bool) -> Patterns:
         sets, mine = self._like(native), self._native

@@ -46,7 +46,7 @@ class Savable(Picklable):
     def _state(self) -> dict[str, Any]:
         """Pickles take any labels, so those go beside the engine's bytes."""
         native, labels = self._shareable()
-        content = _core.to_bytes(native, [""] * 4, current_limits())
+        content = _core.to_bytes(native, current_limits())
         facts = self._facts._asdict() | {"ids": tuple(self._facts.ids)}
         return {"content": content, "items": labels.items, "history": self._history, **facts}
 

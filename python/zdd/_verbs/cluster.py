@@ -79,7 +79,7 @@ def run_task(
     ).opened()
     try:
         sets, rest = _core.mine_pieces(rows.native, options, pieces, seconds, limits)
-        return Outcome(_core.to_bytes(sets, [""] * 4, limits), rest, monotonic() - start)
+        return Outcome(_core.to_bytes(sets, limits), rest, monotonic() - start)
     except MemoryLimitError as error:
         raise MemoryLimitError(
             f"on the worker at {worker.address}, {error}. A task may use {WORKER_MEMORY_SHARE:.0%} of its worker's "
@@ -167,7 +167,7 @@ def mine(client: Any, data: _core.Dataset, options: MineOptions, call: Call) -> 
     with warnings.catch_warnings():
         # As a task's argument, unlike scattered data, it outlives the loss of every worker.
         warnings.filterwarnings("ignore", "Sending large graph")
-        rows = client.submit(Rows, _core.to_bytes(data, [""] * 4, call.limits), pure=False)
+        rows = client.submit(Rows, _core.to_bytes(data, call.limits), pure=False)
     try:
         _check_workers(client)
         pieces = PIECES_PER_THREAD * max(1, sum(_answer(client, client.nthreads).values()))
