@@ -253,9 +253,9 @@ def test_judging_members_looks_at_no_other_set():
 
 
 def test_a_higher_count_among_quadrillions_of_frequent_sets():
-    rows = [[item for item in range(70) if item % 20 != row] for row in range(20)]
-    sets = zdd.mine(rows, min_count=5)
-    higher = sets.filter(min_count=7)
-    assert higher.family == zdd.mine(rows, min_count=7).family
+    rows = [[item for item in range(72) if item // 6 != row] for row in range(12)]
+    sets = zdd.mine(rows, min_count=2)
+    higher = sets.filter(min_count=4)
+    assert higher.family == zdd.mine(rows, min_count=4).family
     assert higher.size > 10**15
     assert not higher.maximal()  # that is still judged at the count that they were mined at

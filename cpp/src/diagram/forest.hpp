@@ -40,6 +40,10 @@ class Forest {
 
   NodeId make(Level level, NodeId hi, NodeId lo) { return store_.make(level, hi, lo); }
   void expect(Level level, NodeId hi, NodeId lo) const { store_.expect(level, hi, lo); }
+  template <bool has_both>
+  NodeId stack(NodeId f, std::size_t count, auto level_at) {
+    return store_.stack<has_both>(f, count, level_at);
+  }
   Node operator[](NodeId id) const { return store_[id]; }
   std::size_t size() const { return store_.size(); }
   std::size_t inner_nodes() const { return size() - 2 - leaves_.size(); }

@@ -19,9 +19,10 @@ NodeStore::NodeStore(Budget& budget)
 }
 
 void NodeStore::grow_slots() {
-  if (size_ == kMaxNodes) throw MemoryLimitError("a diagram cannot have more than 2^31 nodes");
-  const bool doubles = budget_->can_spare(size_ * sizeof(Slot));
-  slots_.grow_to(std::min(kMaxNodes, size_ + (doubles ? size_ : size_ / 8)));
+  const std::size_t size = slots_.size();
+  if (size == kMaxNodes) throw MemoryLimitError("a diagram cannot have more than 2^31 nodes");
+  const bool doubles = budget_->can_spare(size * sizeof(Slot));
+  slots_.grow_to(std::min(kMaxNodes, size + (doubles ? size : size / 8)));
 }
 
 void NodeStore::grow_table() {

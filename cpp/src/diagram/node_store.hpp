@@ -34,6 +34,21 @@ class NodeStore {
     __builtin_prefetch(&table_[hash_of({level, hi, lo}) >> shift_]);
   }
 
+  /// Stacks `count` nodes on `f`, the newest node, so that all are new and none is looked up. Each
+  /// has the one before as its 1-child and, if `has_both`, as its 0-child too. `level_at(i, id)`
+  /// is told each one's number, and gives its level.
+  template <bool has_both>
+  NodeId stack(NodeId f, std::size_t count, auto level_at) {
+    while (size_ + count > slots_.size()) grow_slots();
+    Slot* const slots = slots_.data();
+    for (std::size_t i = 0; i < count; ++i, ++f) {
+      slots[f].first_parent = f + 1;
+      slots[f + 1] = {{level_at(i, f + 1), f, has_both ? f : kEmpty}, kEmpty};
+    }
+    size_ += count;
+    return f;
+  }
+
   /// A leaf unlike any other. The caller keeps its weight.
   NodeId add_leaf() { return append({0, kUnit, kEmpty}); }
 

@@ -69,7 +69,9 @@ SharedResult ByItems::filter(const Constraints& constraints, Count least, Budget
     RowStack rows(origin.data, diagram(), origin.least_count, budget);
     return with_count_at_least(forest, f, rows, least);
   }));
-  return by_items(kept, origin.reaching(least), are_all_frequent_ && keeps_all(constraints));
+  if (are_all_frequent_ && keeps_all(constraints))
+    return by_items(kept, origin.reaching(least), true);
+  return part(kept, origin.reaching(least), budget);
 }
 
 SharedResult ByItems::only(Target target, Budget& budget) const {

@@ -239,6 +239,35 @@ inline void copy_chosen(u32* to, const u32* from, u64 chosen) {
 #endif
 }
 
+#if ZDD_SIMD_LEVEL > 0
+/// A set of numbers modulo 128, which a whole vector of numbers can be tested against.
+class Residues {
+ public:
+  void add(u32 number) { bits_[number / 8 % 16] |= static_cast<u8>(1 << number % 8); }
+
+  template <class T>
+  u64 lanes_within(Vec<T> numbers) const {
+    static constexpr u8 kBits[16] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return ~equal<T>(look_up<T>(bits_, numbers >> 3 & 15) & look_up<T>(kBits, numbers & 7) & 255,
+                     Vec<T>{});
+  }
+
+ private:
+  template <class T>
+  static Vec<T> look_up(const u8* table, Vec<T> positions) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(table));
+#if ZDD_SIMD_LEVEL == 2
+    return (Vec<T>)_mm512_shuffle_epi8(_mm512_maskz_broadcast_i32x4(0xffff, bytes),
+                                       (__m512i)positions);
+#else
+    return (Vec<T>)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(bytes), (__m256i)positions);
+#endif
+  }
+
+  u8 bits_[16] = {};
+};
+#endif
+
 /// Gathers the bits of a word that lie under a mask into its low end, in six shifts: the bits that
 /// must move by an odd distance go first, then those with 2 in their distance, and so on.
 class ShiftExtractor {

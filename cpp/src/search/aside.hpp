@@ -73,21 +73,30 @@ class Threader {
   NodeId thread(NodeId f, Aside aside, std::uint32_t from) {
     if (f == kEmpty) return f;
     if (f == kUnit && from == 0) return alone(aside);
-    for (; from < aside.size; ++from) f = above(f, aside.entries[from].level);
-    return f;
+    return under(f, aside, from, [](Aside::Entry&, NodeId) {});
   }
 
   /// The family of the set-aside items alone.
   NodeId alone(Aside aside) {
     std::uint32_t known = aside.size;
     while (known > 0 && aside.entries[known - 1].chain == kEmpty) --known;
-    NodeId f = known > 0 ? aside.entries[known - 1].chain : kUnit;
-    for (; known < aside.size; ++known)
-      f = aside.entries[known].chain = above(f, aside.entries[known].level);
-    return f;
+    return under(known > 0 ? aside.entries[known - 1].chain : kUnit, aside, known,
+                 [](Aside::Entry& entry, NodeId chain) { entry.chain = chain; });
   }
 
  private:
+  /// `note(entry, family)` is told of each step.
+  NodeId under(NodeId f, Aside aside, std::uint32_t from, auto note) {
+    Aside::Entry *next = aside.entries + from, *const end = aside.entries + aside.size;
+    for (; next < end && (end - next < kFewestToStack || f + 1 < forest_.size()); ++next)
+      note(*next, f = above(f, next->level));
+    if (next >= end) return f;
+    return forest_.stack<optional>(f, end - next, [&](std::size_t i, NodeId made) {
+      return note(next[i], made), next[i].level;
+    });
+  }
+
+  static constexpr std::ptrdiff_t kFewestToStack = 3;
   Forest& forest_;
 };
 

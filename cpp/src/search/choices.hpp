@@ -142,6 +142,10 @@ inline bool prefers_dropping_covered(const Database& db) {
   return db.open >= (kStress ? 1 : 8) && db.size >= db.open + (kStress ? 1 : 4);
 }
 
+/// Renaming a stream takes a step an entry. Where few items are kept, most of the others can first
+/// be dropped a vector at a time.
+inline bool prefers_sifting_first(std::size_t kept_items) { return kept_items <= 96; }
+
 /// Sweeping all counts takes a step a vector, and following the stream takes one an entry. Finding
 /// the frequent items that way takes a sort too, and clearing them does not.
 inline bool prefers_sweep(std::size_t items, std::size_t lanes, std::size_t entries, bool sorts) {

@@ -67,7 +67,7 @@ class ListKernel {
     if (!alive || !needs_rows(child) || !space_.builds_rows) return alive;
 
     stream = rename(db, stream, child);
-    const u32 rows = weights || n_rows <= 64 ? n_rows : drop_empty_rows(stream, child.size);
+    const u32 rows = weights || n_rows <= 64 ? n_rows : drop_empty_rows(stream, n_rows, child.size);
     if (suits_columns(child, rows, stream.size())) {
       to_columns(stream, rows, weights, child);
     } else {
@@ -194,38 +194,44 @@ class ListKernel {
     const u32* const kept = space_.kept.data();
     for (u32 i = 0; i < child.size; ++i) renamed[kept[i]] = static_cast<Entry>(i);
     renamed[db.size] = static_cast<Entry>(child.size);
+#if ZDD_SIMD_LEVEL > 0
+    if (prefers_sifting_first(child.size)) {
+      Residues wanted;
+      for (u32 i = 0; i < child.size; ++i) wanted.add(kept[i]);
+      wanted.add(db.size);
+      stream =
+          keep_lanes(stream, [&](Vec<Entry> part) { return wanted.lanes_within<Entry>(part); });
+    }
+#endif
 #pragma GCC unroll 8
     for (Entry& entry : stream) entry = renamed[entry];
+    stream =
+        keep_lanes(stream, [](Vec<Entry> part) { return ~equal<Entry>(part, splat(kDropped)); });
+    for (u32 i = 0; i < child.size; ++i) renamed[kept[i]] = kDropped;
+    renamed[db.size] = kDropped;
+    return stream;
+  }
+
+  /// Closes a stream up to the entries that `lanes_of` each vector chooses.
+  static std::span<Entry> keep_lanes(std::span<Entry> stream, auto lanes_of) {
     Entry* out = stream.data();
     for (size_t at = 0; at < stream.size(); at += kWidth) {
       const Vec<Entry> part = load(stream.data() + at);
-      const u64 keep = ~equal<Entry>(part, splat(kDropped)) &
-                       low_bits(std::min<size_t>(kWidth, stream.size() - at));
+      const u64 keep = lanes_of(part) & low_bits(std::min<size_t>(kWidth, stream.size() - at));
       store_chosen(out, part, keep);
       out += popcount(keep);
     }
-    for (u32 i = 0; i < child.size; ++i) renamed[kept[i]] = kDropped;
-    renamed[db.size] = kDropped;
     return {stream.data(), out};
   }
 
-  /// Returns the number of rows left.
-  static u32 drop_empty_rows(std::span<Entry>& stream, u32 row_end) {
-    Entry* out = stream.data();
-    u32 rows = 0;
-    u64 follows_end = 1;
-    for (size_t at = 0; at < stream.size(); at += kWidth) {
-      const Vec<Entry> part = load(stream.data() + at);
+  /// Returns the number of the `rows` that are left.
+  static u32 drop_empty_rows(std::span<Entry>& stream, u32 rows, u32 row_end) {
+    const size_t before = stream.size();
+    stream = keep_lanes(stream, [&, follows_end = u64{1}](Vec<Entry> part) mutable {
       const u64 ends = equal<Entry>(part, splat(static_cast<Entry>(row_end)));
-      const u64 valid = low_bits(std::min<size_t>(kWidth, stream.size() - at));
-      const u64 keep = ~(ends & (ends << 1 | follows_end)) & valid;
-      follows_end = ends >> (kWidth - 1);
-      store_chosen(out, part, keep);
-      out += popcount(keep);
-      rows += popcount(keep & ends);
-    }
-    stream = {stream.data(), out};
-    return rows;
+      return ~(ends & (ends << 1 | std::exchange(follows_end, ends >> (kWidth - 1))));
+    });
+    return rows - static_cast<u32>(before - stream.size());
   }
 
   /// Sorts each row descending. In a short row, an entry's place is the number of greater ones.
