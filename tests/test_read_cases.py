@@ -417,3 +417,8 @@ def test_a_year_of_real_orders(data_dir):
         3_941,
     )
     assert sold.split()["United Kingdom"].n_rows == 18_786
+
+
+def test_a_separator_means_nothing_to_parquet(tmp_path):
+    pd.DataFrame({"tea": [True, False], "jam": [True, True]}).to_parquet(tmp_path / "flags")
+    assert list(zdd.read(tmp_path / "flags", sep=",")) == [{"tea", "jam"}, {"jam"}]

@@ -62,7 +62,7 @@ using Entries = std::pair<py::array, py::array>;
 SetList group(std::vector<Entries>& parts, std::size_t n_rows, const Limits& limits) {
   for (Entries& part : parts)
     for (py::array* codes : {&part.first, &part.second})
-      if (codes->itemsize() > 4 || !(codes->flags() & py::array::c_style))
+      if (!Array<std::uint8_t>::check_(*codes) && !Array<std::uint16_t>::check_(*codes))
         *codes = Array<Item>(*codes);
   const Released released;
   Watch watch(limits);

@@ -26,7 +26,7 @@ class Packed {
   static bool fit(const Dataset& hits, const Dataset& misses);
 
   const Dataset& rows() const { return rows_; }
-  /// If the weights need more than 63 bits together, the fields count rows.
+  /// Unless the weights `fit` two fields of 63 bits together, the fields count rows.
   bool has_weights() const { return !apart_; }
 
   struct Fields {

@@ -278,7 +278,7 @@ Contrasts significant(const Dataset& given_cases, const Dataset& controls,
       const bool has_both = options.alternative == Alternative::two_sided;
       const NodeId found = has_both ? search.on_both_sides(cases, controls, tarone)
                                     : search.commoner_in(cases, controls, tarone);
-      if (has_both) origin.min_count = origin.least_count = 0;
+      if (has_both && found != kEmpty) origin.min_count = origin.least_count = 0;
       account_for(forest, origin.stats);
       return found;
     }));

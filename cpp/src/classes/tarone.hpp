@@ -40,6 +40,7 @@ class Tarone {
     void settle() override;
 
    private:
+    /// A count too high for `sets_` must come with one set.
     void add(Count count, std::int64_t sets) {
       if (count >= sets_.size() || (sets_[count] += sets) == static_cast<Count>(sets))
         counts_.push_back(count);

@@ -29,9 +29,24 @@ bool rows_ascend(const SetList& rows, detail::Ticker& ticker) {
   return falls == 0;
 }
 
+/// One more than the highest code, or 0 if there is none.
+std::size_t count_codes(const SetList& rows, bool are_sorted, detail::Ticker& ticker) {
+  Item highest = 0;
+  ticker.in_parts(are_sorted ? rows.offsets.size() : rows.items.size(),
+                  [&](std::size_t at, std::size_t last) {
+                    Item own = highest;
+                    for (; !are_sorted && at < last; ++at) own = std::max(own, rows.items[at]);
+                    for (; at < last; ++at)
+                      if (rows.offsets[at] > 0)
+                        own = std::max(own, rows.items[rows.offsets[at] - 1]);
+                    highest = own;
+                  });
+  return rows.items.empty() ? 0 : highest + std::size_t{1};
+}
+
 /// Turns a block of rows into columns and back, which sorts them all with no comparison. A block
 /// has enough entries to pay for the pass over the codes, and else fits the cache.
-void sort_rows(SetList& rows, detail::Budget& budget) {
+void sort_rows(SetList& rows, std::size_t n_codes, detail::Budget& budget) {
   constexpr std::size_t kBlock = detail::kStress ? 16 : 1 << 12;
   struct Entry {
     Item item;
@@ -39,9 +54,6 @@ void sort_rows(SetList& rows, detail::Budget& budget) {
   };
   detail::Ticker ticker(budget);
   Item* const items = rows.items.data();
-  Item highest = 0;
-  for (const Item item : rows.items) highest = std::max(highest, item);
-  const std::size_t n_codes = highest + std::size_t{1};
   detail::Buffer<std::uint32_t> next_of_item(budget, n_codes), next_of_row(budget);
   detail::Buffer<Entry> by_item(budget);
   for (std::span<const std::uint64_t> rest = rows.offsets; rest.size() > 1;) {
@@ -50,7 +62,9 @@ void sort_rows(SetList& rows, detail::Budget& budget) {
     by_item.ensure(*end - rest[0]), next_of_row.ensure(n_rows);
     std::uint32_t* const next = next_of_item.data();
     std::fill_n(next, n_codes, 0);
-    for (std::size_t at = rest[0]; at < *end; ++at) ++next[items[at]];
+    ticker.in_parts(*end - rest[0], [&](std::size_t first, std::size_t last) {
+      for (; first < last; ++first) ++next[items[rest[0] + first]];
+    });
     std::exclusive_scan(next, next + n_codes, next, std::uint32_t{0});
     for (std::uint32_t row = 0; row < n_rows; ++row) {
       next_of_row[row] = static_cast<std::uint32_t>(rest[row]);
@@ -106,17 +120,14 @@ Dataset::Dataset(SetList rows, std::vector<Count> weights, std::vector<std::uint
                                 std::to_string(rows.size()) + " rows");
   detail::Budget budget(limits);
   detail::Ticker ticker(budget);
-  if (!rows_ascend(rows, ticker)) {
-    sort_rows(rows, budget);
-    if (!rows_ascend(rows, ticker)) drop_repeats(rows, ticker);
-  }
-  std::size_t n_codes = 0;
-  for (const std::uint64_t end : rows.offsets) {
-    if (end > 0) n_codes = std::max(n_codes, rows.items[end - 1] + std::size_t{1});
-    ticker.tick();
-  }
+  const bool are_sorted = rows_ascend(rows, ticker);
+  const std::size_t n_codes = count_codes(rows, are_sorted, ticker);
   if (!labels.empty() && labels.size() < n_codes)
     throw std::invalid_argument("labels must have a value for each code");
+  if (!are_sorted) {
+    sort_rows(rows, n_codes, budget);
+    if (!rows_ascend(rows, ticker)) drop_repeats(rows, ticker);
+  }
 
   const detail::Holding holding =
       budget.hold(rows.items.size() * sizeof(Item) + (rows.size() + weights.size() + n_codes) * 8);

@@ -29,7 +29,7 @@ enum class Operation : std::uint32_t {
   downset,
   supersets,
   less_one,
-  with_antecedents,
+  not_all_marked,
 };
 
 /// The manager of one run: a node store and an operation cache that all its diagrams share.

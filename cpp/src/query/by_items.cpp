@@ -1,14 +1,15 @@
 #include "query/by_items.hpp"
 
+#include "data/item_order.hpp"
 #include "diagram/algebra.hpp"
 #include "diagram/extremal.hpp"
 #include "diagram/filter.hpp"
 #include "diagram/fold.hpp"
 #include "query/path_lister.hpp"
 #include "query/row_stack.hpp"
+#include "query/search_again.hpp"
 #include "query/sieve.hpp"
 #include "search/choices.hpp"
-#include "search/search.hpp"
 
 namespace zdd::detail {
 namespace {
@@ -60,8 +61,9 @@ std::map<Item, Natural> ByItems::by_item(Budget& budget) const {
 SharedResult ByItems::filter(const Constraints& constraints, Count least, Budget& budget) const {
   const Family kept(derive(item_order(), budget, [&](Forest& forest) {
     // The miner's kernels count such members by whole subdiagrams, and following them would not.
-    if (are_all_frequent_ && least > origin.least_count) {
-      const NodeId found = search_within(origin.data, Target::frequent, least, constraints, forest);
+    if (are_all_frequent_ && least > origin.least_count && constraints.include.empty() &&
+        has_rarest_first(origin.data, item_order()->from_root())) {
+      const NodeId found = search_again(origin.data, Target::frequent, least, constraints, forest);
       return paths.contains({}) ? found : subtract(forest, found, kUnit);
     }
     const NodeId f = constrain(forest, diagram(), constraints);

@@ -12,9 +12,9 @@
 #include "diagram/fold.hpp"
 #include "query/parallel_listing.hpp"
 #include "query/path_lister.hpp"
+#include "query/search_again.hpp"
 #include "runtime/growing.hpp"
 #include "search/choices.hpp"
-#include "search/search.hpp"
 
 namespace zdd::detail {
 namespace {
@@ -206,8 +206,8 @@ class ByRows final : public Result {
     if (lengths.max_length && prefers_short_sets(origin.data.n_items(), *lengths.max_length,
                                                  family_size(row_sets, budget))) {
       const Family closed(derive(item_order_, budget, [&](Forest& forest) {
-        return search_within(origin.data, Target::closed, origin.least_count,
-                             {lengths.min_length, lengths.max_length}, forest);
+        return search_again(origin.data, Target::closed, origin.least_count,
+                            {lengths.min_length, lengths.max_length}, forest);
       }));
       return Family(derive(row_sets, budget.limits(), [&](Forest& forest, NodeId own) {
         return apply(forest, SetOperation::intersect, own,

@@ -2,7 +2,8 @@
 //
 // If an item of an antecedent rules out no miss, then it is redundant, and so is every extension.
 // So the search is over the generators of the misses. It meets a set after all its subsets, and a
-// trie keeps the best confidence of any of those.
+// trie keeps the best confidence of any of those. Where the sets are known already,
+// non_redundant.cpp does the same for all consequents at once.
 #pragma once
 
 #include <algorithm>
@@ -123,31 +124,5 @@ class Antecedents {
   std::vector<Item> path_, sorted_;
   Ticker ticker_;
 };
-
-/// Runs the searches for all consequents on the budget's threads. The trie needs each set after its
-/// subsets, so a consequent is one thread's. Each has its own `Searcher(forest, share,
-/// arguments...)`, which is called with a consequent's level.
-template <class Searcher, class... Arguments>
-void for_each_consequent(const SharedOrder& order, std::size_t depth, Budget& budget,
-                         Arguments&... arguments) {
-  struct Consequents final : Worker {
-    Consequents(Forest& forest, Share& share, Arguments&... arguments)
-        : share(share), height(forest.order()->height()), searcher(forest, share, arguments...) {}
-    NodeId run() override {
-      share.for_each_branch(0, height, [&](std::uint32_t branch) { searcher(branch + 1); });
-      return kEmpty;
-    }
-
-    Share& share;
-    Level height;
-    Searcher searcher;
-  };
-  const auto make_worker = [&](Forest& forest, Share& share) {
-    return std::make_unique<Consequents>(forest, share, arguments...);
-  };
-  Forest unused(order, budget);
-  Stats ignored;
-  OnThreads().run({make_worker, recursion_bytes(2 * depth + 2)}, unused, ignored);
-}
 
 }  // namespace zdd::detail

@@ -227,7 +227,7 @@ class RisingSink {
   }
   Count least(std::size_t length) {
     if (length <= pass_.longest) return std::max(min_count_, boundary_.least_at(length));
-    *has_more_ = true;
+    if (!*has_more_) *has_more_ = true;  // other threads use its cache line
     return UINT64_MAX;
   }
   bool wants(const Rule& rule, std::size_t length) {
@@ -257,26 +257,32 @@ class RisingSink {
   Boundary boundary_;
 };
 
-class Searcher {
+/// The trie needs each set after its subsets, so a consequent is one thread's.
+class Searcher final : public Worker {
  public:
   Searcher(Forest& forest, Share& share, const Dataset& data, const BestRuleOptions& options,
            Columns& columns, Pass& pass)
       : data_(data),
         order_(*forest.order()),
+        share_(share),
         counter_(data, order_, columns, forest.budget()),
         sink_(pass, Merit(options.top.by, data.total_weight(), forest.budget()), options.min_count),
         goal_(data, order_, options.rules, sink_, forest.budget()),
         search_(counter_, goal_, forest, share) {}
 
-  void operator()(Level consequent) {
-    if (sink_.aim_at(consequent, data_.item_counts()[order_.item(consequent)]) &&
-        goal_.start(consequent))
-      counter_.start(consequent), search_.run(false);
+  NodeId run() override {
+    share_.for_each_branch(1, order_.height() + 1, [&](Level consequent) {
+      if (sink_.aim_at(consequent, data_.item_counts()[order_.item(consequent)]) &&
+          goal_.start(consequent))
+        counter_.start(consequent), search_.run(false);
+    });
+    return kEmpty;
   }
 
  private:
   const Dataset& data_;
   const Order& order_;
+  Share& share_;
   RowCounter counter_;
   RisingSink sink_;
   Antecedents<RisingSink> goal_;
@@ -318,7 +324,12 @@ Rules best_rules(const Dataset& data, const BestRuleOptions& options, const Limi
       pass.shortest = pass.longest + 1;
       pass.longest = std::min(longest, pass.longest < 4 ? std::max<std::size_t>(2 * pass.longest, 1)
                                                         : 4 * pass.longest);
-      for_each_consequent<Searcher>(order, depth, budget, data, options, columns, pass);
+      const auto make_worker = [&](Forest& forest, Share& share) {
+        return std::make_unique<Searcher>(forest, share, data, options, columns, pass);
+      };
+      Forest unused(order, budget);
+      Stats ignored;
+      OnThreads().run({make_worker, recursion_bytes(2 * depth + 2)}, unused, ignored);
       pass.best.trim();
     }
     return pass.best.take();

@@ -97,7 +97,8 @@ std::optional<NodeId> dense_rules(const RuleSet& rules, const std::vector<bool>&
   const auto shift_of = [&](Item item) -> u32 {
     return std::bit_width(total - data.item_counts()[item]);
   };
-  if (!may_suit_masks(items.size()) || std::ranges::any_of(items, [&](Item item) {
+  if (!may_suit_masks(items.size()) || !has_rarest_first(data, order.from_root()) ||
+      std::ranges::any_of(items, [&](Item item) {
         return std::bit_width(data.item_counts()[item]) + shift_of(item) > 32;
       }))
     return std::nullopt;

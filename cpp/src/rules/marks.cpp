@@ -61,12 +61,12 @@ NodeId with_one_more_mark(Forest& rules, NodeId f, const std::vector<bool>& fit)
   });
 }
 
-NodeId with_antecedents(Forest& rules, NodeId f) {
+NodeId not_all_marked(Forest& rules, NodeId f) {
   if (f <= kUnit) return kEmpty;
-  return rules.cached(Operation::with_antecedents, f, 0, [&] {
+  return rules.cached(Operation::not_all_marked, f, 0, [&] {
     const Node n = rules[f];
-    return rules.make(n.level, is_marked(n.level) ? with_antecedents(rules, n.hi) : n.hi,
-                      with_antecedents(rules, n.lo));
+    return rules.make(n.level, is_marked(n.level) ? not_all_marked(rules, n.hi) : n.hi,
+                      not_all_marked(rules, n.lo));
   });
 }
 

@@ -23,7 +23,7 @@ NodeId unmarked(Forest& rules, const Diagram& sets);
 NodeId with_one_more_mark(Forest& rules, NodeId f, const std::vector<bool>& fit);
 
 /// The paths of `f` that have an unmarked item.
-NodeId with_antecedents(Forest& rules, NodeId f);
+NodeId not_all_marked(Forest& rules, NodeId f);
 
 /// The antecedents, the consequents and the wholes of some rules, in a forest of plain sets.
 NodeId all_sides(Forest& sets, const Diagram& rules);

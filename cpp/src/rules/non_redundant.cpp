@@ -16,7 +16,8 @@ using namespace detail;
 /// If an item of an antecedent rules out no miss, the rule is redundant, and so is every extension.
 /// Any other rule is a claim, which its extensions must beat. The walk meets a set after its
 /// subsets, and keeps it while it has a claim or may be an antecedent. So it looks a set's subsets
-/// up once for all its consequents, and ends a branch where one of them is gone.
+/// up once for all its consequents, and ends a branch where one of them is gone. `Antecedents` does
+/// the same for one consequent, in a search with a rising bound.
 class BySubsets {
  public:
   BySubsets(const RuleSet& rules, Budget& budget)
@@ -34,7 +35,7 @@ class BySubsets {
   RuleBatch run() { return visit(0, sets_.root, 0, nullptr), found_.take(); }
 
  private:
-  /// A kept set has all its 2^(length - 1) subsets kept, which is what bounds its length.
+  /// A kept set has all its subsets kept, which is what bounds its length.
   static constexpr std::uint32_t kMostKept = UINT32_MAX / 2, kLongest = 34;
 
   struct Kept {

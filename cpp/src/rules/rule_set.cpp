@@ -153,7 +153,7 @@ NodeId RuleSet::split_members(Forest& forest) const {
   };
   const std::vector<bool> fit = membership(options.consequent, item_order().n_codes());
   const auto next_round = [&](NodeId f) {
-    return with_antecedents(forest, with_one_more_mark(forest, f, fit));
+    return not_all_marked(forest, with_one_more_mark(forest, f, fit));
   };
   const auto wanted = [&](NodeId f) {
     if (only) f = apply(forest, SetOperation::intersect, f, forest.thaw(*only->diagram()));

@@ -77,7 +77,8 @@ class MaskKernel {
   }
 
   /// Makes `child` all rows of `db`, with the weight of those that hold `item` shifted up. The
-  /// item itself is left out. One past the last stands for an item in every row.
+  /// item itself is left out. One past the last stands for an item in every row. The caller sets
+  /// `child.total`, and the threshold, in the new weights.
   void reweigh(const Database& db, u32 item, u32 shift, Database& child) {
     const MaskTier& tier = db.masks.tiers[0];
     const u32 planes = ceil_div(db.size, 32);

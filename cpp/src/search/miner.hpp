@@ -50,7 +50,7 @@ class Miner final : public Worker {
     if constexpr (has_goal) goal_->settle();
     return sets;
   }
-  bool has_scratch_nodes() const override { return !kFrequent && frequent_; }
+  bool has_scratch_nodes() const override { return frequent_ != nullptr; }
   u64 cache_hits() const override {
     return one_word_.cache_hits() + two_words_.cache_hits() + builder_.cache_hits() +
            (frequent_ ? frequent_->cache_hits() : 0);
@@ -84,9 +84,6 @@ class Miner final : public Worker {
       return (target == Target::maximal && db.size > 0) || !takes(db.total)
                  ? kEmpty
                  : threader_.alone(aside);
-    if constexpr (kFrequent && has_goal)
-      if (db.size > 1 && !near_root && goal_->takes_all_from(db.total))
-        return plain_frequent().solve_open(db, aside, false);
     if (db.size == 1) return with_single_item(db, aside);
     if constexpr (kFrequent && has_goal)
       return solve_in<Layout::masks>(db, aside, near_root);
@@ -132,8 +129,9 @@ class Miner final : public Worker {
       if (whole == Whole::maximal)
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
     }
-    if constexpr (kFrequent && !has_goal && layout == Layout::masks)
-      if (db.open > projector_.masks.table_items(db) && projector_.masks.all_frequent(db))
+    if constexpr (kFrequent && layout == Layout::masks)
+      if (db.open > projector_.masks.table_items(db) &&
+          (!has_goal || goal_->takes_all_from(db.total)) && projector_.masks.all_frequent(db))
         return threader_.alone(aside.with({db.levels, db.open}, arena()));
     if constexpr (layout == Layout::columns) {
       // maximal_from_frequent does a whole subtree, which is too much for a share of one.
@@ -267,17 +265,13 @@ class Miner final : public Worker {
     return sets;
   }
 
-  Miner<Target::frequent>& plain_frequent() {
-    if (!frequent_)
-      frequent_ = std::make_unique<Miner<Target::frequent>>(
-          root_, min_count(), Lengths{}, projector_.space.vector_words, forest_, share_);
-    return *frequent_;
-  }
-
   /// Dense data has small frequent diagrams, and these are quicker to get than a direct search:
   /// the maximal sets are the maximal frequent ones that no passed item extends.
   NodeId maximal_from_frequent(const Database& db, Aside aside) {
-    Miner<Target::frequent>& frequent = plain_frequent();
+    if (!frequent_)
+      frequent_ = std::make_unique<Miner<Target::frequent>>(
+          db, min_count(), Lengths{}, projector_.space.vector_words, forest_, share_);
+    Miner<Target::frequent>& frequent = *frequent_;
     const Arena::Mark mark = frequent.arena().mark();
     Aside optional = {frequent.arena().template allocate<Aside::Entry>(aside.size), aside.size};
     for (u32 i = 0; i < aside.size; ++i) optional.entries[i] = {aside.entries[i].level, kEmpty};

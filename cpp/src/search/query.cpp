@@ -2,7 +2,6 @@
 
 #include "data/item_order.hpp"
 #include "diagram/filter.hpp"
-#include "search/search.hpp"
 
 namespace zdd::detail {
 
@@ -18,14 +17,6 @@ std::vector<Item> Query::frequent_items(const Order& order, bool allowed) const 
   std::vector<Item> items = detail::frequent_items(data, order.from_root(), min_count);
   std::erase_if(items, [&](Item item) { return is_allowed[item] != allowed; });
   return items;
-}
-
-NodeId search_within(const Dataset& data, Target target, Count min_count,
-                     const Constraints& constraints, Forest& forest) {
-  if (min_count > data.total_weight()) return kEmpty;
-  Stats unused;
-  const Query query(data, target, min_count, constraints);
-  return constrain(forest, ZDD_DISPATCH(search)(query, OnThreads(), forest, unused), constraints);
 }
 
 }  // namespace zdd::detail

@@ -49,7 +49,9 @@ def _opened(
         table, start = frames.of_parquet(source, is_one_of_many)
         batch = None if options.item is not None else start(infer.SAMPLE_ROWS)
         rows = list(map(list, zip(*map(as_list, batch.columns), strict=True))) if batch else []
-        return table, infer.for_table(table, rows, options.unless_given(missing=["?"]))
+        return table, infer.for_table(
+            table, rows, options.unless_given(missing=["?"])._replace(sep=None)
+        )
     first, text, options = text_of(source, options)
     if options.layout == "arff" or (options.layout != "fimi" and arff.START.match(first)):
         is_generic = options.layout in ("long", "onehot") or options.item is not None

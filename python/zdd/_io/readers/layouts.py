@@ -364,7 +364,7 @@ def order_lines(table: Table, options: Options, trims: bool) -> Rows:
         if not part.codes.all():
             cause = f"the basket column {part.name!r} is empty here ({np.count_nonzero(part.codes == 0):,} in all)"
             raise table.error(
-                f"{cause}, or has a cell that means missing=; fill or drop those",
+                f"{cause}, or holds a value that counts as missing; fill or drop those, or change missing=",
                 table_row(part.first_row(0)),
             )
     baskets = parts[0]
