@@ -66,7 +66,8 @@ struct Margins {
 /// Remembers a costly test that, among sets with as many rows, those with fewer misses pass too.
 class Frontier {
  public:
-  explicit Frontier(Count rows) : known_(std::bit_ceil(std::min<Count>(rows + 1, 1 << 13))) {}
+  explicit Frontier(Count rows, Count most_entries = 1 << 13)
+      : known_(std::bit_ceil(std::min<Count>(rows + 1, most_entries))) {}
 
   bool passes(Count rows, Count misses, const auto& test) {
     Known& known = at(rows);

@@ -26,7 +26,7 @@ class Side {
         has_both_(has_both),
         log_threshold_(std::log(options.alpha) - std::log(static_cast<double>(tarone.tested())) +
                        kSameLog),
-        frontier_(2 * margins.rows() + 1) {}
+        frontier_((1 + has_both) * (margins.rows() + 1), 1 << 17) {}
 
   /// A one-sided p-value is never the higher, and grows with the misses.
   Count least_hits() const {
@@ -40,10 +40,11 @@ class Side {
 
   bool has(Count hits, Count misses) {
     const bool is_rarer = has_both_ && hits * margins_.misses < misses * margins_.hits;
-    return frontier_.passes(2 * (hits + misses) + is_rarer, is_rarer ? hits : misses, [&] {
-      return test(is_rarer ? margins_.mirrored().table(misses, hits)
-                           : margins_.table(hits, misses));
-    });
+    return frontier_.passes((1 + has_both_) * (hits + misses) + is_rarer, is_rarer ? hits : misses,
+                            [&] {
+                              return test(is_rarer ? margins_.mirrored().table(misses, hits)
+                                                   : margins_.table(hits, misses));
+                            });
   }
 
   /// The numbers of misses that fail in so many rows: the first, and one past the last.
@@ -196,6 +197,9 @@ class SignificanceSearch {
   /// A side's search goes by its hits alone. Where `min_count` is well above those, each would go
   /// over most of the sets that reach it, and more, so one search by the rows serves both.
   NodeId on_both_sides(const Dataset& cases, const Dataset& controls, const Tarone& tarone) {
+    // With the lighter class as the misses, sums take the fewest bits, and more rows fit masks.
+    if (cases.total_weight() < controls.total_weight())
+      return on_both_sides(controls, cases, tarone);
     const Margins margins = {cases.total_weight(), controls.total_weight()};
     const Count least = tarone.least_count();
     const Count both_least = Side(tarone, margins, options_).least_hits() +
