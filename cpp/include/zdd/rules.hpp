@@ -47,7 +47,7 @@ enum class Measure {
   jaccard,
   certainty,
   kulczynski,
-  p_value,  ///< the last: those before it have a formula
+  p_value,
 };
 
 /// The measure of each rule, in data of this total weight. NaN where a divisor is 0.

@@ -119,7 +119,6 @@ class RowCounter {
   void leave() { ends_.pop_back(); }
 
   void extend(const auto& siblings, Count least, std::vector<Extension>& out) {
-    const std::size_t row_length = data_.rows().items.size() / data_.n_rows() + 1;
     if (siblings.empty()) {
       if (is_dense_) return extend_by_bitmaps(least, out);
       for (const Item row : columns_.rows(consequent_)) tally(row);
@@ -130,6 +129,7 @@ class RowCounter {
       return clear_tally();
     }
     // Where there are few hits, reading those rows shows which siblings are worth counting.
+    const std::size_t row_length = data_.rows().items.size() / data_.n_rows() + 1;
     const bool is_tallied = !is_dense_ && n_hits() * row_length < siblings.size() * words().size();
     if (is_tallied) for_each_row(words(), &RowWord::hits, nullptr, [&](Item row) { tally(row); });
     for (const Extension& sibling : siblings) {

@@ -29,16 +29,9 @@ double product(Count a, Count b) {
   const Count both = r.count, left = r.antecedent_count, right = r.consequent_count;
   // Only rules that were counted on other data can have a divisor of 0.
   const auto ratio = [](Count a, Count b) -> double { return b == 0 ? NAN : quotient(a, b); };
-  const auto ratio_of_products = [=](Count a, Count b, Count c, Count d) {
-    return total >> 26 ? quotient(a, b, c, d) : product(a, b) / product(c, d);
-  };
   // A difference of supports would lose its digits where the sides are nearly independent.
   const auto excess_over = [&](double bound) {
-    if (bound == 0) return 0.0;
-    return (total >> 31
-                ? table_of(r, total).excess()
-                : static_cast<double>(static_cast<std::int64_t>(both * total - left * right))) /
-           bound;
+    return bound == 0 ? 0 : table_of(r, total).excess() / bound;
   };
   switch (what) {
     case Measure::count:
@@ -52,13 +45,13 @@ double product(Count a, Count b) {
     case Measure::confidence:
       return ratio(both, left);
     case Measure::lift:
-      return left == 0 || right == 0 ? NAN : ratio_of_products(both, total, left, right);
+      return left == 0 || right == 0 ? NAN : quotient(both, total, left, right);
     case Measure::leverage:
       return total == 0 ? NAN : excess_over(product(total, total));
     case Measure::conviction:
       return left == 0      ? NAN
              : both == left ? INFINITY
-                            : ratio_of_products(total - right, left, total, left - both);
+                            : quotient(total - right, left, total, left - both);
     case Measure::zhangs_metric:
       return left == 0
                  ? NAN
@@ -106,18 +99,8 @@ std::vector<double> measure(const RuleBatch& rules, Measure what, Count total,
   make_room(values, rules.size(), budget);
   Ticker(budget).in_parts(rules.size(), [&](std::size_t first, std::size_t last) {
     values.resize(last);
-    const auto fill = [&](auto value_of) {
-      for (std::size_t i = first; i < last; ++i)
-        values[i] = value_of(
-            Rule{{}, {}, rules.counts[i], rules.antecedent_counts[i], rules.consequent_counts[i]});
-    };
-    if (what == Measure::p_value) return fill([&](const Rule& rule) { return merit.value(rule); });
-    // A loop for each measure, so that none asks which it is.
-    [&]<int... own>(std::integer_sequence<int, own...>) {
-      ((what == Measure{own} &&
-        (fill([=](const Rule& rule) { return formula(Measure{own}, rule, total); }), true)) ||
-       ...);
-    }(std::make_integer_sequence<int, static_cast<int>(Measure::p_value)>());
+    for (std::size_t i = first; i < last; ++i)
+      values[i] = what == Measure::p_value ? merit.value(rules[i]) : formula(what, rules[i], total);
   });
   return values;
 }

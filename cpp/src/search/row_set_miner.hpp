@@ -80,11 +80,6 @@ class RowSetMiner {
     for (u32 w = 0; w < words; ++w) rows[w] = a[w] & b[w];
     return rows;
   }
-  static u32 count(const Rows& rows) {
-    u32 total = 0;
-    for (const u64 word : rows) total += popcount(word);
-    return total;
-  }
 
   void sort_into_kinds(const Rows& all) {
     n_kinds_ = n_firsts_ = 0;
@@ -94,8 +89,8 @@ class RowSetMiner {
       Item& item = items_[i];
       const u32 last = n_kinds_;
       const auto is_split = [&](const Kind& kind) {
-        const u32 with = count(both(kind.rows, item.rows));
-        return with != 0 && with != count(kind.rows);
+        const u32 with = count_of(both(kind.rows, item.rows));
+        return with != 0 && with != count_of(kind.rows);
       };
       if (std::any_of(kinds_.data() + first, kinds_.data() + last, is_split)) {
         for (; first < last; ++first) {
@@ -118,7 +113,7 @@ class RowSetMiner {
   }
 
   void add_kind(const Rows& rows, Rows& unique) {
-    const u32 size = count(rows);
+    const u32 size = count_of(rows);
     if (size == 1) {
       for (u32 w = 0; w < words; ++w) unique[w] |= rows[w];
       return;
@@ -150,7 +145,7 @@ class RowSetMiner {
   /// The frequent sets of `rows` over the lowest `size` items, of up to `room` items.
   NodeId mine(const Rows& rows, u32 size, u32 room) {
     if (room == 0) return kUnit;
-    if (size > 0 && count(both(rows, items_[size - 1].rows)) < min_count_)
+    if (size > 0 && count_of(both(rows, items_[size - 1].rows)) < min_count_)
       size = up_to_frequent(rows, size - 1);
     if (size == 0) return kUnit;
     const Item& item = items_[size - 1];
@@ -159,7 +154,7 @@ class RowSetMiner {
     for (u32 w = 0; w < words; ++w) key.wide[w] = rows[w] & item.unique[w];
     key.wide[words] = room;
     for (u32 k = item.first_kind; k < item.last_kind; ++k) {
-      const Rows& first = firsts_[kinds_[k].firsts + count(both(rows, kinds_[k].rows))];
+      const Rows& first = firsts_[kinds_[k].firsts + count_of(both(rows, kinds_[k].rows))];
       for (u32 w = 0; w < words; ++w) key.wide[w] |= first[w];
     }
     if (const auto known = memo_.find(key)) return *known;

@@ -68,11 +68,6 @@ class WordMiner {
     for (u32 w = 0; w < words; ++w) differing |= a[w] ^ b[w];
     return differing == 0;
   }
-  static u32 count_of(Rows rows) {
-    u32 count = 0;
-    for (const u64 word : rows) count += popcount(word);
-    return count;
-  }
 
   /// Which items are frequent in `rows`, and which are in all of them. It is right below `top`.
   [[gnu::always_inline]] std::pair<u64, u64> classify(Rows rows, u32 top) const {

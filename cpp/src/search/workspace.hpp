@@ -6,6 +6,14 @@ namespace ZDD_SIMD_NAMESPACE {
 inline u32 ceil_div(u64 count, u32 unit) { return static_cast<u32>((count + unit - 1) / unit); }
 inline u32 round_up(u64 count, u32 unit) { return ceil_div(count, unit) * unit; }
 
+/// The size of a set of rows that is held in a few words.
+template <size_t words>
+u32 count_of(const std::array<u64, words>& rows) {
+  u32 count = 0;
+  for (const u64 word : rows) count += popcount(word);
+  return count;
+}
+
 /// Room past the end of a scratch buffer for whole-vector reads and writes.
 inline constexpr u32 kSpare = 128;
 
