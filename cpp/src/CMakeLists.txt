@@ -55,6 +55,7 @@ add_library(zdd STATIC
   rules/rule_cursor.cpp
   rules/rule_set.cpp
   rules/rules.cpp
+  rules/strong.cpp
   rules/top.cpp
   runtime/budget.cpp
   runtime/machine.cpp

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "diagram/diagram.hpp"
+#include "diagram/sorted_stack.hpp"
 
 namespace zdd::detail {
 
@@ -21,9 +21,7 @@ class Walk {
     void leave() {}
   };
 
-  explicit Walk(const Diagram& diagram) : diagram_(&diagram) {
-    std::fill_n(short_sets_[0] + 1, kShort, UINT32_MAX);
-  }
+  explicit Walk(const Diagram& diagram) : diagram_(&diagram) {}
 
   bool next() {
     Unguided guide;
@@ -54,75 +52,29 @@ class Walk {
   }
 
   /// The current set, from the root down.
-  std::span<const Item> items() const { return path_; }
+  std::span<const Item> items() const { return path_.items(); }
 
   Count weight() const { return diagram_->weight(sink_); }
 
-  /// The current set in item order. Only the items that changed since the last call are sorted.
-  std::span<const Item> sorted_items() {
-    return path_.size() <= kShort ? sort_short() : sort_long();
-  }
+  /// The current set in item order.
+  std::span<const Item> sorted_items() { return path_.sorted(); }
 
  private:
-  static constexpr std::size_t kShort = 16;
-
   struct Step {
     Level level;
     NodeId hi;
     std::uint32_t depth;
   };
 
-  /// A short set is its sorted prefix with one more item. As that is padded with a 0 before and the
-  /// greatest item after, the insertion takes no branch.
-  std::span<const Item> sort_short() {
-    for (; short_known_ < path_.size(); ++short_known_) {
-      const Item item = path_[short_known_], *const prefix = short_sets_[short_known_];
-      Item set[kShort];
-      for (std::size_t i = 0; i < kShort; ++i)
-        set[i] = std::max(prefix[i], std::min(prefix[i + 1], item));
-      std::copy_n(set, kShort, short_sets_[short_known_ + 1] + 1);
-    }
-    return {short_sets_[path_.size()] + 1, path_.size()};
-  }
-
-  std::span<const Item> sort_long() {
-    const std::size_t length = path_.size();
-    if (length > sorted_.size()) sorted_.resize(2 * length), depths_.resize(2 * length);
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < sorted_length_; ++i) {
-      const std::uint32_t depth = depths_[i];
-      sorted_[kept] = sorted_[i];
-      depths_[kept] = depth;
-      kept += depth < unchanged_;
-    }
-    fresh_.clear();
-    for (std::size_t depth = kept; depth < length; ++depth)
-      fresh_.push_back(pack(path_[depth], static_cast<std::uint32_t>(depth)));
-    if (fresh_.size() > 1) std::sort(fresh_.begin(), fresh_.end());
-    for (std::size_t to = length; !fresh_.empty(); fresh_.pop_back()) {
-      const auto item = static_cast<Item>(fresh_.back() >> 32);
-      for (; kept > 0 && sorted_[kept - 1] > item; --kept) {
-        sorted_[--to] = sorted_[kept - 1];
-        depths_[to] = depths_[kept - 1];
-      }
-      sorted_[--to] = item;
-      depths_[to] = static_cast<std::uint32_t>(fresh_.back());
-    }
-    unchanged_ = sorted_length_ = length;
-    return {sorted_.data(), length};
-  }
-
   /// Takes the next pending step. Returns whether the path is then a member.
   template <class Guide>
   bool descend(Guide& guide) {
     const Step step = pending_.back();
-    for (; path_.size() > step.depth; path_.pop_back()) guide.leave();
-    unchanged_ = std::min<std::size_t>(unchanged_, step.depth);
-    short_known_ = std::min<std::size_t>(short_known_, step.depth);
+    for (; path_.size() > step.depth; path_.pop()) guide.leave();
     const bool entered = guide.enter(step.level);  // may throw, and the walk can then resume
     pending_.pop_back();
     if (!entered) return false;
-    path_.push_back(diagram_->order->item(step.level));
+    path_.push(diagram_->order->item(step.level));
     return queue_chain(step.hi);
   }
 
@@ -140,15 +92,7 @@ class Walk {
   bool started_ = false;
   NodeId sink_ = kEmpty;
   std::vector<Step> pending_;
-  std::vector<Item> path_;
-
-  Item short_sets_[kShort + 1][kShort + 1] = {};  // by length, each prefix of the path
-  std::size_t short_known_ = 0;
-
-  std::vector<Item> sorted_;
-  std::vector<std::uint32_t> depths_;  // where on the path each sorted item stands
-  std::vector<std::uint64_t> fresh_;
-  std::size_t sorted_length_ = 0, unchanged_ = 0;
+  SortedStack path_;
 };
 
 }  // namespace zdd::detail

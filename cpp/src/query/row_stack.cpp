@@ -9,7 +9,8 @@ RowStack::RowStack(const Dataset& data, const Diagram& diagram, Count min_count,
       narrower_(ZDD_DISPATCH(make_narrower)(min_count + may_be_absent_, budget)),
       arena_(narrower_->arena()) {
   const std::vector<Item> items = frequent_items(data, diagram.items(), min_count + may_be_absent_);
-  frames_.push_back({narrower_->load_root(data, *diagram.order, items), {}, 0, 0});
+  frames_.push_back({narrower_->load_root(data, *diagram.order, items), {}, 0, 0, 0});
+  number_word(frames_.back());
   steps_.push_back({data.total_weight(), kNarrowed, false});
 }
 
@@ -19,10 +20,16 @@ bool RowStack::is_certain(Level level) const {
   });
 }
 
+void RowStack::number_word(Frame& frame) {
+  const bool is_word = frame.db.size > 1 && frame.db.layout == Layout::word;
+  frame.word_id = !is_word ? 0 : frame.word_id ? frame.word_id : frame.id + 1;
+}
+
 void RowStack::narrow() {
   Step& step = steps_.back();
-  Frame frame = {{}, arena_.mark(), ++frames_made_, 0};
+  Frame frame = {{}, arena_.mark(), ++frames_made_, 0, frames_.back().word_id};
   narrower_->narrow(frames_.back().db, step.item, frame.db);
+  number_word(frame);
   frames_.push_back(frame);
   step = {step.count, kNarrowed, true};
 }

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "diagram/forest.hpp"
@@ -32,9 +34,10 @@ class RowStack {
     const Frame& frame = frames_.back();
     const Database& db = frame.db;
     std::uint32_t item = frames_.back().next_item;
-    if (item >= db.open || db.levels[item] != level) item = find(db, level);
+    const auto is_at = [&](std::uint32_t at) { return at < db.open && db.levels[at] == level; };
+    if (!is_at(item)) item = is_at(item - 2) ? item - 2 : find(db, level);
     // If the item is frequent here and the database lacks it, then it is in every row.
-    if (item == db.open || db.levels[item] != level) {
+    if (!is_at(item)) {
       steps_.push_back({may_be_absent_ && !is_certain(level) ? 0 : db.total, kNarrowed, false});
     } else {
       steps_.push_back({db.counts[item], item, false});
@@ -66,6 +69,14 @@ class RowStack {
     return frames_.back().id;
   }
 
+  /// The prefix's rows, if they are some of a word of rows: that word's number, and their bits.
+  /// Unlike prefixes often have the same.
+  std::optional<std::array<std::uint64_t, 2>> few_rows() const {
+    const Frame& frame = frames_.back();
+    if (steps_.back().item == kNarrowed || !frame.word_id) return std::nullopt;
+    return {{frame.word_id, frame.db.columns.bits[steps_.back().item]}};
+  }
+
  private:
   static constexpr std::uint32_t kNarrowed = UINT32_MAX;
 
@@ -78,7 +89,8 @@ class RowStack {
     Database db;
     Arena::Mark mark;
     std::uint64_t id;
-    std::uint32_t next_item;  // a guess: siblings mostly come in order
+    std::uint32_t next_item;  // a guess: siblings mostly come in order, up or down
+    std::uint64_t word_id;    // shared with the frames whose rows have the same bits; or 0
   };
 
   static std::uint32_t find(const Database& db, Level level) {
@@ -89,6 +101,7 @@ class RowStack {
     return static_cast<std::uint32_t>(first - db.levels) + (*first < level);
   }
 
+  static void number_word(Frame& frame);
   void narrow();
   bool is_certain(Level level) const;
 

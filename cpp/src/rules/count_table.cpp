@@ -1,34 +1,152 @@
 #include "rules/count_table.hpp"
 
-namespace zdd::detail {
+#include <unordered_set>
 
-CountTable::CountTable(const Family& sets, const Origin& origin, Budget& budget) {
-  const WeightedFamily family = Patterns(by_items(sets, origin)).weighted(budget.limits());
-  const Diagram& weighted = *family.diagram();
-  root_ = weighted.root;
-  holding_ = budget.hold(weighted.size() * sizeof(Entry));
-  make_room(entries_, weighted.size(), budget);
-  const Charge charge(budget, 16 * weighted.size());
-  Shortcuts jumps;
-  Ticker ticker(budget);
-  for (NodeId id = 0; id < weighted.size(); ++id, ticker.tick(4)) {
-    const Node n = weighted[id];
-    jumps.add(n);
-    if (n.level == 0) {
-      entries_.push_back({0, kEmpty, id, id, weighted.weight(id), weighted.weight(id)});
-      continue;
-    }
-    const Entry lo = entries_[n.lo];
-    entries_.push_back(
-        {n.level, n.hi, n.lo, jumps[id], lo.count, std::max(lo.most, entries_[n.hi].most)});
+#include "query/row_stack.hpp"
+
+namespace zdd::detail {
+namespace {
+
+using Entry = CountTable::Entry;
+
+/// Narrows the rows once for each set of the trie. An item that is left out gives a set the nodes
+/// of both its edges to serve, so a set has a heap of nodes, the highest first.
+class Builder {
+ public:
+  Builder(const Diagram& sets, const Origin& origin, std::vector<Entry>& entries, Budget& budget)
+      : sets_(sets),
+        rows_(origin.data, sets, origin.least_count, budget),
+        entries_(entries),
+        budget_(budget),
+        charge_(budget),
+        by_content_(budget, 1 << 16),
+        by_rows_(budget, 1 << 12),
+        ticker_(budget) {}
+
+  void run() {
+    add({});  // the header of no extensions
+    wait_for(sets_.root, 0);
+    add({0, header_of(0), rows_.count()});
   }
+
+ private:
+  void add(Entry entry) { make_room_for(1), entries_.push_back(entry); }
+  void make_room_for(std::size_t more) {
+    if (entries_.capacity() - entries_.size() >= more) [[likely]]
+      return;
+    if (entries_.size() + more > UINT32_MAX / 2)
+      throw MemoryLimitError("rules cannot have more than 2^31 counts");
+    charge_.set((entries_.capacity() + 2 * entries_.size() + more) * sizeof(Entry));
+    make_room(entries_, more, budget_);
+    charge_.set(entries_.capacity() * sizeof(Entry));
+  }
+
+  void wait_for(NodeId f, std::size_t heap) {
+    if (f == kEmpty) return;
+    waiting_.push_back(pack(sets_[f].level, f));
+    if (waiting_.size() > heap + 1) std::push_heap(waiting_.begin() + heap, waiting_.end());
+  }
+  Level top_level(std::size_t heap) const {
+    return waiting_.size() > heap ? static_cast<Level>(waiting_[heap] >> 32) : 0;
+  }
+
+  /// Replaces the heap's highest nodes by their 0-children, and leaves their 1-children in
+  /// `taken_`.
+  void take_level(Level level, std::size_t heap) {
+    taken_.clear();
+    for (NodeId last = kEmpty; top_level(heap) == level; ticker_.tick(8)) {
+      const auto f = static_cast<NodeId>(waiting_[heap]);
+      if (waiting_.size() > heap + 1) std::pop_heap(waiting_.begin() + heap, waiting_.end());
+      waiting_.pop_back();
+      if (f == std::exchange(last, f)) continue;
+      taken_.push_back(sets_[f].hi), wait_for(sets_[f].lo, heap);
+    }
+  }
+
+  /// Of the rows' prefix, for the nodes that wait from `heap` on. It takes those away.
+  std::uint32_t header_of(std::size_t heap) {
+    const bool has_extensions = top_level(heap) > 0 && rows_.count() > 0;
+    std::uint32_t header = 0;
+    if (const auto rows = rows_.few_rows(); has_extensions && rows && waiting_.size() == heap + 1) {
+      const Cache<2>::Key key = {*rows, static_cast<NodeId>(waiting_[heap])};
+      const auto known = by_rows_.find(key);
+      header = known ? *known : by_rows_.remember(key, extend(heap));
+    } else if (has_extensions) {
+      header = extend(heap);
+    }
+    waiting_.resize(heap);
+    return header;
+  }
+
+  std::uint32_t extend(std::size_t heap) {
+    const Count count = rows_.count();
+    const std::size_t first = found_.size();
+    Count most = 0;
+    for (Level level; (level = top_level(heap)) > 0 && !rows_.is_settled(level); rows_.leave()) {
+      take_level(level, heap);
+      rows_.enter(level);
+      const std::size_t its_heap = rows_.count() == count ? heap : waiting_.size();
+      for (const NodeId hi : taken_)
+        if (hi != kUnit || rows_.count() == count) wait_for(hi, its_heap);
+      if (rows_.count() == count) continue;
+      const bool is_member = std::ranges::find(taken_, kUnit) != taken_.end();
+      if (is_member && waiting_.size() > its_heap) wait_for(kUnit, its_heap);
+      const Entry entry = {level, waiting_.size() > its_heap ? header_of(its_heap) : 0,
+                           rows_.count()};
+      most = std::max(most, entry.header ? entries_[entry.header].count : entry.count);
+      found_.push_back(entry);
+    }
+    const auto size = static_cast<Level>(found_.size() - first);
+    found_.push_back({size, 0, waiting_.size() > heap ? count : most});
+    const std::uint32_t header = shared(std::span(found_).subspan(first), count);
+    found_.resize(first);
+    return header;
+  }
+
+  /// Where the entries are, in reverse, of a set with this count.
+  std::uint32_t shared(std::span<const Entry> found, Count count) {
+    std::uint64_t hash = 0;
+    for (const Entry& entry : found)
+      hash = std::rotl(hash, 7) + mix(pack(entry.level, entry.header), entry.count);
+    const Cache<2>::Key key = {{hash, count}, 1};
+    const auto are_equal = [](const Entry& a, const Entry& b) {
+      return !std::memcmp(&a, &b, sizeof a);
+    };
+    if (const auto known = by_content_.find(key))
+      if (std::equal(found.rbegin(), found.rend(), &entries_[*known], are_equal)) return *known;
+    make_room_for(found.size());
+    entries_.insert(entries_.end(), found.rbegin(), found.rend());
+    return by_content_.remember(key, static_cast<std::uint32_t>(entries_.size() - found.size()));
+  }
+
+  const Diagram& sets_;
+  RowStack rows_;
+  std::vector<Entry>& entries_;
+  Budget& budget_;
+  Charge charge_;
+  Cache<2> by_content_, by_rows_;
+  std::vector<std::uint64_t> waiting_;  // levels with nodes: a heap for each set along the path
+  std::vector<NodeId> taken_;
+  std::vector<Entry> found_;  // the extensions of each set along the path
+  Ticker ticker_;
+};
+
+}  // namespace
+
+CountTable::CountTable(const Diagram& sets, const Origin& origin, Budget& budget) {
+  with_stack(budget, recursion_bytes(sets.order->height()),
+             [&] { return Builder(sets, origin, entries_, budget).run(), true; });
+  Extensions of_root(*this, root());
+  for (Level level = 0; level <= sets.order->height(); ++level)
+    singles_.push_back(static_cast<std::uint32_t>(of_root.with(level) - entries_.data()));
+  holding_ = budget.hold(entries_.size() * sizeof(Entry));
 }
 
 std::vector<Count> CountTable::counts() const {
-  std::vector<Count> found;
+  std::unordered_set<Count> found;
   for (const Entry& entry : entries_)
-    if (entry.level == 0 && entry.count > 0) found.push_back(entry.count);
-  return found;
+    if (entry.count > 0) found.insert(entry.count);
+  return {found.begin(), found.end()};
 }
 
 }  // namespace zdd::detail

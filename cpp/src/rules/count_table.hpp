@@ -3,45 +3,62 @@
 #include <vector>
 
 #include "query/result.hpp"
+#include "rules/rest.hpp"
 
 namespace zdd::detail {
 
-/// Sets with their counts: the weighted diagram, laid out for look-ups. A node stands for a set,
-/// and has the extensions of that set by lower items.
+/// The counts of some sets and of their prefixes, as a trie from the highest item down. It leaves
+/// out each item that is in all the rows of the prefix before it, and equal subtries are mostly
+/// shared. So it is right only about the sets that it was made for.
 class CountTable {
  public:
+  /// A set. Its extensions by one item lie side by side, by ascending level, after a header whose
+  /// `level` is their number and whose `count` is that of `most`.
   struct Entry {
     Level level;
-    NodeId hi, lo;
-    NodeId jump;  ///< its shortcut
-    Count count;  ///< of the set itself; 0 if the table has only extensions of it
-    Count most;   ///< the highest count of the set or an extension
+    std::uint32_t header;
+    Count count;
+  };
+  using Set = const Entry*;
+
+  /// Finds a set's extensions by ascending levels.
+  class Extensions {
+   public:
+    Extensions(const CountTable& table, Set set)
+        : entries_(table.entries_.data()),
+          set_(set),
+          rest_{set->header + 1, set->header + 1 + entries_[set->header].level} {}
+
+    Set set() const { return set_; }
+    Set with(Level level) { return rest_.seek(entries_, level) ? entries_ + rest_.first : set_; }
+
+   private:
+    const Entry* entries_;
+    Set set_;
+    Rest rest_;
   };
 
-  CountTable(const Family& sets, const Origin& origin, Budget& budget);
+  CountTable(const Diagram& sets, const Origin& origin, Budget& budget);
 
-  NodeId root() const { return root_; }
-  const Entry& operator[](NodeId id) const { return entries_[id]; }
-
-  /// The same set, without its extensions by items above `level`.
-  NodeId down_to(NodeId f, Level level) const {
-    while (entries_[f].level > level)
-      f = entries_[entries_[f].jump].level >= level ? entries_[f].jump : entries_[f].lo;
-    return f;
+  /// The empty set.
+  Set root() const { return &entries_.back(); }
+  /// The set with one more item, below its own.
+  Set with(Set set, Level level) const {
+    return set == root() ? entries_.data() + singles_[level] : Extensions(*this, set).with(level);
   }
-  /// The set with one more item, below its own. kEmpty if the table has neither it nor an
-  /// extension.
-  NodeId with(NodeId f, Level level) const {
-    const Entry& found = entries_[down_to(f, level)];
-    return found.level == level ? found.hi : kEmpty;
+  /// The same for sets that have the same count, and the same extensions.
+  std::uint32_t id(Set set) const {
+    return set->header ? set->header : static_cast<std::uint32_t>(set - entries_.data());
   }
+  /// The highest count among its sets that start with this one.
+  Count most(Set set) const { return set->header ? entries_[set->header].count : set->count; }
   /// Each count that some set has, once.
   std::vector<Count> counts() const;
 
  private:
   Holding holding_;
   std::vector<Entry> entries_;
-  NodeId root_;
+  std::vector<std::uint32_t> singles_;  // by level
 };
 
 }  // namespace zdd::detail

@@ -75,20 +75,27 @@ Merit::Merit(Measure by, Count total, Budget& budget, std::size_t n_rules)
       total_(total),
       ticker_(budget),
       tested_bits_(std::clamp<unsigned>(std::bit_width(n_rules / 16), 11, 17)),
-      tested_((by == Measure::p_value) << tested_bits_, {Table{}, fisher_greater({})}) {}
+      tested_((by == Measure::p_value) << tested_bits_, {{}, NAN}) {}
 
-Chance Merit::chance(const Rule& rule) {
-  const Table table = table_of(rule, total_);
-  auto& [tested, chance] =
-      tested_[mix(table.both << 32 ^ table.first_only, table.second_only) >> (64 - tested_bits_)];
-  if (tested == table) return chance;
+Merit::Tested& Merit::slot(const Rule& rule) {
+  return tested_[mix(rule.count << 32 ^ rule.antecedent_count, rule.consequent_count) >>
+                 (64 - tested_bits_)];
+}
+
+double Merit::tested(const Rule& rule, bool as_merit) {
+  Tested& known = slot(rule);
+  const Count tag = Count{as_merit} << 63;  // no count has that bit
+  const Counts own = {rule.count | tag, rule.antecedent_count, rule.consequent_count};
+  if (((known.counts[0] ^ own[0]) | (known.counts[1] ^ own[1]) | (known.counts[2] ^ own[2])) == 0 &&
+      !std::isnan(known.value))
+    return known.value;
   ticker_.tick(256);
-  tested = table;
-  return chance = fisher_greater(table);
+  const Chance chance = fisher_greater(table_of(rule, total_));
+  return (known = {own, as_merit ? -chance.log_odds() : chance.value()}).value;
 }
 
 double Merit::value(const Rule& rule) {
-  return by_ == Measure::p_value ? chance(rule).value() : formula(by_, rule, total_);
+  return by_ == Measure::p_value ? tested(rule, false) : formula(by_, rule, total_);
 }
 
 std::vector<double> measure(const RuleBatch& rules, Measure what, Count total,
@@ -99,8 +106,20 @@ std::vector<double> measure(const RuleBatch& rules, Measure what, Count total,
   make_room(values, rules.size(), budget);
   Ticker(budget).in_parts(rules.size(), [&](std::size_t first, std::size_t last) {
     values.resize(last);
-    for (std::size_t i = first; i < last; ++i)
-      values[i] = what == Measure::p_value ? merit.value(rules[i]) : formula(what, rules[i], total);
+    for (std::size_t i = first; i < last && what == Measure::p_value; ++i) {
+      merit.expect(rules[std::min(i + 8, last - 1)]);
+      values[i] = merit.value(rules[i]);
+    }
+    // A loop of its own for each measure, with no choice left in it.
+    [&]<std::size_t... own>(std::index_sequence<own...>) {
+      const auto fill = [&](auto measure) {
+        for (std::size_t i = first; i < last; ++i) values[i] = formula(measure, rules[i], total);
+      };
+      ((what == static_cast<Measure>(own)
+            ? fill(std::integral_constant<Measure, static_cast<Measure>(own)>())
+            : void()),
+       ...);
+    }(std::make_index_sequence<static_cast<std::size_t>(Measure::p_value)>());
   });
   return values;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "rules/fisher.hpp"
@@ -15,24 +16,35 @@ class Merit {
   Merit(Measure by, Count total, Budget& budget, std::size_t n_rules = 0);
 
   double value(const Rule& rule);
+  /// Starts to fetch what the p-value of a later rule will read.
+  void expect(const Rule& rule) { __builtin_prefetch(&slot(rule)); }
   /// A number that ranks rules by the measure: the higher, the better.
   double operator()(const Rule& rule) {
-    return by_ == Measure::p_value ? -chance(rule).log_odds() : value(rule);
+    return by_ == Measure::p_value ? tested(rule, true) : value(rule);
   }
-  /// No rule with this consequent, and this count or a lower one, has more merit.
-  double at_best(Count count, Count consequent_count) {
-    const Count misses = by_ == Measure::antecedent_support ? total_ - consequent_count : 0;
+  /// No rule with this consequent, this count or a lower one, and these misses or more, has more
+  /// merit.
+  double at_best(Count count, Count consequent_count, Count misses = 0) {
+    if (by_ == Measure::antecedent_support) misses = total_ - consequent_count;
     return (*this)({{}, {}, count, count + misses, consequent_count});
   }
 
  private:
-  Chance chance(const Rule& rule);
+  using Counts = std::array<Count, 3>;
+  struct alignas(32) Tested {
+    Counts counts;
+    double value;
+  };
+
+  Tested& slot(const Rule& rule);
+  /// The p-value, or its merit.
+  double tested(const Rule& rule, bool as_merit);
 
   Measure by_;
   Count total_;
   Ticker ticker_;
   unsigned tested_bits_;
-  std::vector<std::pair<Table, Chance>> tested_;  // near the threshold, tables repeat a lot
+  std::vector<Tested> tested_;  // near the threshold, tables repeat a lot
 };
 
 }  // namespace zdd::detail

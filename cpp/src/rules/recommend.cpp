@@ -46,19 +46,26 @@ class RecommendationIndex {
       return ticker.tick(8),
              last != kNone && std::ranges::equal(antecedent(last), antecedent(offer));
     });
-    nodes_ = {{0, 0, static_cast<std::uint32_t>(by_antecedent_.size())}};
+    last_items_ = {0}, nodes_ = {{0, static_cast<std::uint32_t>(by_antecedent_.size())}};
     for (std::size_t at = 0, depth = 0, end = 1; at < nodes_.size(); ++at) {
       if (at == end) ++depth, end = nodes_.size();
       add_children(at, depth, ticker);
     }
+    for (const std::uint32_t offer : by_antecedent_) items_.push_back(offers_[offer].item);
+    for (std::size_t at = nodes_.size(); at-- > 0; ticker.tick(4)) {
+      TrieNode& node = nodes_[at];
+      node.best = node.first < node.end ? by_antecedent_[node.first] : kNone;
+      for (std::size_t child = node.first_child; child < node.end_child; ++child)
+        node.best = std::min(node.best, nodes_[child].best);
+    }
     for (std::uint32_t at = nodes_[0].first_child; at < nodes_[0].end_child; ++at)
-      root_children_[nodes_[at].item] = at;
+      root_children_[last_items_[at]] = at;
   }
 
   /// What one caller reuses from basket to basket.
   struct Scratch {
-    std::vector<std::uint32_t> best;  ///< by item: its best offer, kNone, or kHeld
-    std::vector<Item> offered = {};
+    std::vector<std::uint32_t> best;  ///< by item: the best offer that was chosen, kNone, or kHeld
+    std::vector<std::uint32_t> chosen = {};  ///< the best offers so far, of unlike items
     std::vector<std::uint32_t> pending = {};
   };
   static constexpr std::uint32_t kNone = UINT32_MAX, kHeld = UINT32_MAX - 1;
@@ -66,74 +73,82 @@ class RecommendationIndex {
   /// `basket` ascends, and its items are the data's.
   void recommend(std::span<const Item> basket, std::size_t k, Scratch& scratch,
                  Recommendations& out, Ticker& ticker, Budget& budget) const {
-    auto& [best, offered, pending] = scratch;
+    auto& [best, chosen, pending] = scratch;
+    if (pending.size() < basket.size()) pending.resize(basket.size());
+    std::size_t n_pending = 0;
     for (const Item item : basket) {
       best[item] = kHeld;
-      if (root_children_[item]) pending.push_back(root_children_[item]);
+      n_pending += (pending[n_pending] = root_children_[item]) != 0;
     }
-    while (!pending.empty()) {
-      const TrieNode& node = nodes_[pending.back()];
-      pending.pop_back();
-      // An offer below `k` others of one antecedent cannot be among the best.
-      for (std::size_t at = node.first, left = k; at < node.end && left > 0; ++at, ticker.tick()) {
-        const std::uint32_t offer = by_antecedent_[at];
-        std::uint32_t& own = best[offers_[offer].item];
-        if (own == kHeld) continue;
-        if (own == kNone) offered.push_back(offers_[offer].item);
-        own = std::min(own, offer), --left;
-      }
-      const std::span children(nodes_.data() + node.first_child, nodes_.data() + node.end_child);
-      const auto push = [&](const TrieNode& child) {
-        pending.push_back(static_cast<std::uint32_t>(&child - nodes_.data()));
+    std::uint32_t bar = k > 0 ? kHeld : 0;  // only a better offer can be chosen
+    const auto choose = [&](std::uint32_t offer, std::uint32_t& own) {
+      if (own == kNone && chosen.size() < k) chosen.push_back(kNone);
+      auto hole = own == kNone ? chosen.end() - 1 : std::ranges::lower_bound(chosen, own);
+      if (*hole != kNone) best[offers_[*hole].item] = kNone;
+      ticker.tick(hole - chosen.begin());
+      for (; hole != chosen.begin() && hole[-1] > offer; --hole) *hole = hole[-1];
+      own = *hole = offer;
+      if (chosen.size() == k) bar = chosen.back();
+    };
+    for (std::size_t next = 0; next < n_pending; ++next) {
+      const TrieNode node = nodes_[pending[next]];
+      if (node.best >= bar) continue;
+      for (std::size_t at = node.first; at < node.end && by_antecedent_[at] < bar; ++at)
+        if (std::uint32_t& own = best[items_[at]]; (own != kHeld) & (own > by_antecedent_[at]))
+          choose(by_antecedent_[at], own);
+      const std::span children(last_items_.data() + node.first_child,
+                               node.end_child - node.first_child);
+      ticker.tick(4 + basket.size() + std::min(children.size(), 8 * basket.size()));
+      if (pending.size() <= n_pending + basket.size())
+        pending.resize(2 * (n_pending + basket.size()));
+      const auto push_if = [&](const Item& child, bool is_held) {
+        pending[n_pending] = static_cast<std::uint32_t>(&child - last_items_.data());
+        n_pending += is_held;
       };
-      ticker.tick(4 + std::min(children.size(), 8 * basket.size()));
       if (children.size() <= 8 * basket.size()) {
-        for (const TrieNode& child : children)
-          if (best[child.item] == kHeld) push(child);
+        for (const Item& child : children) push_if(child, best[child] == kHeld);
         continue;
       }
-      for (const Item item : basket)
-        if (const auto child = std::ranges::lower_bound(children, item, {}, &TrieNode::item);
-            child != children.end() && child->item == item)
-          push(*child);
+      for (const Item item : basket) {
+        const Item& child = *std::ranges::lower_bound(children.first(children.size() - 1), item);
+        push_if(child, child == item);
+      }
     }
-    const std::span chosen(offered.data(), std::min(k, offered.size()));
-    std::ranges::partial_sort(offered, offered.begin() + std::ssize(chosen), {},
-                              [&](Item item) { return best[item]; });
-    for (const Item item : chosen) {
-      const Offer& offer = offers_[best[item]];
-      make_room(out.items.items, 1, budget), make_room(out.confidences, 1, budget),
-          make_room(out.lifts, 1, budget);
-      out.items.items.push_back(item);
+    make_room(out.items.items, chosen.size(), budget);
+    make_room(out.confidences, chosen.size(), budget), make_room(out.lifts, chosen.size(), budget);
+    for (const std::uint32_t rank : chosen) {
+      const Offer& offer = offers_[rank];
+      out.items.items.push_back(offer.item);
       out.confidences.push_back(offer.confidence);
       out.lifts.push_back(offer.lift);
-      append(out.antecedents, antecedent(best[item]), budget);
+      append(out.antecedents, antecedent(rank), budget);
+      best[offer.item] = kNone;
     }
     out.items.offsets.push_back(out.items.items.size());
     for (const Item item : basket) best[item] = kNone;
-    for (; !offered.empty(); offered.pop_back()) best[offered.back()] = kNone;
+    chosen.clear();
   }
 
  private:
   struct Offer {
     double confidence, lift;
     Item item;
-    std::uint32_t rule;
+    std::uint32_t first, length;  // of its antecedent, among the items of them all
   };
   struct TrieNode {
-    Item item;
     std::uint32_t first, end;  // its offers; before it has children, those of its extensions too
     std::uint32_t first_child = 0, end_child = 0;
+    std::uint32_t best = 0;  // of its offers and those of its extensions
   };
 
   const RuleBatch& listing() const { return *rules_.set().listing; }
-  std::span<const Item> antecedent(std::uint32_t offer) const {
-    return listing().antecedents[offers_[offer].rule];
+  std::span<const Item> antecedent(std::uint32_t offer) const { return antecedent(offers_[offer]); }
+  std::span<const Item> antecedent(const Offer& offer) const {
+    return {listing().antecedents.items.data() + offer.first, offer.length};
   }
 
   std::span<const Item> path(std::uint32_t offer) const {
-    return {paths_.data() + listing().antecedents.offsets[offers_[offer].rule],
-            antecedent(offer).size()};
+    return {paths_.data() + offers_[offer].first, offers_[offer].length};
   }
 
   /// An offer's position is then its rank.
@@ -145,12 +160,15 @@ class RecommendationIndex {
         lift(Measure::lift, rules_.data().total_weight(), budget);
     for (std::uint32_t i = 0; i < all.size(); ++i, ticker.tick(16))
       for (const Item item : all.consequents[i])
-        if (all.counts[i] > 0) offers_.push_back({confidence(all[i]), lift(all[i]), item, i});
+        if (all.counts[i] > 0)
+          offers_.push_back({confidence(all[i]), lift(all[i]), item,
+                             static_cast<std::uint32_t>(all.antecedents.offsets[i]),
+                             static_cast<std::uint32_t>(all.antecedents[i].size())});
     std::ranges::sort(offers_, [&](const Offer& a, const Offer& b) {
       ticker.tick(4);
       if (a.confidence != b.confidence || a.lift != b.lift || a.item != b.item)
         return std::tie(a.confidence, a.lift, b.item) > std::tie(b.confidence, b.lift, a.item);
-      return precedes(all.antecedents[a.rule], all.antecedents[b.rule]);
+      return precedes(antecedent(a), antecedent(b));
     });
   }
 
@@ -162,8 +180,8 @@ class RecommendationIndex {
     nodes_[parent].first_child = static_cast<std::uint32_t>(nodes_.size());
     for (; at < end; nodes_.back().end = ++at, ticker.tick(8))
       if (const Item item = path(by_antecedent_[at])[depth];
-          nodes_.size() == nodes_[parent].first_child || nodes_.back().item != item)
-        nodes_.push_back({item, at, at});
+          nodes_.size() == nodes_[parent].first_child || last_items_.back() != item)
+        last_items_.push_back(item), nodes_.push_back({at, at});
     nodes_[parent].end_child = static_cast<std::uint32_t>(nodes_.size());
   }
 
@@ -172,7 +190,9 @@ class RecommendationIndex {
   std::vector<Offer> offers_;
   std::vector<Item> paths_;  // laid out as the antecedents are
   std::vector<std::uint32_t> by_antecedent_, root_children_;
+  std::vector<Item> items_;  // of `by_antecedent_`
   std::vector<TrieNode> nodes_;
+  std::vector<Item> last_items_;  // of each node
 };
 
 }  // namespace detail
@@ -239,8 +259,10 @@ Recommendations Rules::recommend_all(const SetList& baskets, std::size_t k,
     basket.clear();
     std::ranges::copy_if(baskets[i], std::back_inserter(basket),
                          [&](Item item) { return item < data().n_items(); });
-    std::ranges::sort(basket);
-    basket.erase(std::unique(basket.begin(), basket.end()), basket.end());
+    if (std::ranges::adjacent_find(basket, std::greater_equal()) != basket.end()) {
+      std::ranges::sort(basket);
+      basket.erase(std::unique(basket.begin(), basket.end()), basket.end());
+    }
     const auto own = whole ? nullptr : indexed(rules_for(*this, basket, budget));
     (whole ? *whole : *own).recommend(basket, k, scratch, found, ticker, budget);
     if (ticker.tick(64))

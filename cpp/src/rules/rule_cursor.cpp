@@ -20,8 +20,8 @@ struct RuleCursor::State {
     const RuleSet& set = rules.set();
     if (set.listing)
       return listed < set.listing->size() ? std::optional((*set.listing)[listed++]) : std::nullopt;
-    if (!sides) walk.emplace(*set.paths(budget).diagram()), sides.emplace(set.counts(budget));
-    return walk->next(*sides) ? std::optional(sides->rule(*walk)) : std::nullopt;
+    if (!sides) walk.emplace(*set.paths(budget).diagram()), sides.emplace(set, budget);
+    return walk->next(*sides) ? std::optional(sides->rule()) : std::nullopt;
   }
 };
 

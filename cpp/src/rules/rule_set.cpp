@@ -4,70 +4,10 @@
 #include "diagram/algebra.hpp"
 #include "diagram/filter.hpp"
 #include "rules/dense_rules.hpp"
+#include "rules/strong.hpp"
 
 namespace zdd::detail {
 namespace {
-
-/// The paths that meet the thresholds: one recursion on a node of candidates and the nodes of their
-/// counts. Paths that reach the same ones are judged once.
-class Strong {
- public:
-  Strong(Forest& forest, const CountTable& table, const RuleOptions& options, const Origin& origin)
-      : forest_(forest),
-        table_(table),
-        options_(options),
-        origin_(origin),
-        cache_(forest.budget(), 1 << 13),
-        ticker_(forest.budget()) {}
-
-  NodeId of(NodeId f) { return of(f, table_.root(), table_.root(), table_.root(), false); }
-
- private:
-  bool passes(Count count, Count antecedent_count, NodeId consequent) const {
-    return is_strong({{}, {}, count, antecedent_count, table_[consequent].count}, options_,
-                     origin_.data.total_weight());
-  }
-
-  /// More items in the antecedent leave no more rows that lack the consequent. So if those would be
-  /// few enough at the least count, every extension passes.
-  bool all_pass(NodeId whole, NodeId antecedent, NodeId consequent) const {
-    const Count hits = table_[whole].count, rows = table_[antecedent].count;
-    return hits > 0 && rows > 0 &&
-           passes(origin_.least_count, origin_.least_count + (rows - hits), consequent);
-  }
-
-  NodeId of(NodeId f, NodeId whole, NodeId antecedent, NodeId consequent, bool has_all_marks) {
-    if (f <= kUnit)
-      return f && passes(table_[whole].count, table_[antecedent].count, consequent) ? kUnit
-                                                                                    : kEmpty;
-    const Node n = forest_[f];
-    const Level level = plain_level(n.level);
-    whole = table_.down_to(whole, level), antecedent = table_.down_to(antecedent, level);
-    const Cache<2>::Key key = {{pack(whole, antecedent), consequent}, f};
-    const bool is_worth_caching = n.hi > kUnit || n.lo > kUnit;
-    if (is_worth_caching)
-      if (const auto known = cache_.find(key)) return *known;
-    ticker_.tick(8);
-    const NodeId lo = of(n.lo, whole, antecedent, consequent, has_all_marks);
-    if (!is_marked(n.level)) antecedent = table_.with(antecedent, level);
-    // Only lift needs the consequent, and without it more paths meet.
-    if (is_marked(n.level) && options_.min_lift > 0) consequent = table_.with(consequent, level);
-    whole = table_.with(whole, level);
-    has_all_marks |= is_marked(n.level) && options_.max_consequent == 1;
-    const bool is_settled =
-        has_all_marks && n.hi > kUnit && all_pass(whole, antecedent, consequent);
-    const NodeId hi = is_settled ? n.hi : of(n.hi, whole, antecedent, consequent, has_all_marks);
-    const NodeId strong = hi == n.hi && lo == n.lo ? f : forest_.make(n.level, hi, lo);
-    return is_worth_caching ? cache_.remember(key, strong) : strong;
-  }
-
-  Forest& forest_;
-  const CountTable& table_;
-  const RuleOptions& options_;
-  const Origin& origin_;
-  Cache<2> cache_;
-  Ticker ticker_;
-};
 
 /// The paths whose antecedents have no items but `items`.
 NodeId with_antecedents_in(Forest& forest, NodeId f, const std::vector<Item>& items) {
@@ -128,13 +68,13 @@ const RuleSet::Near& RuleSet::near(Budget& budget) const {
 CountTable RuleSet::counts_of_sides(const Diagram& rules, Budget& budget) const {
   const Family sides(derive(members.result().item_order(), budget,
                             [&](Forest& sets) { return all_sides(sets, rules); }));
-  return CountTable(sides, members.result().origin, budget);
+  return CountTable(*sides.diagram(), members.result().origin, budget);
 }
 
 const CountTable& RuleSet::counts(Budget& budget) const {
   return counts_.get([&] {
     return has_near_sides_only(budget)
-               ? CountTable(near(budget).sides, members.result().origin, budget)
+               ? CountTable(*near(budget).sides.diagram(), members.result().origin, budget)
                : counts_of_sides(*paths(budget).diagram(), budget);
   });
 }
@@ -143,13 +83,14 @@ const CountTable& RuleSet::counts(Budget& budget) const {
 /// item of the last round's confident splits.
 NodeId RuleSet::split_members(Forest& forest) const {
   Budget& budget = forest.budget();
+  const Origin& origin = members.result().origin;
   const auto strong = [&](NodeId f, const RuleOptions& bounds) {
-    if (f == kEmpty || (bounds.min_confidence == 0 && bounds.min_lift == 0)) return f;
-    const auto among = [&](const CountTable& table) {
-      return Strong(forest, table, bounds, members.result().origin).of(f);
-    };
-    return has_near_sides_only(budget) ? among(counts(budget))
-                                       : among(counts_of_sides(*forest.freeze(f), budget));
+    if (f == kEmpty || !has_thresholds(bounds)) return f;
+    const SharedDiagram candidates = forest.freeze(f);
+    return has_near_sides_only(budget)
+               ? strong_among(forest, *candidates, counts(budget), bounds, origin)
+               : strong_among(forest, *candidates, counts_of_sides(*candidates, budget), bounds,
+                              origin);
   };
   const std::vector<bool> fit = membership(options.consequent, item_order().n_codes());
   const auto next_round = [&](NodeId f) {
@@ -159,11 +100,14 @@ NodeId RuleSet::split_members(Forest& forest) const {
     if (only) f = apply(forest, SetOperation::intersect, f, forest.thaw(*only->diagram()));
     return options.antecedent ? with_antecedents_in(forest, f, *options.antecedent) : f;
   };
-  if (options.max_consequent == 1 && !only &&
-      (options.min_confidence > 0 || options.min_lift > 0) &&
-      members.result().stored().form == Stored::Form::all_frequent)
-    if (const auto found = ZDD_DISPATCH(dense_rules)(*this, fit, forest)) return wanted(*found);
-  NodeId splits = unmarked(forest, *members.family(budget.limits()).diagram()), confident = kEmpty;
+  const Family sets = members.family(budget.limits());
+  if (options.max_consequent == 1 && !only && has_thresholds(options)) {
+    if (members.result().stored().form == Stored::Form::all_frequent)
+      if (const auto found = ZDD_DISPATCH(dense_rules)(*this, fit, forest)) return wanted(*found);
+    if (!options.antecedent)
+      return strong_splits(forest, *sets.diagram(), fit, counts(budget), options, origin);
+  }
+  NodeId splits = unmarked(forest, *sets.diagram()), confident = kEmpty;
   if (options.max_consequent == 1) return strong(wanted(next_round(splits)), options);
   for (std::size_t length = 0; length < options.max_consequent && splits != kEmpty; ++length) {
     splits = strong(next_round(splits), {options.min_confidence, 0, {}, {}, length + 1});

@@ -91,45 +91,40 @@ class RuleSet {
 /// Follows a Walk over rules through their counts.
 class SideCounts {
  public:
-  struct Step {
-    NodeId whole, antecedent, consequent;
-    std::uint32_t antecedent_length;
-  };
-
-  explicit SideCounts(const CountTable& table)
-      : table_(table), steps_{{table.root(), table.root(), table.root(), 0}} {}
+  SideCounts(const RuleSet& rules, Budget& budget)
+      : table_(rules.counts(budget)), order_(rules.item_order()) {
+    const Side empty = {table_, table_.root()};
+    steps_.push_back({empty, empty, table_.root(), false});
+  }
 
   bool enter(Level level) {
-    Step step = steps_.back();
-    NodeId& side = is_marked(level) ? step.consequent : step.antecedent;
-    const NodeId whole = table_.with(step.whole, plain_level(level));
-    side = side == step.whole ? whole : table_.with(side, plain_level(level));
-    step.whole = whole;
-    step.antecedent_length += !is_marked(level);
-    steps_.push_back(step);
+    Step& last = steps_.back();
+    const Level plain = plain_level(level);
+    const Side whole = {table_, last.whole.with(plain)};
+    sides_[is_marked(level)].push(order_.item(plain));
+    steps_.push_back(is_marked(level) ? Step{whole, Side{table_, last.antecedent.set()},
+                                             table_.with(last.consequent, plain), true}
+                                      : Step{whole,
+                                             last.whole.set() == last.antecedent.set()
+                                                 ? whole
+                                                 : Side{table_, last.antecedent.with(plain)},
+                                             last.consequent, false});
     return true;
   }
-  void leave() { steps_.pop_back(); }
+  void leave() { sides_[steps_.back().is_marked].pop(), steps_.pop_back(); }
 
-  const Step& step() const { return steps_.back(); }
+  CountTable::Set whole() const { return steps_.back().whole.set(); }
+  std::size_t antecedent_length() const { return sides_[0].size(); }
   /// The counts of the walk's rule, without its items.
   Rule counts() const {
-    return {{},
-            {},
-            table_[step().whole].count,
-            table_[step().antecedent].count,
-            table_[step().consequent].count};
+    const Step& last = steps_.back();
+    return {{}, {}, whole()->count, last.antecedent.set()->count, last.consequent->count};
   }
-  /// Its items are valid until the next call.
-  Rule rule(Walk& walk) {
-    const std::span<const Item> codes = walk.sorted_items();
-    if (items_.size() < codes.size()) items_.resize(codes.size());
-    const std::size_t length = step().antecedent_length;
-    std::size_t next[2] = {0, length};
-    for (const Item code : codes) items_[next[code % 2]++] = code / 2;
+  /// Its items are valid until the next step.
+  Rule rule() {
     Rule rule = counts();
-    rule.antecedent = {items_.data(), length};
-    rule.consequent = {items_.data() + length, codes.size() - length};
+    rule.antecedent = sides_[0].sorted();
+    rule.consequent = sides_[1].size() == 1 ? sides_[1].items() : sides_[1].sorted();
     return rule;
   }
 
@@ -137,8 +132,16 @@ class SideCounts {
   const CountTable& table_;
 
  private:
+  using Side = CountTable::Extensions;  // a walk takes siblings by ascending level
+  struct Step {
+    Side whole, antecedent;
+    CountTable::Set consequent;
+    bool is_marked;
+  };
+
+  const Order& order_;
   std::vector<Step> steps_;
-  std::vector<Item> items_;
+  SortedStack sides_[2];  // the antecedent and the consequent
 };
 
 /// Calls `visit(rule)` for each one, in their order.
@@ -153,7 +156,7 @@ void for_each_rule(const RuleSet& rules, Budget& budget, Visit visit) {
     return;
   }
   Walk walk(*rules.paths(budget).diagram());
-  for (SideCounts sides(rules.counts(budget)); walk.next(sides);) take(sides.rule(walk));
+  for (SideCounts sides(rules, budget); walk.next(sides);) take(sides.rule());
 }
 
 /// Listed rules whose memory is charged as they grow.
@@ -162,17 +165,13 @@ class RuleList : public RuleBatch {
   explicit RuleList(Budget& budget) : budget_(budget), charge_(budget) {}
 
   void add(const Rule& rule) {
-    const bool must_grow =
-        size() == counts.capacity() ||
-        antecedents.items.size() + rule.antecedent.size() > antecedents.items.capacity();
-    if (must_grow) {
-      charge_.set(capacity_bytes() +
-                  (size() == counts.capacity() ? capacity_bytes() : antecedents.capacity_bytes()));
-      for (auto* column : {&counts, &antecedent_counts, &consequent_counts})
-        make_room(*column, 1, budget_);
-    }
-    append(antecedents, rule.antecedent, budget_);
-    append(consequents, rule.consequent, budget_);
+    const auto lacks_room = [](const SetList& sets, std::span<const Item> set) {
+      return sets.items.size() + set.size() > sets.items.capacity();
+    };
+    if (size() == counts.capacity() || lacks_room(antecedents, rule.antecedent) ||
+        lacks_room(consequents, rule.consequent)) [[unlikely]]
+      grow_for(rule);
+    antecedents.push_back(rule.antecedent), consequents.push_back(rule.consequent);
     counts.push_back(rule.count);
     antecedent_counts.push_back(rule.antecedent_count);
     consequent_counts.push_back(rule.consequent_count);
@@ -181,16 +180,25 @@ class RuleList : public RuleBatch {
   void expect(std::size_t rules, std::size_t items) {
     charge_.set(std::min(rules, SIZE_MAX / 128) * 40 +
                 std::min(items, SIZE_MAX / 128) * sizeof(Item));
-    make_room(antecedents.items, items - rules, budget_),
-        make_room(consequents.items, rules, budget_);
-    for (auto* column : {&counts, &antecedent_counts, &consequent_counts, &antecedents.offsets,
-                         &consequents.offsets})
-      make_room(*column, rules, budget_);
+    make_room_for(rules, items - rules, rules);
   }
   /// Leaves it empty.
   RuleBatch take() { return charge_.set(0), std::exchange<RuleBatch>(*this, {}); }
 
  private:
+  [[gnu::noinline]] void grow_for(const Rule& rule) {
+    charge_.set(capacity_bytes() +
+                (size() == counts.capacity() ? capacity_bytes() : antecedents.capacity_bytes()));
+    make_room_for(1, rule.antecedent.size(), rule.consequent.size());
+  }
+  void make_room_for(std::size_t rules, std::size_t on_left, std::size_t on_right) {
+    make_room(antecedents.items, on_left, budget_), make_room(consequents.items, on_right, budget_);
+    for (auto* column : {&counts, &antecedent_counts, &consequent_counts})
+      make_room(*column, rules, budget_);
+    for (SetList* side : {&antecedents, &consequents})
+      make_room(side->offsets, counts.capacity() - size(), budget_);
+  }
+
   Budget& budget_;
   Charge charge_;
 };
@@ -218,6 +226,10 @@ inline std::vector<Item> items_of(const Rule& rule) {
 }
 
 void validate(const RuleOptions& options);
+
+inline bool has_thresholds(const RuleOptions& options) {
+  return options.min_confidence > 0 || options.min_lift > 0;
+}
 
 /// Whether a rule's counts meet the two thresholds.
 inline bool is_strong(const Rule& rule, const RuleOptions& options, Count total) {

@@ -48,9 +48,8 @@ RuleBatch filtered(const RuleSet& rules, const RuleOptions& options, const Const
              std::ranges::binary_search(rule.consequent, item);
     };
     const std::size_t length = rule.antecedent.size() + rule.consequent.size();
-    const bool has_bounds = options.min_confidence > 0 || options.min_lift > 0;
     if (rule.count >= least_count &&
-        (!has_bounds ||
+        (!has_thresholds(options) ||
          (rule.count > 0 && is_strong(rule, options, rules.data().total_weight()))) &&
         length >= constraints.min_length && length <= constraints.max_length.value_or(length) &&
         rule.consequent.size() <= options.max_consequent &&

@@ -14,18 +14,15 @@ using namespace detail;
 class Promising : public SideCounts {
  public:
   Promising(const RuleSet& rules, const Best& best, Merit& merit, Budget& budget)
-      : SideCounts(rules.counts(budget)), best_(best), merit_(merit), ticker_(budget) {
+      : SideCounts(rules, budget), best_(best), merit_(merit), ticker_(budget) {
     // With one item in the consequent, its count is known from the mark on.
-    std::vector<Count> counts =
-        rules.options.max_consequent == 1 ? std::vector<Count>() : table_.counts();
-    for (NodeId f = table_.root(); rules.options.max_consequent == 1 && table_[f].level > 0;
-         f = table_[f].lo)
-      counts.push_back(table_[table_[f].hi].count);
-    for (const Count count : counts) by_count_[count] = {};
-    if (rules.options.max_consequent > 1) return;
-    by_level_.resize(rules.item_order().height() + 1, &lowest_);
-    for (NodeId f = table_.root(); table_[f].level > 0; f = table_[f].lo)
-      by_level_[table_[f].level] = &by_count_[table_[table_[f].hi].count];
+    if (rules.options.max_consequent > 1) {
+      for (const Count count : table_.counts()) by_count_[count] = {};
+      return;
+    }
+    by_level_.resize(rules.item_order().height() + 1);
+    for (Level level = 1; level < by_level_.size(); ++level, ticker_.tick(16))
+      by_level_[level] = &by_count_[table_.with(table_.root(), level)->count];
   }
 
   bool enter(Level level) {
@@ -34,7 +31,7 @@ class Promising : public SideCounts {
     const Boundary* boundary =
         is_marked(level) && !by_level_.empty() ? by_level_[plain_level(level)] : path_.back();
     SideCounts::enter(level);
-    if (table_[step().whole].most < boundary->least_at(step().antecedent_length))
+    if (table_.most(whole()) < boundary->least_at(antecedent_length()))
       return SideCounts::leave(), false;
     path_.push_back(boundary);
     return true;
@@ -83,8 +80,8 @@ RuleBatch best_of(const RuleSet& rules, std::uint64_t k, Merit& merit, Budget& b
   for (Promising guide(rules, best, merit, budget); walk.next(guide);) {
     const Rule counts = guide.counts();
     if (const double own = merit(counts);
-        best.bar().admits(own, counts.count, guide.step().antecedent_length))
-      best.add(guide.rule(walk), own);
+        best.bar().admits(own, counts.count, guide.antecedent_length()))
+      best.add(guide.rule(), own);
   }
   return best.take();
 }
