@@ -62,8 +62,8 @@ class Cache {
 
   std::size_t slot(const Key& key) const {
     std::uint64_t hash = key.tag;
-    for (const std::uint64_t word : key.wide) hash = mix(word, hash);
-    return hash >> shift_;
+    for (std::size_t i = 0; i + 1 < words; i += 2) hash += mix(key.wide[i] + i, key.wide[i + 1]);
+    return (words % 2 ? mix(key.wide[words - 1], hash) : hash * 0x9e3779b97f4a7c15u) >> shift_;
   }
 
   [[gnu::noinline]] void grow() {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "runtime/buffer.hpp"
+
 namespace zdd::detail {
 
 std::size_t Diagram::inner_nodes() const {
@@ -18,6 +20,25 @@ const Shortcuts& Diagram::shortcuts() const {
     late->shortcuts = std::move(made);
   });
   return late->shortcuts;
+}
+
+bool are_alike(const Diagram& f, const Diagram& g, Budget& budget) {
+  if (f.size() != g.size() || !std::ranges::equal(f.order->from_root(), g.order->from_root()))
+    return false;
+  constexpr NodeId kUnmatched = UINT32_MAX;
+  Buffer<NodeId> twins(budget, f.size(), kUnmatched);
+  twins[kEmpty] = kEmpty, twins[kUnit] = kUnit;
+  const auto match = [&](NodeId own, NodeId other) {
+    const NodeId before = std::exchange(twins[own], other);
+    return (before == kUnmatched) | (before == other);
+  };
+  bool are_equal = match(f.root, g.root);
+  Ticker ticker(budget);
+  for (NodeId id = f.root; id > kUnit && are_equal; --id, ticker.tick()) {
+    const Node a = f[id], b = g[twins[id]];
+    are_equal = (a.level == b.level) & match(a.hi, b.hi) & match(a.lo, b.lo);
+  }
+  return are_equal;
 }
 
 std::vector<Item> Diagram::items() const {

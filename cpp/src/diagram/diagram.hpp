@@ -62,6 +62,9 @@ SharedDiagram rename_items(const Diagram& diagram, std::span<const Item> codes);
 /// The same nodes, in an order of only the items that some set has.
 SharedDiagram without_unused_items(const Diagram& diagram);
 
+/// Whether two plain diagrams have one order and one shape, however their nodes are numbered.
+bool are_alike(const Diagram& f, const Diagram& g, Budget& budget);
+
 std::vector<NodeView> view_nodes(const Diagram& diagram);
 
 /// The sink or leaf that the set of `levels`, highest first, leads to.

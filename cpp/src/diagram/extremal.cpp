@@ -7,6 +7,7 @@ namespace zdd::detail {
 NodeId not_subsets(Forest& forest, NodeId f, NodeId g) {
   if (g == kEmpty) return f;
   if (f <= kUnit || f == g) return kEmpty;
+  if (forest.lengths(f).shortest > forest.lengths(g).longest) return f;
   return forest.cached(Operation::not_subsets, f, g, [&] {
     const Level top = std::max(forest[f].level, forest[g].level);
     const Node a = forest.split(f, top), b = forest.split(g, top);
@@ -19,7 +20,8 @@ NodeId not_supersets(Forest& forest, NodeId f, NodeId g) {
   if (f == kEmpty) return f;
   g = forest.skip_above(g, forest[f].level);
   if (g == kEmpty) return f;
-  if (g == kUnit || f == g) return kEmpty;
+  if (forest.lengths(g).shortest == 0 || f == g) return kEmpty;
+  if (forest.lengths(g).shortest > forest.lengths(f).longest) return f;
   return forest.cached(Operation::not_supersets, f, g, [&] {
     const Node a = forest[f], b = forest.split(g, a.level);
     return forest.make(a.level, not_supersets(forest, not_supersets(forest, a.hi, b.hi), b.lo),

@@ -58,6 +58,9 @@ std::map<Item, Natural> Family::by_item(const Limits& limits) const {
 Family Family::combine(SetOperation operation, const Family& other, const Limits& limits) const {
   const Diagram &f = *diagram_, &g = *other.diagram_;
   Budget budget(limits);
+  if (operation == SetOperation::subtract &&
+      are_alike(f, g, budget))  // as a test for equality asks
+    return Family(derive(f.order, budget, [](Forest&) { return kEmpty; }));
   return Family(derive(merge_orders(f.order, g.order), budget,
                        [&](Forest& forest) { return apply(forest, operation, f, g); }));
 }

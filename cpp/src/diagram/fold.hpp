@@ -41,14 +41,6 @@ Number as_number(const Natural& number) {
 std::map<Item, Natural> sizes_by_item(const Diagram& diagram, Budget& budget);
 
 /// The lengths of a family's shortest and longest set. By default, of one with no sets.
-struct LengthRange {
-  std::int32_t shortest = INT32_MAX / 2, longest = 0;
-
-  static LengthRange of_node(LengthRange hi, LengthRange lo) {
-    return {std::min(hi.shortest + 1, lo.shortest), std::max(hi.longest + 1, lo.longest)};
-  }
-};
-
 LengthRange length_range(const Diagram& diagram, Budget& budget);
 
 /// The sum of all weights.

@@ -78,7 +78,8 @@ Forest::Forest(SharedOrder order, Budget& budget)
       ticker_(budget),
       store_(budget),
       cache_(budget, kLeastCacheLimit),
-      totals_(budget) {}
+      totals_(budget),
+      lengths_(budget) {}
 
 NodeId Forest::leaf(Count weight) {
   if (weight <= 1) return static_cast<NodeId>(weight);
@@ -99,6 +100,17 @@ void Forest::extend_totals() {
       totals_[id] = kSaturated;
   }
   n_totals_ = size();
+}
+
+void Forest::extend_lengths() {
+  lengths_.ensure(size());
+  for (; n_lengths_ < size(); ++n_lengths_, tick()) {
+    const Node node = store_[static_cast<NodeId>(n_lengths_)];
+    lengths_[n_lengths_] = node.level > 0
+                               ? LengthRange::of_node(lengths_[node.hi], lengths_[node.lo])
+                           : n_lengths_ == kEmpty ? LengthRange{}
+                                                  : LengthRange{0, 0};
+  }
 }
 
 bool Forest::has_shortcuts(NodeId f) {

@@ -57,6 +57,12 @@ class Forest {
     return totals_[f];
   }
 
+  LengthRange lengths(NodeId f) {
+    if (f >= n_lengths_) [[unlikely]]
+      extend_lengths();
+    return lengths_[f];
+  }
+
   void tick() { ticker_.tick(); }
 
   /// The sets of `f` whose top item is at `level` or below.
@@ -97,6 +103,7 @@ class Forest {
   static constexpr std::size_t kLeastCacheLimit = 1 << 18;
 
   void extend_totals();
+  void extend_lengths();
   /// Makes them once long walks have cost as much.
   bool has_shortcuts(NodeId f);
 
@@ -108,6 +115,8 @@ class Forest {
   // Worked out only when first asked for, so that most runs pay nothing for them.
   Buffer<Count> totals_;
   std::size_t n_totals_ = 0;
+  Buffer<LengthRange> lengths_;
+  std::size_t n_lengths_ = 0;
   Shortcuts shortcuts_;
   Holding shortcuts_held_;
   std::size_t walked_ = 0;

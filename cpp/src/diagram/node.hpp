@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace zdd::detail {
@@ -25,6 +26,15 @@ struct Node {
 inline Node split(Node node, NodeId id, Level level) {
   return node.level == level ? node : Node{level, kEmpty, id};
 }
+
+/// Of the sets of a node. As it stands, it is that of kEmpty.
+struct LengthRange {
+  std::int32_t shortest = INT32_MAX / 2, longest = 0;
+
+  static LengthRange of_node(LengthRange hi, LengthRange lo) {
+    return {std::min(hi.shortest + 1, lo.shortest), std::max(hi.longest + 1, lo.longest)};
+  }
+};
 
 /// Spreads a key of up to 128 bits over all 64 bits of the result.
 inline std::uint64_t mix(std::uint64_t a, std::uint64_t b) {

@@ -6,9 +6,10 @@ namespace zdd::detail {
 
 RowStack::RowStack(const Dataset& data, const Diagram& diagram, Count min_count, Budget& budget)
     : may_be_absent_(min_count == 0),
-      narrower_(ZDD_DISPATCH(make_narrower)(min_count + may_be_absent_, budget)),
+      least_(min_count + may_be_absent_),
+      narrower_(ZDD_DISPATCH(make_narrower)(least_, budget)),
       arena_(narrower_->arena()) {
-  const std::vector<Item> items = frequent_items(data, diagram.items(), min_count + may_be_absent_);
+  const std::vector<Item> items = frequent_items(data, diagram.items(), least_);
   frames_.push_back({narrower_->load_root(data, *diagram.order, items), {}, 0, 0, 0});
   number_word(frames_.back());
   steps_.push_back({data.total_weight(), kNarrowed, false});
@@ -25,10 +26,12 @@ void RowStack::number_word(Frame& frame) {
   frame.word_id = !is_word ? 0 : frame.word_id ? frame.word_id : frame.id + 1;
 }
 
-void RowStack::narrow() {
+void RowStack::narrow(std::size_t room) {
   Step& step = steps_.back();
   Frame frame = {{}, arena_.mark(), ++frames_made_, 0, frames_.back().word_id};
+  if (room != SIZE_MAX) narrower_->aim(least_, room);
   narrower_->narrow(frames_.back().db, step.item, frame.db);
+  if (room != SIZE_MAX) narrower_->aim(least_, SIZE_MAX);
   number_word(frame);
   frames_.push_back(frame);
   step = {step.count, kNarrowed, true};

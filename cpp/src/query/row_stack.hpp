@@ -23,6 +23,11 @@ class RowStack {
     narrower_->tally(frames_.front().db, histogram);
   }
 
+  /// Promises that the prefix will get only one more item at a time, for which counts are enough.
+  void expect_last_items() {
+    if (steps_.back().item != kNarrowed) narrow(1);
+  }
+
   /// The count of the prefix.
   Count count() const { return steps_.back().count; }
 
@@ -102,10 +107,11 @@ class RowStack {
   }
 
   static void number_word(Frame& frame);
-  void narrow();
+  void narrow(std::size_t room = SIZE_MAX);
   bool is_certain(Level level) const;
 
   bool may_be_absent_;
+  Count least_;
   std::unique_ptr<Narrower> narrower_;
   Arena& arena_;
   std::vector<Frame> frames_;

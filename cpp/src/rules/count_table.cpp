@@ -78,10 +78,17 @@ class Builder {
     return header;
   }
 
+  bool has_single_items(NodeId f) const {
+    while (sets_[f].hi == kUnit) f = sets_[f].lo;
+    return f <= kUnit;
+  }
+
   std::uint32_t extend(std::size_t heap) {
     const Count count = rows_.count();
     const std::size_t first = found_.size();
     Count most = 0;
+    if (waiting_.size() == heap + 1 && has_single_items(static_cast<NodeId>(waiting_[heap])))
+      rows_.expect_last_items();
     for (Level level; (level = top_level(heap)) > 0 && !rows_.is_settled(level); rows_.leave()) {
       take_level(level, heap);
       rows_.enter(level);

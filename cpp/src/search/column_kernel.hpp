@@ -211,10 +211,12 @@ class ColumnKernel {
   std::span<const PivotWord> find_pivot(const Columns& columns, u32 item) {
     pivot_.ensure(columns.words + 1);
     PivotWord* out = pivot_.data();
-    for (u32 w = 0; w < columns.words; ++w) {
-      const u64* const bits = columns.bits + size_t{w} * columns.stride;
-      *out = {bits, bits[item], columns.shifts ? columns.shifts[w] : 0u};
-      out += bits[item] != 0;
+    const auto [first, words, stride, shifts] = columns;  // copies, which no store can change
+    const u64* bits = first;
+    for (u32 w = 0; w < words; ++w, bits += stride) {
+      const u64 rows = bits[item];
+      *out = {bits, rows, shifts ? shifts[w] : 0u};
+      out += rows != 0;
     }
     return {pivot_.data(), out};
   }
@@ -224,7 +226,9 @@ class ColumnKernel {
   [[gnu::always_inline]] static void for_each_block(u32 range, Visit visit) {
     u32 at = 0;
     for (; at + 3 * kWidth < range; at += 4 * kWidth) visit.template operator()<4>(at);
-    for (; at < range; at += kWidth) visit.template operator()<1>(at);
+    if (at + 2 * kWidth < range) return visit.template operator()<3>(at);
+    if (at + kWidth < range) return visit.template operator()<2>(at);
+    if (at < range) visit.template operator()<1>(at);
   }
 
   template <bool weighted>

@@ -20,13 +20,13 @@ enum class Layout : std::uint8_t {
 /// Rows end to end, each closed by the index one past the last item.
 struct Lists {
   const void* entries;
-  /// Item i's rows are occurrences item_starts[i] to item_starts[i + 1]. Each is the position in
-  /// `entries` to read from: the row's start or, where passed items do not matter and rows descend,
-  /// just after the item.
+  /// Open item i's rows are occurrences item_starts[i] to item_starts[i + 1]. Each is the position
+  /// in `entries` to read from: the row's start or, where passed items do not matter and rows
+  /// descend, just after the item.
   const std::uint32_t* item_starts;
   const std::uint32_t* occurrences;
-  const Count* weights;  // of each occurrence; null if all are 1
-  std::uint32_t longest_row;
+  const Count* weights;       // of each occurrence; null if all are 1
+  std::uint32_t longest_row;  // at most
 };
 
 /// Word w of item i is bits[w * stride + i], so that one vector holds a word of several items.

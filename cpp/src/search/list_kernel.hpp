@@ -15,6 +15,7 @@ class ListKernel {
   explicit ListKernel(Workspace<purpose>& space)
       : space_(space),
         stream_(space.budget),
+        row_starts_(space.budget),
         small_counts_(space.budget),
         counts_(space.budget),
         weighted_counts_(space.budget),
@@ -33,7 +34,7 @@ class ListKernel {
     Count* const weights = weighted ? space_.arena.template allocate<Count>(rows.size()) : nullptr;
     Entry* const stream = space_.arena.template allocate<Entry>(most + rows.size() + kSpare);
     Entry* out = stream;
-    u32 n_rows = 0;
+    u32 n_rows = 0, longest_row = 0;
     for (size_t row = 0; row < rows.size(); ++row) {
       Entry* const start = out;
       for (const Item item : rows[row]) {
@@ -43,6 +44,7 @@ class ListKernel {
       }
       if (weighted) weights[n_rows] = data.weight(row);
       const bool has_items = out != start;
+      longest_row = std::max(longest_row, static_cast<u32>(out - start));
       *out = static_cast<Entry>(root.size);
       out += has_items;
       n_rows += has_items;
@@ -52,7 +54,7 @@ class ListKernel {
     if (suits_columns(root, n_rows, entries.size()))
       return to_columns(entries, n_rows, weights, root);
     if (!kTracksPassed) sort_rows(entries, static_cast<Entry>(root.size));
-    index_lists(entries, n_rows, weights, root);
+    index_lists(entries, n_rows, weights, longest_row, root);
   }
 
   bool project(const Database& db, u32 item, Database& child) {
@@ -73,7 +75,7 @@ class ListKernel {
     } else {
       Entry* const entries = space_.arena.template allocate<Entry>(stream.size() + kSpare);
       std::ranges::copy(stream, entries);
-      index_lists({entries, stream.size()}, rows, weights, child);
+      index_lists({entries, stream.size()}, rows, weights, db.lists.longest_row, child);
     }
     return true;
   }
@@ -266,60 +268,82 @@ class ListKernel {
     }
   }
 
-  /// Makes `db` a list database over `entries`: one pass delivers every item's occurrences.
+  /// Makes `db` a list database over `entries`: one pass delivers every open item's occurrences.
   void index_lists(std::span<const Entry> entries, u32 rows, const Count* row_weights,
-                   Database& db) {
-    const u32 row_end = db.size;
+                   u32 longest_row, Database& db) {
+    const std::span<const Entry> open = kTracksPassed ? without_passed(entries, rows, db) : entries;
+    const u32 row_end = db.open;
     // Filling moves each item's cursor to the next item's start, so `cursors` is `starts` one place
     // up. A row's end has a cursor too, which stays on one spare occurrence.
-    u32* const starts = space_.arena.template allocate_zeroed<u32>(db.size + size_t{3});
+    u32* const starts = space_.arena.template allocate_zeroed<u32>(db.open + size_t{3});
     u32* const cursors = starts + 1;
     if (row_weights) {
-      for (const Entry entry : entries) ++cursors[entry + 1];
+      for (const Entry entry : open) ++cursors[entry + 1];
     } else {
-      std::copy_n(db.counts, db.size, cursors + 1);
+      std::copy_n(db.counts, db.open, cursors + 1);
     }
-    std::partial_sum(cursors, cursors + db.size + 1, cursors);
-    const size_t n_occurrences = entries.size() - rows + 1;
+    std::partial_sum(cursors, cursors + db.open + 1, cursors);
+    const size_t n_occurrences = open.size() - rows + 1;
     u32* const occurrences = space_.arena.template allocate<u32>(n_occurrences);
     Count* const weights =
         row_weights ? space_.arena.template allocate<Count>(n_occurrences) : nullptr;
-    u32 row_start = 0, longest = 0;
-    space_.ticker.in_parts(entries.size(), [&](size_t first, size_t last) {
-      u32 start = row_start, length = longest;
+    size_t rows_done = 0;
+    space_.ticker.in_parts(open.size(), [&](size_t first, size_t last) {
+      const u32* const row_starts = row_starts_.data();
+      size_t row = rows_done;
       for (auto at = static_cast<u32>(first); at < last; ++at) {
-        const u32 entry = entries[at], slot = cursors[entry];
-        const bool ends_row = entry == row_end;
-        cursors[entry] = slot + !ends_row;
-        occurrences[slot] = kTracksPassed ? start : at + 1;
-        length = std::max(length, at - start);
-        start = std::max(start, -u32{ends_row} & (at + 1));  // at + 1 after a row, with no branch
-        if (weights) {
-          weights[slot] = *row_weights;
-          row_weights += ends_row;
-        }
+        const u32 entry = open[at], slot = cursors[entry];
+        cursors[entry] = slot + (entry != row_end);
+        occurrences[slot] = kTracksPassed ? row_starts[row] : at + 1;
+        if (weights) weights[slot] = row_weights[row];
+        row += entry == row_end;
       }
-      row_start = start;
-      longest = length;
+      rows_done = row;
     });
     db.layout = sizeof(Entry) == 2 ? Layout::lists : Layout::wide_lists;
-    db.lists = {entries.data(), starts, occurrences, weights, longest};
+    db.lists = {entries.data(), starts, occurrences, weights, longest_row};
+  }
+
+  /// The rows with their open items alone, closed by the index past those. It notes where the whole
+  /// ones start.
+  std::span<const Entry> without_passed(std::span<const Entry> entries, u32 rows,
+                                        const Database& db) {
+    row_starts_.ensure(rows + size_t{kSpare});
+    u32* start = row_starts_.data();
+    *start++ = 0;
+    const bool has_passed = db.open < db.size;
+    if (has_passed) stream_.ensure(entries.size() + kSpare);
+    Entry* out = stream_.data();
+    const Vec<Entry> open_end = splat(static_cast<Entry>(db.open)),
+                     row_end = splat(static_cast<Entry>(db.size));
+    for (size_t at = 0; at < entries.size(); at += kWidth, space_.ticker.tick(4)) {
+      const Vec<Entry> part = load(entries.data() + at);
+      const u64 valid = low_bits(std::min<size_t>(kWidth, entries.size() - at)),
+                ends = equal<Entry>(part, row_end) & valid;
+      start = list_bits(ends, static_cast<u32>(at + 1), start);
+      if (!has_passed) continue;
+      const u64 keep = (~at_least<Entry>(part, open_end) & valid) | ends;
+      store_chosen(out, part < open_end ? part : open_end, keep);
+      out += popcount(keep);
+    }
+    return has_passed ? std::span<const Entry>(stream_.data(), out) : entries;
   }
 
   void to_columns(std::span<const Entry> stream, u32 rows, const Count* weights, Database& db) {
     if (weights) return to_weighted_columns(stream, {weights, rows}, db);
-    u64* const bits = start_columns(space_, db, ceil_div(rows, 64), nullptr);
+    u64* bits = start_columns(space_, db, ceil_div(rows, 64), nullptr);
     const size_t stride = db.columns.stride;
     const u32 row_end = db.size;
-    u32 next_row = 0;
-    space_.ticker.in_parts(stream.size(), [&](size_t first, size_t last) {
-      u32 row = next_row;
-      for (const Entry entry : stream.subspan(first, last - first)) {
-        bits[row / 64 * stride + entry] |= u64{1} << row % 64;
-        row += entry == row_end;
+    for (const Entry *next = stream.data(), *const end = next + stream.size(); next != end;
+         bits += stride) {
+      const Entry* const first = next;
+      for (u64 row = 1; row && next != end; ++next) {
+        const u32 entry = *next;
+        bits[entry] |= row;
+        row <<= entry == row_end;
       }
-      next_row = row;
-    });
+      space_.ticker.tick(static_cast<size_t>(next - first));
+    }
   }
 
   void to_weighted_columns(std::span<const Entry> stream, std::span<const Count> weights,
@@ -355,6 +379,7 @@ class ListKernel {
 
   Workspace<purpose>& space_;
   Buffer<Entry> stream_;
+  Buffer<u32> row_starts_;
   Buffer<u8> small_counts_;  // a sweep takes four times as many of these at once
   Buffer<u32> counts_;
   Buffer<Count> weighted_counts_;

@@ -60,7 +60,8 @@ class Projector {
     if constexpr (layout == Layout::masks) return masks.project(db, item, child);
   }
 
-  /// Whether `item` and the next one are in the same rows. In masks, both must be open.
+  /// Whether `item` and the next one are in the same rows. In masks, both must be open. In lists,
+  /// it knows only of open ones.
   template <Layout layout>
   [[gnu::always_inline]] static bool has_twin_above(const Database& db, u32 item) {
     if constexpr (layout == Layout::word) return db.columns.bits[item] == db.columns.bits[item + 1];
@@ -68,7 +69,7 @@ class Projector {
     if constexpr (layout == Layout::columns)
       return ColumnKernel<purpose>::has_twin_above(db.columns, item);
     if constexpr (layout == Layout::masks) return MaskKernel<purpose>::has_twin_above(db, item);
-    return ListKernel<purpose, u32>::has_twin_above(db.lists, item);
+    return item + 1 < db.open && ListKernel<purpose, u32>::has_twin_above(db.lists, item);
   }
 
   /// Where items go together, a search that `looks_ahead` ends early whatever a dive finds.

@@ -14,6 +14,31 @@ u32 count_of(const std::array<u64, words>& rows) {
   return count;
 }
 
+/// Writes `base` plus the position of each set bit, and returns the end. It writes several at a
+/// time, wanted or not, so that its branch is predictable.
+inline u32* list_bits(u64 bits, u32 base, u32* out) {
+  u32* const end = out + popcount(bits);
+#if ZDD_SIMD_LEVEL == 2
+  static constexpr auto kPositions = [] {
+    std::array<u8, 64> positions;
+    for (u8 i = 0; i < 64; ++i) positions[i] = i;
+    return positions;
+  }();
+  auto rest = _mm512_maskz_compress_epi8(bits, (__m512i)load(kPositions.data()));
+  do {
+    store(out, (Vec<u32>)_mm512_maskz_cvtepu8_epi32(0xffff,
+                                                    _mm512_maskz_extracti32x4_epi32(15, rest, 0)) +
+                   base);
+    rest = _mm512_maskz_alignr_epi32(0xffff, rest, rest, 4);
+  } while ((out += 16) < end);
+#else
+  do {
+    for (u32 i = 0; i < 6; ++i, bits &= bits - 1) *out++ = base + lowest_bit(bits | u64{1} << 63);
+  } while (bits);
+#endif
+  return end;
+}
+
 /// Room past the end of a scratch buffer for whole-vector reads and writes.
 inline constexpr u32 kSpare = 128;
 
@@ -37,19 +62,16 @@ struct Workspace {
     kept.ensure(range + kSpare);
     u32* out = kept.data();
     const Vec<Number> least = splat(static_cast<Number>(min_count));
-    constexpr u32 kStep = std::max(kLanes<Number>, kLanes<u32>);
-    for (u32 base = 0; base < range; base += kStep) {
+    for (u32 base = 0; base < range; base += 64) {
       u64 frequent = 0;
-      for (u32 lane = 0; lane < kStep; lane += kLanes<Number>)
-        frequent |= at_least<Number>(load(counts + base + lane), least) << lane;
-      frequent &= low_bits(range - base);
-      // Among small counts few are frequent. And without vector stores, a branch costs less.
-      if ((sizeof(Number) == 1 || ZDD_SIMD_LEVEL == 0) && !frequent) continue;
-      for (u32 lane = 0; lane < kStep; lane += kLanes<u32>) {
-        const u64 part = frequent >> lane & low_bits(kLanes<u32>);
-        store_chosen(out, lane_numbers<u32>() + (base + lane), part);
-        out += popcount(part);
-      }
+      const auto test = [&](u32 first, u32 last) {
+        for (u32 lane = first; lane < last; lane += kLanes<Number>)
+          frequent |= at_least<Number>(load(counts + base + lane), least) << lane;
+      };
+      constexpr u32 kHalf = std::max<u32>(32, kLanes<Number>);
+      test(0, kHalf);
+      if (range - base > kHalf) test(kHalf, 64);
+      out = list_bits(frequent & low_bits(range - base), base, out);
     }
     return static_cast<u32>(out - kept.data());
   }
