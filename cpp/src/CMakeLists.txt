@@ -76,6 +76,8 @@ zdd_configure(zdd)
 target_include_directories(zdd PRIVATE . ${PROJECT_SOURCE_DIR}/third_party/cudd)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/third_party/cudd/cudd_table.cpp
   PROPERTIES COMPILE_DEFINITIONS ZDD_CUDD_LIBRARY="${ZDD_CUDD_LIBRARY}")
+# Else a division that may not be needed stays behind a branch, and its loop is not vectorised.
+set_source_files_properties(rules/measures.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 target_include_directories(zdd INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(zdd PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 

@@ -141,6 +141,11 @@ double log_tail(const Table& t) {
 
 }  // namespace
 
+double Table::excess() const {
+  __extension__ using Wide = __int128;
+  return static_cast<double>(Wide{both} * neither - Wide{first_only} * second_only);
+}
+
 double Chance::value() const { return is_complement ? 1 - std::exp(log) : std::exp(log); }
 
 double Chance::log_value() const { return is_complement ? std::log1p(-std::exp(log)) + 0.0 : log; }

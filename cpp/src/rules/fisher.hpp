@@ -12,12 +12,7 @@ struct Table {
   bool operator==(const Table&) const = default;
   /// The total weight times how far `both` is above what independence would give. It is rounded
   /// once, after the subtraction.
-  double excess() const {
-    __extension__ using Wide = __int128;
-    const Wide exact = Wide{both} * neither - Wide{first_only} * second_only;
-    const auto narrow = static_cast<std::int64_t>(exact);  // which converts in one instruction
-    return narrow == exact ? static_cast<double>(narrow) : static_cast<double>(exact);
-  }
+  double excess() const;
 };
 
 /// A probability, held by the nearer end of its range so that neither end loses digits.

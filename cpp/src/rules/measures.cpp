@@ -17,55 +17,89 @@ Table table_of(const Rule& r, Count total) {
           total - r.antecedent_count - second_only};
 }
 
-/// Rounded once, as the excess is, so that a ratio of 1 is exactly that at any weight.
-double product(Count a, Count b) {
-  __extension__ using Wide = unsigned __int128;
-  return (a | b) >> 26 ? static_cast<double>(Wide{a} * b)
-                       : static_cast<double>(static_cast<std::int64_t>(a * b));
+/// Arithmetic on counts that rounds once, so that a ratio of 1 is exactly that at any weight.
+struct AnyCounts {
+  using Number = Count;
+  static Count of(Count count) { return count; }
+  static double real(Count count) { return static_cast<double>(count); }
+  static double ratio(Count a, Count b) { return quotient(a, b); }
+  static double ratio(Count a, Count b, Count c, Count d) { return quotient(a, b, c, d); }
+  static double product(Count a, Count b) {
+    __extension__ using Wide = unsigned __int128;
+    return static_cast<double>(Wide{a} * b);
+  }
+  static double excess(Count both, Count left, Count right, Count total) {
+    return table_of({{}, {}, both, left, right}, total).excess();
+  }
+};
+
+/// The same for a total whose square is a double. It has no branches, so its loops are vectorised.
+struct SmallCounts {
+  static constexpr Count kMost = 1 << 26;
+  using Number = double;
+  static double of(Count count) { return static_cast<std::int32_t>(count); }
+  static double real(double count) { return count; }
+  static double ratio(double a, double b) { return a / b; }
+  static double ratio(double a, double b, double c, double d) { return a * b / (c * d); }
+  static double product(double a, double b) { return a * b; }
+  static double excess(double both, double left, double right, double total) {
+    return both * total - left * right;
+  }
+};
+
+/// Every measure but the p-value. Only rules that were counted on other data can have a divisor of
+/// 0.
+template <Measure what, class Exact>
+void fill(const Count* counts, const Count* antecedent_counts, const Count* consequent_counts,
+          Count total_weight, std::span<double> values) {
+  using Number = typename Exact::Number;
+  const Number total = Exact::of(total_weight);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const Number both = Exact::of(counts[i]), left = Exact::of(antecedent_counts[i]),
+                 right = Exact::of(consequent_counts[i]);
+    // Both sides are computed before the choice, which keeps it from being a branch.
+    const auto unless_zero = [](auto number, double instead, double value) {
+      return number == 0 ? instead : value;
+    };
+    const auto ratio = [&](Number a, Number b) { return unless_zero(b, NAN, Exact::ratio(a, b)); };
+    // A difference of supports would lose its digits where the sides are nearly independent.
+    const auto excess_over = [&](double bound) {
+      return unless_zero(bound, 0, Exact::excess(both, left, right, total) / bound);
+    };
+    double& value = values[i];
+    if (what == Measure::count) value = Exact::real(both);
+    if (what == Measure::antecedent_support) value = ratio(left, total);
+    if (what == Measure::consequent_support) value = ratio(right, total);
+    if (what == Measure::support) value = ratio(both, total);
+    if (what == Measure::confidence) value = ratio(both, left);
+    if (what == Measure::lift)
+      value = unless_zero(std::min(left, right), NAN, Exact::ratio(both, total, left, right));
+    if (what == Measure::leverage)
+      value = unless_zero(total, NAN, excess_over(Exact::product(total, total)));
+    if (what == Measure::conviction)
+      value = unless_zero(left, NAN,
+                          unless_zero(left - both, INFINITY,
+                                      Exact::ratio(total - right, left, total, left - both)));
+    if (what == Measure::zhangs_metric)
+      value = unless_zero(left, NAN,
+                          excess_over(std::max(Exact::product(both, total - left),
+                                               Exact::product(left, right - both))));
+    if (what == Measure::jaccard) value = ratio(both, left + (right - both));
+    if (what == Measure::certainty)
+      value = unless_zero(left, NAN, excess_over(Exact::product(left, total - right)));
+    if (what == Measure::kulczynski) value = (ratio(both, left) + ratio(both, right)) / 2;
+  }
 }
 
-/// Every measure but the p-value.
-[[gnu::always_inline]] inline double formula(Measure what, const Rule& r, Count total) {
-  const Count both = r.count, left = r.antecedent_count, right = r.consequent_count;
-  // Only rules that were counted on other data can have a divisor of 0.
-  const auto ratio = [](Count a, Count b) -> double { return b == 0 ? NAN : quotient(a, b); };
-  // A difference of supports would lose its digits where the sides are nearly independent.
-  const auto excess_over = [&](double bound) {
-    return bound == 0 ? 0 : table_of(r, total).excess() / bound;
-  };
-  switch (what) {
-    case Measure::count:
-      return static_cast<double>(both);
-    case Measure::antecedent_support:
-      return ratio(left, total);
-    case Measure::consequent_support:
-      return ratio(right, total);
-    case Measure::support:
-      return ratio(both, total);
-    case Measure::confidence:
-      return ratio(both, left);
-    case Measure::lift:
-      return left == 0 || right == 0 ? NAN : quotient(both, total, left, right);
-    case Measure::leverage:
-      return total == 0 ? NAN : excess_over(product(total, total));
-    case Measure::conviction:
-      return left == 0      ? NAN
-             : both == left ? INFINITY
-                            : quotient(total - right, left, total, left - both);
-    case Measure::zhangs_metric:
-      return left == 0
-                 ? NAN
-                 : excess_over(std::max(product(both, total - left), product(left, right - both)));
-    case Measure::jaccard:
-      return ratio(both, left + (right - both));
-    case Measure::certainty:
-      return left == 0 ? NAN : excess_over(product(left, total - right));
-    case Measure::kulczynski:
-      return (ratio(both, left) + ratio(both, right)) / 2;
-    case Measure::p_value:
-      break;
-  }
-  throw std::invalid_argument("unknown measure");
+Merit::Fill filler(Measure what, Count total) {
+  constexpr auto kFormulas = static_cast<std::size_t>(Measure::p_value);
+  if (static_cast<std::size_t>(what) > kFormulas) throw std::invalid_argument("unknown measure");
+  return [&]<std::size_t... own>(std::index_sequence<own...>) {
+    return std::array<Merit::Fill, kFormulas + 1>{
+        total <= SmallCounts::kMost
+            ? fill<static_cast<Measure>(own), SmallCounts>
+            : fill<static_cast<Measure>(own), AnyCounts>...}[static_cast<std::size_t>(what)];
+  }(std::make_index_sequence<kFormulas>());
 }
 
 }  // namespace
@@ -73,6 +107,7 @@ double product(Count a, Count b) {
 Merit::Merit(Measure by, Count total, Budget& budget, std::size_t n_rules)
     : by_(by),
       total_(total),
+      fill_(filler(by, total)),
       ticker_(budget),
       tested_bits_(std::clamp<unsigned>(std::bit_width(n_rules / 16), 11, 17)),
       tested_((by == Measure::p_value) << tested_bits_, {{}, NAN}) {}
@@ -95,7 +130,23 @@ double Merit::tested(const Rule& rule, bool as_merit) {
 }
 
 double Merit::value(const Rule& rule) {
-  return by_ == Measure::p_value ? tested(rule, false) : formula(by_, rule, total_);
+  if (by_ == Measure::p_value) return tested(rule, false);
+  double value = 0;
+  fill_(&rule.count, &rule.antecedent_count, &rule.consequent_count, total_, {&value, 1});
+  return value;
+}
+
+void Merit::values(const RuleBatch& rules, std::size_t first, std::span<double> values) {
+  if (by_ != Measure::p_value)
+    return fill_(&rules.counts[first], &rules.antecedent_counts[first],
+                 &rules.consequent_counts[first], total_, values);
+  const auto counts_at = [&](std::size_t i) -> Rule {
+    return {{}, {}, rules.counts[i], rules.antecedent_counts[i], rules.consequent_counts[i]};
+  };
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    __builtin_prefetch(&slot(counts_at(first + std::min(i + 8, values.size() - 1))));
+    values[i] = tested(counts_at(first + i), false);
+  }
 }
 
 std::vector<double> measure(const RuleBatch& rules, Measure what, Count total,
@@ -106,20 +157,7 @@ std::vector<double> measure(const RuleBatch& rules, Measure what, Count total,
   make_room(values, rules.size(), budget);
   Ticker(budget).in_parts(rules.size(), [&](std::size_t first, std::size_t last) {
     values.resize(last);
-    for (std::size_t i = first; i < last && what == Measure::p_value; ++i) {
-      merit.expect(rules[std::min(i + 8, last - 1)]);
-      values[i] = merit.value(rules[i]);
-    }
-    // A loop of its own for each measure, with no choice left in it.
-    [&]<std::size_t... own>(std::index_sequence<own...>) {
-      const auto fill = [&](auto measure) {
-        for (std::size_t i = first; i < last; ++i) values[i] = formula(measure, rules[i], total);
-      };
-      ((what == static_cast<Measure>(own)
-            ? fill(std::integral_constant<Measure, static_cast<Measure>(own)>())
-            : void()),
-       ...);
-    }(std::make_index_sequence<static_cast<std::size_t>(Measure::p_value)>());
+    merit.values(rules, first, std::span(values).subspan(first));
   });
   return values;
 }

@@ -12,12 +12,15 @@ namespace zdd::detail {
 /// One measure of rules in data of one total weight. Only a rule's counts matter.
 class Merit {
  public:
+  /// From the counts of rules, of their antecedents and of their consequents, and the total.
+  using Fill = void (*)(const Count*, const Count*, const Count*, Count, std::span<double>);
+
   /// `n_rules` is how many it will be asked about, if that is known.
   Merit(Measure by, Count total, Budget& budget, std::size_t n_rules = 0);
 
   double value(const Rule& rule);
-  /// Starts to fetch what the p-value of a later rule will read.
-  void expect(const Rule& rule) { __builtin_prefetch(&slot(rule)); }
+  /// Of the rules from `first` on.
+  void values(const RuleBatch& rules, std::size_t first, std::span<double> values);
   /// A number that ranks rules by the measure: the higher, the better.
   double operator()(const Rule& rule) {
     return by_ == Measure::p_value ? tested(rule, true) : value(rule);
@@ -42,6 +45,7 @@ class Merit {
 
   Measure by_;
   Count total_;
+  Fill fill_;
   Ticker ticker_;
   unsigned tested_bits_;
   std::vector<Tested> tested_;  // near the threshold, tables repeat a lot
