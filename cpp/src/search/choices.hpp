@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+#include <numeric>
 
 #include "runtime/machine.hpp"
 #include "search/database.hpp"
@@ -85,23 +86,33 @@ struct Dive {
 /// A row's mask has a few words at most.
 inline bool may_suit_masks(std::size_t open_items) { return open_items <= 128; }
 
-/// Masks cost a sort, which a deep search repays: one in which the commonest items would be
-/// frequent together, were they independent, or in which a `dive()` goes far.
-bool prefers_masks(const Database& db, Count min_count, const auto& dive) {
-  constexpr std::uint32_t kManyWords = 32, kDeepDive = kStress ? 4 : 10;
-  if (db.layout != Layout::columns) return false;
-  // Columns are slower where they are long, and where weights keep them from the kernels of one
-  // word.
-  const bool is_weighted = db.columns.shifts;
-  const std::uint32_t depth = is_weighted ? 3 : db.columns.words >= kManyWords ? 4 : 6;
-  if (db.open < depth || !may_suit_masks(db.open) || db.total > UINT32_MAX ||
-      db.columns.words < (is_weighted ? 2 : 3))
-    return false;
+/// Whether the `depth` commonest items would be frequent together, were they independent.
+inline bool seems_deep(const Database& db, Count min_count, std::uint32_t depth) {
   const auto total = static_cast<double>(db.total);
-  double together = total;
-  for (std::uint32_t i = 0; i < depth; ++i) together *= static_cast<double>(db.counts[i]) / total;
-  return together >= static_cast<double>(min_count) ||
-         (db.open >= kDeepDive && dive().steps >= kDeepDive);
+  double together = db.open < depth ? 0 : total;
+  for (std::uint32_t i = 0; i < std::min(depth, db.open); ++i)
+    together *= static_cast<double>(db.counts[i]) / total;
+  return together >= static_cast<double>(min_count);
+}
+
+/// Masks cost a sort, which a deep search repays: one in which a `dive()` goes far. Where the
+/// items' counts agree, 5 steps will do in full rows, and 10 in rows a tenth full. That was fitted
+/// to times of both layouts on the same databases. Where items go together, a search that
+/// `looks_ahead` ends early whatever a dive finds.
+bool prefers_masks(const Database& db, Count min_count, bool looks_ahead, const auto& dive) {
+  constexpr std::uint32_t kManyWords = 32, kDeepDive = kStress ? 4 : 10;
+  if (db.layout != Layout::columns || !may_suit_masks(db.open) || db.total > UINT32_MAX)
+    return false;
+  // Columns are slower where they are long, and where weights keep them from the kernels of a few
+  // words.
+  const bool is_weighted = db.columns.shifts;
+  if (db.columns.words < (is_weighted ? 2 : 3)) return false;
+  if (!seems_deep(db, min_count, is_weighted ? 3 : db.columns.words >= kManyWords ? 4 : 6))
+    return !looks_ahead && db.open >= kDeepDive && dive().steps >= kDeepDive;
+  if (is_weighted || kStress) return true;
+  const double density = std::accumulate(db.counts, db.counts + db.open, 0.0) /
+                         static_cast<double>(db.total) / db.open;
+  return dive().steps + 1 >= 6 / std::sqrt(std::sqrt(density));
 }
 
 /// Nor do they pay where sets have little `room` to grow. And tables know no bound on lengths,

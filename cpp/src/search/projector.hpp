@@ -72,10 +72,8 @@ class Projector {
     return item + 1 < db.open && ListKernel<purpose, u32>::has_twin_above(db.lists, item);
   }
 
-  /// Where items go together, a search that `looks_ahead` ends early whatever a dive finds.
   bool suits_masks(const Database& db, bool looks_ahead) {
-    return prefers_masks(db, space.min_count,
-                         [&] { return looks_ahead ? Dive{} : columns.dive(db); });
+    return prefers_masks(db, space.min_count, looks_ahead, [&] { return columns.dive(db); });
   }
   /// Turns columns into masks where that pays.
   void consider_masks(Database& db, bool looks_ahead = false) {
