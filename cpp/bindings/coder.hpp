@@ -15,9 +15,7 @@ class Coder {
   /// `sets` are those read so far.
   Item code(PyObject* label, const SetList& sets) {
     if (is_plain_text(label)) return code_of_text(label, sets);
-    int overflow = 0;
-    const auto number = static_cast<std::size_t>(
-        PyLong_CheckExact(label) ? PyLong_AsLongAndOverflow(label, &overflow) : -1);
+    const std::size_t number = small_number(label);
     if (number >= by_number_.size()) {
       if (number >= 1024 + sets.items.size()) return look_up(label, sets);
       by_number_.resize(2 * number + 1, kMissing);
@@ -26,12 +24,35 @@ class Coder {
     return by_number_[number];
   }
 
+  /// Writes the codes of the first labels, for as long as they are numbers that it has met. No code
+  /// of Python's runs meanwhile.
+  std::size_t code_known_numbers(std::span<PyObject* const> labels, Item* codes) const {
+    const std::span known = by_number_;
+    std::size_t done = 0;
+    for (; done < labels.size(); ++done)
+      if (const std::size_t number = small_number(labels[done]);
+          number >= known.size() || (codes[done] = known[number]) == kMissing)
+        break;
+    return done;
+  }
+
   py::list labels() const { return py::cast(labels_); }
   std::size_t bytes() const { return labels_.size() * kBytesPerLabel; }
 
  private:
   static constexpr std::size_t kBytesPerLabel = 200, kSlotsPerText = 32, kMostTexts = 1 << 16,
                                kMostSlots = 1 << 17;
+
+  /// The value of an int of one digit, and else more than any such.
+  static std::size_t small_number(PyObject* label) {
+    const auto* const number = reinterpret_cast<PyLongObject*>(label);
+    if (!PyLong_CheckExact(label)) return SIZE_MAX;
+#if PY_VERSION_HEX >= 0x030c0000
+    return PyUnstable_Long_IsCompact(number) ? PyUnstable_Long_CompactValue(number) : SIZE_MAX;
+#else
+    return Py_SIZE(label) == 1 ? number->ob_digit[0] : Py_SIZE(label) == 0 ? 0 : SIZE_MAX;
+#endif
+  }
 
   static bool is_plain_text(PyObject* label) {
     return PyUnicode_CheckExact(label) && PyUnicode_IS_COMPACT(label);

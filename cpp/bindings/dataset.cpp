@@ -12,8 +12,10 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
   SetList sets;
   Coder coder;
   Watch watch(limits);
+  std::size_t next_check = 1 << 16;
   const auto tick = [&] {
-    if (!watch.is_due()) return;
+    if (sets.items.size() + sets.offsets.size() < next_check) return;
+    next_check = sets.items.size() + sets.offsets.size() + (1 << 16);
     // An array that grows is there twice for a moment.
     const std::size_t bytes = 2 * (sets.items.size() * sizeof(Item) + sets.size() * 8);
     const Released other_threads_may_run;
@@ -29,8 +31,14 @@ std::pair<SetList, py::list> encode(const py::iterable& baskets, const py::funct
   for_each_in(baskets, [&](py::handle basket) {
     PyObject* const raw = basket.ptr();
     if (PyList_CheckExact(raw) || PyTuple_CheckExact(raw)) {
+      Item codes[256];
+      const std::span first(PySequence_Fast_ITEMS(raw),
+                            std::min(PySequence_Fast_GET_SIZE(raw), std::ssize(codes)));
+      const std::size_t known = coder.code_known_numbers(first, codes);
+      watch.make_room(sets.items, known);
+      if (known > 0) sets.items.insert(sets.items.end(), codes, codes + known);
       // Hashing a label can run code that changes the list, so its size is read each time.
-      for (py::ssize_t i = 0; i < PySequence_Fast_GET_SIZE(raw); ++i)
+      for (auto i = static_cast<py::ssize_t>(known); i < PySequence_Fast_GET_SIZE(raw); ++i)
         add(PySequence_Fast_GET_ITEM(raw, i));
     } else {
       if (!PyAnySet_CheckExact(raw)) call_python(check_basket, basket, sets.size());

@@ -1,5 +1,6 @@
 #include "rules/count_table.hpp"
 
+#include <ranges>
 #include <unordered_set>
 
 #include "query/row_stack.hpp"
@@ -13,32 +14,27 @@ using Entry = CountTable::Entry;
 /// of both its edges to serve, so a set has a heap of nodes, the highest first.
 class Builder {
  public:
-  Builder(const Diagram& sets, const Origin& origin, std::vector<Entry>& entries, Budget& budget)
+  Builder(const Diagram& sets, const Origin& origin, Budget& budget)
       : sets_(sets),
         rows_(origin.data, sets, origin.least_count, budget),
-        entries_(entries),
-        budget_(budget),
-        charge_(budget),
-        by_content_(budget, 1 << 16),
+        entries_(budget),
+        by_content_(budget, 1 << 14),
         by_rows_(budget, 1 << 12),
         ticker_(budget) {}
 
-  void run() {
+  /// The entries, of which the root is the last, and their number.
+  std::pair<Buffer<Entry>::Block, std::size_t> run() {
     add({});  // the header of no extensions
     wait_for(sets_.root, 0);
     add({0, header_of(0), rows_.count()});
+    return {entries_.release(), size_};
   }
 
  private:
-  void add(Entry entry) { make_room_for(1), entries_.push_back(entry); }
-  void make_room_for(std::size_t more) {
-    if (entries_.capacity() - entries_.size() >= more) [[likely]]
-      return;
-    if (entries_.size() + more > UINT32_MAX / 2)
-      throw MemoryLimitError("rules cannot have more than 2^31 counts");
-    charge_.set((entries_.capacity() + 2 * entries_.size() + more) * sizeof(Entry));
-    make_room(entries_, more, budget_);
-    charge_.set(entries_.capacity() * sizeof(Entry));
+  void add(Entry entry) {
+    if (size_ == UINT32_MAX / 2) throw MemoryLimitError("rules cannot have more than 2^31 counts");
+    entries_.ensure(size_ + 1);
+    entries_[size_++] = entry;
   }
 
   void wait_for(NodeId f, std::size_t heap) {
@@ -121,16 +117,15 @@ class Builder {
     };
     if (const auto known = by_content_.find(key))
       if (std::equal(found.rbegin(), found.rend(), &entries_[*known], are_equal)) return *known;
-    make_room_for(found.size());
-    entries_.insert(entries_.end(), found.rbegin(), found.rend());
-    return by_content_.remember(key, static_cast<std::uint32_t>(entries_.size() - found.size()));
+    const std::uint32_t header = size_;
+    for (const Entry& entry : found | std::views::reverse) add(entry);
+    return by_content_.remember(key, header);
   }
 
   const Diagram& sets_;
   RowStack rows_;
-  std::vector<Entry>& entries_;
-  Budget& budget_;
-  Charge charge_;
+  Buffer<Entry> entries_;
+  std::uint32_t size_ = 0;
   Cache<2> by_content_, by_rows_;
   std::vector<std::uint64_t> waiting_;  // levels with nodes: a heap for each set along the path
   std::vector<NodeId> taken_;
@@ -141,17 +136,18 @@ class Builder {
 }  // namespace
 
 CountTable::CountTable(const Diagram& sets, const Origin& origin, Budget& budget) {
-  with_stack(budget, recursion_bytes(sets.order->height()),
-             [&] { return Builder(sets, origin, entries_, budget).run(), true; });
-  Extensions of_root(*this, root());
-  for (Level level = 0; level <= sets.order->height(); ++level)
-    singles_.push_back(static_cast<std::uint32_t>(of_root.with(level) - entries_.data()));
-  holding_ = budget.hold(entries_.size() * sizeof(Entry));
+  std::tie(entries_, size_) = with_stack(budget, recursion_bytes(sets.order->height()),
+                                         [&] { return Builder(sets, origin, budget).run(); });
+  holding_ = budget.hold(size_ * sizeof(Entry));
+  singles_.assign(sets.order->height() + 1, static_cast<std::uint32_t>(size_ - 1));
+  for (std::uint32_t header = root()->header, at = header + entries_[header].level; at > header;
+       --at)
+    singles_[entries_[at].level] = at;
 }
 
 std::vector<Count> CountTable::counts() const {
   std::unordered_set<Count> found;
-  for (const Entry& entry : entries_)
+  for (const Entry& entry : std::span(entries_.get(), size_))
     if (entry.count > 0) found.insert(entry.count);
   return {found.begin(), found.end()};
 }

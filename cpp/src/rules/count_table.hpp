@@ -4,6 +4,7 @@
 
 #include "query/result.hpp"
 #include "rules/rest.hpp"
+#include "runtime/buffer.hpp"
 
 namespace zdd::detail {
 
@@ -25,15 +26,20 @@ class CountTable {
   class Extensions {
    public:
     Extensions(const CountTable& table, Set set)
-        : entries_(table.entries_.data()),
+        : entries_(table.entries_.get()),
+          singles_(set == table.root() ? table.singles_.data() : nullptr),
           set_(set),
           rest_{set->header + 1, set->header + 1 + entries_[set->header].level} {}
 
     Set set() const { return set_; }
-    Set with(Level level) { return rest_.seek(entries_, level) ? entries_ + rest_.first : set_; }
+    Set with(Level level) {
+      if (singles_) return entries_ + singles_[level];
+      return rest_.seek(entries_, level) ? entries_ + rest_.first : set_;
+    }
 
    private:
     const Entry* entries_;
+    const std::uint32_t* singles_;
     Set set_;
     Rest rest_;
   };
@@ -41,14 +47,12 @@ class CountTable {
   CountTable(const Diagram& sets, const Origin& origin, Budget& budget);
 
   /// The empty set.
-  Set root() const { return &entries_.back(); }
+  Set root() const { return &entries_[size_ - 1]; }
   /// The set with one more item, below its own.
-  Set with(Set set, Level level) const {
-    return set == root() ? entries_.data() + singles_[level] : Extensions(*this, set).with(level);
-  }
+  Set with(Set set, Level level) const { return Extensions(*this, set).with(level); }
   /// The same for sets that have the same count, and the same extensions.
   std::uint32_t id(Set set) const {
-    return set->header ? set->header : static_cast<std::uint32_t>(set - entries_.data());
+    return set->header ? set->header : static_cast<std::uint32_t>(set - entries_.get());
   }
   /// The highest count among its sets that start with this one.
   Count most(Set set) const { return set->header ? entries_[set->header].count : set->count; }
@@ -57,7 +61,8 @@ class CountTable {
 
  private:
   Holding holding_;
-  std::vector<Entry> entries_;
+  Buffer<Entry>::Block entries_;
+  std::size_t size_ = 0;
   std::vector<std::uint32_t> singles_;  // by level
 };
 

@@ -140,10 +140,10 @@ std::optional<NodeId> dense_rules(const RuleSet& rules, const std::vector<bool>&
     Stats unused;
     const NodeId antecedents = OnThreads().run(
         {make_miner, recursion_bytes(2 * frames_below(root, data.n_rows()))}, forest, unused);
-    all = unite(forest, all, attach(forest, subtract(forest, antecedents, kUnit), 2 * level));
+    all = unite_with_mark(forest, all, antecedents, 2 * level);
     loader.space.arena.rewind(mark);
   }
-  return all;
+  return not_all_marked(forest, all);
 }
 
 }  // namespace ZDD_SIMD_NAMESPACE

@@ -61,6 +61,22 @@ NodeId with_one_more_mark(Forest& rules, NodeId f, const std::vector<bool>& fit)
   });
 }
 
+NodeId unite_with_mark(Forest& rules, NodeId all, NodeId f, Level level) {
+  Cache<1> cache(rules.budget(), 1 << 14);
+  const auto unite = [&](auto& self, NodeId g, NodeId h) -> NodeId {
+    if (h == kEmpty) return g;
+    const Level top = std::max(rules[g].level, rules[h].level);
+    if (top < level) return rules.make(level, h, g);
+    const Cache<1>::Key key = {{g}, h};
+    if (const auto known = cache.find(key)) return *known;
+    rules.tick();
+    const Node a = rules.split(g, top), b = rules.split(h, top);
+    const NodeId lo = self(self, a.lo, b.lo);
+    return cache.remember(key, rules.make(top, self(self, a.hi, b.hi), lo));
+  };
+  return unite(unite, all, f);
+}
+
 NodeId not_all_marked(Forest& rules, NodeId f) {
   if (f <= kUnit) return kEmpty;
   return rules.cached(Operation::not_all_marked, f, 0, [&] {

@@ -22,6 +22,9 @@ NodeId unmarked(Forest& rules, const Diagram& sets);
 /// Each path of `f` with one more of its items marked, of those that `fit`.
 NodeId with_one_more_mark(Forest& rules, NodeId f, const std::vector<bool>& fit);
 
+/// The paths of `all`, none of which has `level`, and those of `f` with that level added.
+NodeId unite_with_mark(Forest& rules, NodeId all, NodeId f, Level level);
+
 /// The paths of `f` that have an unmarked item.
 NodeId not_all_marked(Forest& rules, NodeId f);
 

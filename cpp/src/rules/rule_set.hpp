@@ -187,9 +187,17 @@ class RuleList : public RuleBatch {
 
  private:
   [[gnu::noinline]] void grow_for(const Rule& rule) {
-    charge_.set(capacity_bytes() +
-                (size() == counts.capacity() ? capacity_bytes() : antecedents.capacity_bytes()));
-    make_room_for(1, rule.antecedent.size(), rule.consequent.size());
+    // A long list's time goes to touching new memory, so where it can it grows fourfold.
+    const std::size_t times = budget_.can_spare(8 * capacity_bytes()) ? 3 : 1;
+    const auto more = [&](const auto& values, std::size_t needed) {
+      return values.size() + needed > values.capacity() ? std::max(needed, times * values.size())
+                                                        : 0;
+    };
+    const std::size_t rules = more(counts, 1),
+                      on_left = more(antecedents.items, rule.antecedent.size()),
+                      on_right = more(consequents.items, rule.consequent.size());
+    charge_.set(capacity_bytes() + 40 * rules + sizeof(Item) * (on_left + on_right));
+    make_room_for(rules, on_left, on_right);
   }
   void make_room_for(std::size_t rules, std::size_t on_left, std::size_t on_right) {
     make_room(antecedents.items, on_left, budget_), make_room(consequents.items, on_right, budget_);

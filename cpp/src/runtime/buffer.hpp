@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -56,6 +57,16 @@ class Buffer {
   void ensure(std::size_t size) {
     if (size > size_) [[unlikely]]
       grow_to(std::max(size, size_ + size_ / 2));
+  }
+
+  struct Free {
+    void operator()(T* block) const { std::free(block); }
+  };
+  using Block = std::unique_ptr<T[], Free>;
+  /// Hands over the elements, which are then charged to nothing.
+  Block release() {
+    budget_->refund(std::exchange(size_, 0) * sizeof(T));
+    return Block(std::exchange(data_, nullptr));
   }
 
   std::size_t size() const { return size_; }
