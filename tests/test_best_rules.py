@@ -6,6 +6,7 @@ import json
 import math
 import pickle
 
+import oracle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -122,11 +123,21 @@ def test_the_search_equals_mining_and_ranking(
     assert list(found) == list(every.top(k, by, max_overlap=max_overlap))
 
 
-@given(searches, options, st.lists(itemsets, max_size=4))
-def test_recommend_all(search, options, baskets):
+@pytest.mark.parametrize("by", sorted(MEASURES))
+@pytest.mark.parametrize("seed", range(4))
+def test_the_search_of_dense_rows_equals_mining_and_ranking(seed, by):
+    """Here there are enough siblings for the bound on misses."""
+    data = zdd.Dataset(oracle.shaped_rows(seed, 200, 14, 0.75)[0])
+    least = {"min_confidence": (0, 0.9)[seed % 2]}
+    every = zdd.mine(data, min_count=1).rules(**least).non_redundant()
+    assert list(zdd.rules(data, top_k=30, by=by, **least)) == list(every.top(30, by))
+
+
+@given(searches, options, st.lists(itemsets, max_size=4), st.integers(0, 4))
+def test_recommend_all(search, options, baskets, k):
     listed, found = (
         slow_rules(search, **options),
-        rules_of(search, **options).recommend_all(baskets, k=2),
+        rules_of(search, **options).recommend_all(baskets, k),
     )
     expected = []
     for at, basket in enumerate(baskets):
@@ -136,7 +147,7 @@ def test_recommend_all(search, options, baskets):
             for item in r.consequent - basket
             if r.antecedent <= basket
         )
-        best = [o for n, o in enumerate(offers) if o[2] not in [p[2] for p in offers[:n]]][:2]
+        best = [o for n, o in enumerate(offers) if o[2] not in [p[2] for p in offers[:n]]][:k]
         expected += [(at, rank, o[2], -o[0], -o[1], set(o[4])) for rank, o in enumerate(best, 1)]
     assert list(found.to_pandas().itertuples(index=False, name=None)) == expected
     assert list(found) == [

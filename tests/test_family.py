@@ -107,3 +107,12 @@ def test_long_chains():
     assert [0, 1] not in sets and set(sets.family.minimal()) == {
         p.items for p in listed if len(p.items) == 1
     }
+
+
+def test_diagrams_of_one_size_are_equal_only_if_their_sets_are():
+    """Every family of three items, so that many share a size and an order."""
+    subsets = [[item for item in range(3) if n >> item & 1] for n in range(8)]
+    lists = [[s for at, s in enumerate(subsets) if n >> at & 1] for n in range(256)]
+    families = [zdd.Family(sets) for sets in lists]
+    for sets, family in zip(lists, families, strict=True):
+        assert [other for other in families if other == zdd.Family(sets[::-1])] == [family]

@@ -157,3 +157,9 @@ def test_the_classes_of_a_split():
     assert list(data.split(days)) == list(days)
     with pytest.raises(TypeError, match="one column"):
         data.split(pd.DataFrame(np.eye(2)))
+
+
+def test_numbers_of_any_size_in_baskets_of_any_length():
+    odd = [-1, -(2**30), 2**30 - 1, 2**30, 2**64, 0.5, "7"]
+    rows = [[*range(300), *odd], list(range(300)), [3, *odd, 4], [0, 299]]
+    assert list(zdd.Dataset(rows)) == list(map(frozenset, rows))

@@ -1,4 +1,5 @@
 import csv
+import functools
 import io
 import json
 import math
@@ -280,3 +281,34 @@ def test_rules_of_dense_rows(seed):
     searched, looked_up = sets.rules(**options), sets.filter(min_length=2).rules(**options)
     assert searched.to_arrow().equals(looked_up.to_arrow())
     assert set(searched.non_redundant()) == set(searched[:].non_redundant())
+
+
+@pytest.mark.parametrize("target", ["frequent", "closed"])
+@pytest.mark.parametrize("seed", range(8))
+def test_rules_of_many_items_have_the_rows_counts(seed, target):
+    """Chains are long enough to be cut, and copied items to be left out of the table of counts."""
+    rows, weights = oracle.shaped_rows(seed, 150, 140, 0.06)
+    data = zdd.Dataset(rows, weights=weights)
+    sets = zdd.mine(data, target, min_support=0.03, max_length=4)
+    count, total = functools.cache(data.count), data.total_weight
+    splits = [(s.items - {item}, frozenset([item]), s.count) for s in sets for item in s.items]
+    expected = {
+        (left, right, both, both / count(left))
+        for left, right, both in splits
+        if left and both / count(left) >= 0.4 and both * total >= 1.5 * count(left) * count(right)
+    }
+    rules = sets.rules(min_confidence=0.4, min_lift=1.5)
+    assert expected
+    assert {(*rule[:3], rule.confidence) for rule in rules} == expected
+
+
+def test_measures_are_the_same_either_side_of_a_total_that_squares_exactly():
+    rows = [{1, 2}, {1}, {2, 3}, {1, 2, 3}, {3}]
+    below, above = (
+        zdd.mine(zdd.Dataset(rows, weights=[n * scale for n in (3, 1, 5, 4, 3)]), min_count=1)
+        .rules()
+        .to_arrow()
+        .drop_columns(["count", "p_value"])
+        for scale in (2**22, 2**23)
+    )
+    assert below.equals(above)

@@ -40,7 +40,7 @@ Number as_number(const Natural& number) {
 /// The number of sets with each item that is in any.
 std::map<Item, Natural> sizes_by_item(const Diagram& diagram, Budget& budget);
 
-/// The lengths of a family's shortest and longest set. By default, of one with no sets.
+/// The lengths of a family's shortest and longest set.
 LengthRange length_range(const Diagram& diagram, Budget& budget);
 
 /// The sum of all weights.

@@ -27,7 +27,7 @@ inline Node split(Node node, NodeId id, Level level) {
   return node.level == level ? node : Node{level, kEmpty, id};
 }
 
-/// Of the sets of a node. As it stands, it is that of kEmpty.
+/// Of the sets of a node. By default, of kEmpty.
 struct LengthRange {
   std::int32_t shortest = INT32_MAX / 2, longest = 0;
 

@@ -82,12 +82,12 @@ class RisingSink {
 class Searcher final : public Worker {
  public:
   Searcher(Forest& forest, Share& share, const Dataset& data, const BestRuleOptions& options,
-           LevelRows& columns, Pass& pass)
+           LevelRows& by_level, Pass& pass)
       : data_(data),
         order_(*forest.order()),
         share_(share),
         counter_(
-            data, order_, columns,
+            data, order_, by_level,
             [this](Count hits, Count misses) { return sink_.may_pass(hits, misses); },
             forest.budget()),
         sink_(pass, Merit(options.top.by, data.total_weight(), forest.budget()), options.min_count),
@@ -134,7 +134,7 @@ Rules best_rules(const Dataset& data, const BestRuleOptions& options, const Limi
   Apart apart(data, options.top, budget);
   Merit merit(options.top.by, data.total_weight(), budget);
   const SharedOrder order = order_of(data, options);
-  LevelRows columns(data, *order, budget);
+  LevelRows by_level(data, *order, budget);
   const std::size_t longest = std::max<std::size_t>(options.max_length.value_or(SIZE_MAX), 1) - 1;
 
   const std::size_t depth = std::min<std::size_t>(order->height(), data.n_rows());
@@ -149,7 +149,7 @@ Rules best_rules(const Dataset& data, const BestRuleOptions& options, const Limi
       pass.longest = std::min(longest, pass.longest < 4 ? std::max<std::size_t>(2 * pass.longest, 1)
                                                         : 4 * pass.longest);
       const auto make_worker = [&](Forest& forest, Share& share) {
-        return std::make_unique<Searcher>(forest, share, data, options, columns, pass);
+        return std::make_unique<Searcher>(forest, share, data, options, by_level, pass);
       };
       Forest unused(order, budget);
       Stats ignored;

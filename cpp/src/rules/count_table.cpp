@@ -145,10 +145,14 @@ CountTable::CountTable(const Diagram& sets, const Origin& origin, Budget& budget
     singles_[entries_[at].level] = at;
 }
 
-std::vector<Count> CountTable::counts() const {
+std::vector<Count> CountTable::counts(Budget& budget) const {
   std::unordered_set<Count> found;
-  for (const Entry& entry : std::span(entries_.get(), size_))
+  Charge charge(budget);
+  Ticker ticker(budget);
+  for (const Entry& entry : std::span(entries_.get(), size_)) {
     if (entry.count > 0) found.insert(entry.count);
+    if (ticker.tick(4)) charge.set(48 * found.size());
+  }
   return {found.begin(), found.end()};
 }
 

@@ -50,14 +50,14 @@ class CountTable {
   Set root() const { return &entries_[size_ - 1]; }
   /// The set with one more item, below its own.
   Set with(Set set, Level level) const { return Extensions(*this, set).with(level); }
-  /// The same for sets that have the same count, and the same extensions.
+  /// Sets with the same id have the same count and the same extensions.
   std::uint32_t id(Set set) const {
     return set->header ? set->header : static_cast<std::uint32_t>(set - entries_.get());
   }
   /// The highest count among its sets that start with this one.
   Count most(Set set) const { return set->header ? entries_[set->header].count : set->count; }
   /// Each count that some set has, once.
-  std::vector<Count> counts() const;
+  std::vector<Count> counts(Budget& budget) const;
 
  private:
   Holding holding_;

@@ -1,4 +1,4 @@
-// Rules of dense rows, whose table of counts has tens of times the nodes of their sets. For each
+// Rules of dense rows, whose table of counts has an entry for nearly every set. For each
 // consequent the default miner runs with two counts in each weight, hits above misses, and keeps
 // the antecedents within a boundary. Compiled for each instruction set.
 #include "rules/dense_rules.hpp"

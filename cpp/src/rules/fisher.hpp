@@ -9,7 +9,6 @@ namespace zdd::detail {
 struct Table {
   Count both, first_only, second_only, neither;
 
-  bool operator==(const Table&) const = default;
   /// The total weight times how far `both` is above what independence would give. It is rounded
   /// once, after the subtraction.
   double excess() const;

@@ -17,7 +17,7 @@ class RecommendationIndex {
   RecommendationIndex(Rules rules, Budget& budget)
       : rules_(std::move(rules)), root_children_(rules_.data().n_items()) {
     const RuleBatch& all = listing();
-    holding_ = budget.hold((sizeof(TrieNode) + sizeof(Item)) * all.antecedents.items.size() +
+    holding_ = budget.hold((sizeof(TrieNode) + 2 * sizeof(Item)) * all.antecedents.items.size() +
                            48 * all.consequents.items.size());
     Ticker ticker(budget);
     rank_offers(budget, ticker);
@@ -51,6 +51,7 @@ class RecommendationIndex {
       if (at == end) ++depth, end = nodes_.size();
       add_children(at, depth, ticker);
     }
+    paths_ = std::vector<Item>();
     for (const std::uint32_t offer : by_antecedent_) items_.push_back(offers_[offer].item);
     for (std::size_t at = nodes_.size(); at-- > 0; ticker.tick(4)) {
       TrieNode& node = nodes_[at];
@@ -85,9 +86,10 @@ class RecommendationIndex {
       if (own == kNone && chosen.size() < k) chosen.push_back(kNone);
       auto hole = own == kNone ? chosen.end() - 1 : std::ranges::lower_bound(chosen, own);
       if (*hole != kNone) best[offers_[*hole].item] = kNone;
-      ticker.tick(hole - chosen.begin());
-      for (; hole != chosen.begin() && hole[-1] > offer; --hole) *hole = hole[-1];
-      own = *hole = offer;
+      const auto place = std::lower_bound(chosen.begin(), hole, offer);
+      ticker.tick(4 + (hole - place) / 32);
+      std::move_backward(place, hole, hole + 1);
+      own = *place = offer;
       if (chosen.size() == k) bar = chosen.back();
     };
     for (std::size_t next = 0; next < n_pending; ++next) {
@@ -188,7 +190,7 @@ class RecommendationIndex {
   Rules rules_;
   Holding holding_;
   std::vector<Offer> offers_;
-  std::vector<Item> paths_;  // laid out as the antecedents are
+  std::vector<Item> paths_;  // while the trie is built: laid out as the antecedents are
   std::vector<std::uint32_t> by_antecedent_, root_children_;
   std::vector<Item> items_;  // of `by_antecedent_`
   std::vector<TrieNode> nodes_;

@@ -76,15 +76,16 @@ class RowCounter {
   /// Whether a rule with at most these hits, and at least these misses, may be wanted.
   using MayPass = std::function<bool(Count hits, Count misses)>;
 
-  RowCounter(const Dataset& data, const Order& order, LevelRows& columns, MayPass may_pass,
+  RowCounter(const Dataset& data, const Order& order, LevelRows& by_level, MayPass may_pass,
              Budget& budget)
       : may_pass_(std::move(may_pass)),
         data_(data),
         order_(order),
-        columns_(columns),
+        by_level_(by_level),
         consequents_{Buffer<std::uint64_t>(budget)},
         others_{Buffer<std::uint64_t>(budget)},
         words_(budget),
+        misses_(budget),
         hits_(order.height() + 1),
         is_dense_(data.weights().empty() &&
                   16 * data.rows().items.size() > data.n_rows() * order.height()),
@@ -96,24 +97,24 @@ class RowCounter {
 
   void enter(Level level) {
     std::size_t end = ends_.back();
-    const std::size_t most = ends_.size() == 1 ? columns_.rows(level).size() : words().size();
+    const std::size_t most = ends_.size() == 1 ? by_level_.rows(level).size() : words().size();
     words_.ensure(end + most);
     ticker_.tick(most);
     if (ends_.size() == 1) {
       if (const std::size_t n_words = data_.n_rows() / 64 + 1; most > n_words) {
-        const std::uint64_t* bitmap = columns_.bitmap(level, others_, ticker_);
+        const std::uint64_t* bitmap = by_level_.bitmap(level, others_, ticker_);
         for (std::size_t index = 0; index < n_words; end += bitmap[index++] != 0)
           words_[end] = {bitmap[index], 0, index};
       } else {
-        for (const Item row : columns_.rows(level)) {
+        for (const Item row : by_level_.rows(level)) {
           if (end == 0 || words_[end - 1].index != row / 64) words_[end++] = {0, 0, row / 64};
           words_[end - 1].rows |= std::uint64_t{1} << row % 64;
         }
       }
-      const std::uint64_t* hits = columns_.bitmap(consequent_, consequents_, ticker_);
+      const std::uint64_t* hits = by_level_.bitmap(consequent_, consequents_, ticker_);
       for (RowWord& word : std::span(words_.data(), end)) word.hits = word.rows & hits[word.index];
     } else {
-      const std::uint64_t* bitmap = columns_.bitmap(level, others_, ticker_);
+      const std::uint64_t* bitmap = by_level_.bitmap(level, others_, ticker_);
       for (const RowWord& word : words()) {
         words_[end] = {word.rows & bitmap[word.index], word.hits & bitmap[word.index], word.index};
         end += words_[end].rows != 0;
@@ -130,7 +131,7 @@ class RowCounter {
   void extend(const auto& siblings, Count least, std::vector<Extension>& out) {
     if (siblings.empty()) {
       if (is_dense_) return extend_by_bitmaps(least, out);
-      for (const Item row : columns_.rows(consequent_)) tally(row);
+      for (const Item row : by_level_.rows(consequent_)) tally(row);
       for (const Level level : touched_)
         if (hits_[level] >= least && level != consequent_)
           out.push_back({level, hits_[level], data_.item_counts()[order_.item(level)]});
@@ -144,7 +145,7 @@ class RowCounter {
     if (is_tallied) for_each_row(words(), &RowWord::hits, nullptr, [&](Item row) { tally(row); });
     for (const Extension& sibling : siblings) {
       if ((is_tallied ? hits_[sibling.level] : sibling.hits) < least) continue;
-      const auto [hits, rows] = counts_within(columns_.bitmap(sibling.level, others_, ticker_));
+      const auto [hits, rows] = counts_within(by_level_.bitmap(sibling.level, others_, ticker_));
       if (hits >= least) out.push_back({sibling.level, hits, rows});
     }
     ticker_.tick(siblings.size());
@@ -160,7 +161,7 @@ class RowCounter {
     for (Level level = 1; level <= order_.height(); ++level) {
       const Count rows = data_.item_counts()[order_.item(level)];
       if (rows < least || level == consequent_) continue;
-      const Count hits = counts_within(columns_.bitmap(level, others_, ticker_)).first;
+      const Count hits = counts_within(by_level_.bitmap(level, others_, ticker_)).first;
       if (hits >= least) out.push_back({level, hits, rows});
     }
     leave();
@@ -168,25 +169,29 @@ class RowCounter {
   }
 
   /// Whether any superset may be wanted, with higher items too: the trie needs the subsets of
-  /// those. A superset has no more hits than with its rarest item alone, and it keeps the misses
-  /// that hold every item that is as common.
+  /// those. Of the items that a superset adds, take the one that alone leaves the fewest hits. The
+  /// superset has no more than those, and it keeps the misses that hold every item that leaves as
+  /// many.
   bool may_lead_on(Count least) {
     const std::size_t first = usable_.size();
     for (std::size_t at = usable_ends_.end()[-2]; at < first; ++at) {
       const Level level = usable_[at].level;
       if (usable_[at].hits < least) continue;
-      const auto [hits, rows] = counts_within(columns_.bitmap(level, others_, ticker_));
+      const auto [hits, rows] = counts_within(by_level_.bitmap(level, others_, ticker_));
       if (hits >= least) usable_.push_back({level, hits, rows});
     }
     usable_ends_.push_back(usable_.size());
     const std::span own = std::span(usable_).subspan(first);
     std::ranges::sort(own, std::greater(), &Extension::hits);
-    misses_.assign(words().begin(), words().end());
-    for (RowWord& word : misses_) word.rows ^= word.hits, word.hits = 0;
+    misses_.ensure(words().size());
+    const std::span misses(misses_.data(), words().size());
+    std::ranges::transform(words(), misses.begin(), [](RowWord word) {
+      return RowWord{word.rows ^ word.hits, 0, word.index};
+    });
     return std::ranges::any_of(own, [&](const Extension& item) {
-      const std::uint64_t* bitmap = columns_.bitmap(item.level, others_, ticker_);
-      for (RowWord& word : misses_) word.rows &= bitmap[word.index];
-      return may_pass_(item.hits, count_within_(misses_, bitmap).second);
+      const std::uint64_t* bitmap = by_level_.bitmap(item.level, others_, ticker_);
+      for (RowWord& word : misses) word.rows &= bitmap[word.index];
+      return may_pass_(item.hits, count_within_(misses, bitmap).second);
     });
   }
 
@@ -194,7 +199,7 @@ class RowCounter {
     return {words_.data() + ends_.end()[-2], words_.data() + ends_.back()};
   }
   std::size_t n_hits() {
-    return count_within_(words(), columns_.bitmap(consequent_, consequents_, ticker_)).first;
+    return count_within_(words(), by_level_.bitmap(consequent_, consequents_, ticker_)).first;
   }
 
   template <class Visit>
@@ -229,11 +234,11 @@ class RowCounter {
   MayPass may_pass_;
   const Dataset& data_;
   const Order& order_;
-  LevelRows& columns_;
+  LevelRows& by_level_;
   decltype(&baseline::count_within) count_within_ = ZDD_DISPATCH(count_within);
   Level consequent_ = 0;
   LevelRows::Scratch consequents_, others_;
-  Buffer<RowWord> words_;
+  Buffer<RowWord> words_, misses_;
   std::vector<std::size_t> ends_;  // of each antecedent's words, along the path
   std::vector<Count> hits_;        // by level
   bool is_dense_;                  // so that reading rows never pays
@@ -242,7 +247,6 @@ class RowCounter {
   // Siblings only get fewer, so those are the first steps.
   std::vector<Extension> usable_;
   std::vector<std::size_t> usable_ends_;
-  std::vector<RowWord> misses_;
   Ticker ticker_;
 };
 

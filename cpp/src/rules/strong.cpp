@@ -34,7 +34,7 @@ class Strong {
     return in_forest(holds(source_.root, empty, empty, empty, false), source_.root);
   }
 
-  /// `consequents` has each level's single item, or null if that is in no rule.
+  /// `consequents` has what `consequent_with` gives for each level, or null if no rule marks it.
   NodeId rules(NodeId f, Set prefix, const std::vector<Set>& consequents) {
     if (f <= kUnit) return kEmpty;
     return cached(f, prefix, prefix, nullptr, [&] {

@@ -1,8 +1,9 @@
 // The rules that meet the thresholds, as memoised recursions on a diagram and on its counts:
 //
-//   rules(node(x, h, l), P) = node(x marked, holds(h, P + x, P), node(x, rules(h, P + x), rules(l,
-//   P))) holds(f, W, A)          = the sets S of f for which count(W + S) / count(A + S) is high
-//   enough
+//   rules(node(x, h, l), P) = node(x marked, holds(h, P + x, P),
+//                                  node(x, rules(h, P + x), rules(l, P)))
+//
+//   holds(f, W, A) = the sets S of f for which count(W + S) / count(A + S) is high enough
 #pragma once
 
 #include "rules/count_table.hpp"

@@ -17,12 +17,13 @@ class Promising : public SideCounts {
       : SideCounts(rules, budget), best_(best), merit_(merit), ticker_(budget) {
     // With one item in the consequent, its count is known from the mark on.
     if (rules.options.max_consequent > 1) {
-      for (const Count count : table_.counts()) by_count_[count] = {};
+      for (const Count count : table_.counts(budget)) by_count_[count] = {};
       return;
     }
     by_level_.resize(rules.item_order().height() + 1);
-    for (Level level = 1; level < by_level_.size(); ++level, ticker_.tick(16))
-      by_level_[level] = &by_count_[table_.with(table_.root(), level)->count];
+    for (const Item code : rules.paths(budget).diagram()->items())
+      if (const Item item = code / 2; code == code_of(item, true))
+        by_level_[rules.item_order().level(item)] = &by_count_[rules.data().item_counts()[item]];
   }
 
   bool enter(Level level) {

@@ -97,8 +97,7 @@ inline bool seems_deep(const Database& db, Count min_count, std::uint32_t depth)
 
 /// Masks cost a sort, which a deep search repays: one in which a `dive()` goes far. Where the
 /// items' counts agree, 5 steps will do in full rows, and 10 in rows a tenth full. That was fitted
-/// to times of both layouts on the same databases. Where items go together, a search that
-/// `looks_ahead` ends early whatever a dive finds.
+/// to times of both layouts on the same databases.
 bool prefers_masks(const Database& db, Count min_count, bool looks_ahead, const auto& dive) {
   constexpr std::uint32_t kManyWords = 32, kDeepDive = kStress ? 4 : 10;
   if (db.layout != Layout::columns || !may_suit_masks(db.open) || db.total > UINT32_MAX)
@@ -107,6 +106,7 @@ bool prefers_masks(const Database& db, Count min_count, bool looks_ahead, const 
   // words.
   const bool is_weighted = db.columns.shifts;
   if (db.columns.words < (is_weighted ? 2 : 3)) return false;
+  // Where only items that go together make it deep, a search that looks ahead ends early.
   if (!seems_deep(db, min_count, is_weighted ? 3 : db.columns.words >= kManyWords ? 4 : 6))
     return !looks_ahead && db.open >= kDeepDive && dive().steps >= kDeepDive;
   if (is_weighted || kStress) return true;
