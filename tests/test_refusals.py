@@ -121,3 +121,12 @@ def test_contrasts_differ_by_their_controls():
 def test_loading_a_folder_names_the_cause(tmp_path):
     with pytest.raises((OSError, zdd.InputError), match="irectory"):
         zdd.load(tmp_path)
+
+
+def test_sets_are_advised_only_where_they_would_be_read():
+    with pytest.raises(TypeError, match=r"from_onehot\(matrix\)$"):
+        zdd.Dataset([{True}, {False}])
+    rows = [[0, 1, 1], [1, 0, 0]]
+    with pytest.raises(TypeError, match="pass each row as a set"):
+        zdd.Dataset(rows)
+    assert zdd.Dataset(map(set, rows)).n_rows == 2

@@ -154,7 +154,7 @@ class RowCounter {
 
  private:
   /// With fewer siblings, the search below costs less than the bound.
-  static constexpr std::size_t kFewestToBound = kStress ? 2 : 8;
+  static constexpr std::size_t kFewestToBound = kStress ? 2 : 11;
 
   void extend_by_bitmaps(Count least, std::vector<Extension>& out) {
     enter(consequent_);

@@ -31,10 +31,8 @@ FLAGS = frozenset(
         for spell in (str, str.title, str.upper)
     ]
 )
-ONE_HOT = (
-    "this looks like a one-hot matrix, not like baskets. Use Dataset.from_onehot(matrix); "
-    "if its cells are item ids, pass each row as a set"
-)
+ONE_HOT = "this looks like a one-hot matrix, not like baskets. Use Dataset.from_onehot(matrix)"
+OR_ITEM_IDS = "; if its cells are item ids, pass each row as a set"
 
 
 def _rank(item: Any) -> tuple[Any, ...]:
@@ -267,7 +265,7 @@ def encode(baskets: Baskets) -> tuple[_core.SetList, Labels]:
     limits = current_limits()
     sets, seen = _core.encode(baskets, _check_basket, limits)
     if not FLAGS.isdisjoint(seen) and _are_flags(sets, seen):
-        raise TypeError(ONE_HOT)
+        raise TypeError(ONE_HOT + OR_ITEM_IDS * (type(seen[0]).__name__ != "bool"))
     return sets, Labels.adopt(sets, seen, limits)
 
 
@@ -291,6 +289,6 @@ def _check_baskets(baskets: object) -> None:
             "item=...), Dataset.from_onehot(frame) or Dataset.from_table(frame)"
         )
     if hasattr(baskets, "tocsr") or _is_one_hot(baskets):
-        raise TypeError(ONE_HOT)
+        raise TypeError(ONE_HOT + OR_ITEM_IDS)
     if not isinstance(baskets, Iterable):
         raise TypeError(f"expected an iterable of baskets, not {baskets!r:.60}")
