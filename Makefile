@@ -1,16 +1,15 @@
-# Every target sets up what it needs in .venv. It takes Python 3.11 or later and a C++20 compiler.
+# Every target sets up what it needs in .venv. It takes Python 3.15 or later and a C++20 compiler.
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
 export PATH := $(BIN):$(PATH)
-SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 CPP_FILES := $(shell find cpp third_party -name '*.cpp' -o -name '*.hpp')
 
 SANITIZE ?= address,undefined
 SEEDS ?= 300
 SECONDS ?= 600
 
-.PHONY: wheel test-wheel test-oldest test-newest demo test sanitize fuzz lint format benchmark build clean
+.PHONY: wheel test-wheel demo test sanitize fuzz lint format benchmark build clean
 
 demo: build .venv/group-demo
 	$(BIN)/python examples/demo.py build/rules.html
@@ -33,21 +32,6 @@ test-wheel: wheel
 	env PATH=/nowhere build/fresh/bin/python examples/demo.py build/fresh/rules.html
 	env PATH=/nowhere build/fresh/bin/zdd rules examples/orders.csv --basket order --item product --top 20 \
 	  -o build/fresh/rules.xlsx
-
-# The Python tests, on the lowest version of each dependency that pyproject.toml allows.
-test-oldest: wheel
-	uv venv --clear --python $(BIN)/python build/oldest
-	uv pip compile --quiet pyproject.toml --all-extras --resolution lowest-direct --no-deps \
-	  --only-binary :all: -o build/oldest/lowest.txt
-	uv pip install --python build/oldest -r build/oldest/lowest.txt --group test dist/*.whl
-	build/oldest/bin/python $(PYTEST) --ignore tests/test_cpp.py
-
-# The same on the newest Python that conda-forge has. It needs micromamba.
-test-newest: .venv/group-release
-	micromamba create --yes --quiet -p $(CURDIR)/build/newest -c conda-forge python
-	uv pip install --python build/newest --group build --group test
-	uv pip install --python build/newest --no-build-isolation -Cbuild-dir=build/newest/cmake .
-	build/newest/bin/python $(PYTEST) --ignore tests/test_cpp.py
 
 # The differential test under a sanitizer, with tiny caches and tables. Also SANITIZE=thread.
 sanitize: .venv/group-build
@@ -82,15 +66,13 @@ format: .venv/group-lint
 # make benchmark DATA=folder [SUITE=mining] [ARGS="--threads 1 2 4"]
 SUITE ?= mining
 DATA ?= $(ZDD_DATA_DIR)
-benchmark: build .venv/group-test .venv/group-benchmark .venv/lcm-libraries
+benchmark: build .venv/group-test .venv/group-benchmark .venv/nysol
 	$(PIP) --no-deps pysubgroup==0.9.0 statsmodels # its own pin would take NumPy back to 1
 	$(BIN)/python -m benchmarks.$(SUITE) --data "$(DATA)" $(ARGS)
 
-# The wheel that has LCM links these, and does not bring them.
-.venv/lcm-libraries: .venv/group-benchmark
-	$(BIN)/python -c "import nysol.take.extcore" || { $(SUDO) apt-get update && \
-	  $(SUDO) apt-get install -y libboost-thread1.74.0 libboost-filesystem1.74.0 libxml2; }
-	@touch $@
+# For its copy of LCM: see benchmarks/peers.py.
+.venv/nysol: | $(BIN)/python
+	$(PIP) --no-deps --no-compile --python-version 3.12 --target $@ nysol==0.3.16
 
 build: .venv/installed
 
@@ -99,7 +81,7 @@ clean:
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
-	$(PIP) "pip>=25.1"
+	$(PIP) --upgrade pip
 
 .PRECIOUS: .venv/group-%
 .venv/group-%: pyproject.toml | $(BIN)/python

@@ -176,7 +176,7 @@ def seconds_late(call: Callable[[], object], delay: float, by_signal: bool) -> f
             _result = call()
         signal.setitimer(signal.ITIMER_REAL, 0)
         return time.perf_counter() - start - delay
-    except (KeyboardInterrupt, zdd.TimeLimitError):
+    except KeyboardInterrupt, zdd.TimeLimitError:
         return time.perf_counter() - start - delay
 
 

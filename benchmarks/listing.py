@@ -54,7 +54,7 @@ def contender(
                 sets.write(out)
             return FORMS[form][0](sets)
         if who == "LCM":
-            return peers.run_lcm(type=target[0].upper() + "f", i=str(path), sup=count, o=str(out))
+            return peers.run_lcm(target[0].upper() + "f", path, count, out)
         if who == "rusket":
             return rusket.fpgrowth(frame, min_support=(count - 0.5) / len(rows))
         found = getattr(fim, who)(

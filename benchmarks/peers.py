@@ -1,6 +1,8 @@
 """The other miners, each in its counting mode."""
 
+import ctypes
 import os
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +10,8 @@ from pathlib import Path
 # Row-wise miners do not find all frequent sets, and only suit few rows.
 ROW_WISE = ("ista", "carpenter")
 FEW_ROWS = 1000
+# `make benchmark` unpacks it. nysol has no wheel for this Python, so LCM's own main is called.
+LCM = Path(sys.prefix, "nysol/nysol/take/_lcmlib.cpython-312-x86_64-linux-gnu.so")
 
 
 def read_lists(path: Path) -> list[list[int]]:
@@ -21,7 +25,7 @@ def names_for(path: Path, target: str) -> list[str]:
 
 def counter(name: str, path: Path, target: str, min_count: int) -> Callable[[], int]:
     if name == "lcm":
-        return lambda: run_lcm(type=target[0].upper(), i=str(path), sup=min_count)
+        return lambda: run_lcm(target[0].upper(), path, min_count)
     return _pyfim(name, read_lists(path), target, min_count)
 
 
@@ -42,18 +46,18 @@ def _pyfim(name: str, rows: list[list[int]], target: str, min_count: int) -> Cal
     return count
 
 
-def run_lcm(**options: object) -> int:
+def run_lcm(*arguments: object) -> int:
     """LCM prints its total and then its counts by length. The empty set is taken off."""
-    from nysol.take import extcore
-
+    words = [str(word).encode() for word in ("lcm", *arguments)]
+    lcm = ctypes.CDLL(str(LCM))
     with tempfile.TemporaryFile("w+") as printed:
         saved = [os.dup(1), os.dup(2)]
         os.dup2(printed.fileno(), 1)
         with open(os.devnull, "w") as nowhere:
             os.dup2(nowhere.fileno(), 2)
         try:
-            extcore.lcm(**options)
-            _flush_c_streams()
+            lcm.LCM_main(len(words), (ctypes.c_char_p * (len(words) + 1))(*words))
+            ctypes.CDLL(None).fflush(None)
         finally:
             for descriptor, copy in enumerate(saved, 1):
                 os.dup2(copy, descriptor)
@@ -61,9 +65,3 @@ def run_lcm(**options: object) -> int:
         printed.seek(0)
         total, empty, *_ = map(int, printed.read().split())
     return total - empty
-
-
-def _flush_c_streams() -> None:
-    import ctypes
-
-    ctypes.CDLL(None).fflush(None)

@@ -75,9 +75,11 @@ def constrained(path: Path, min_count: int, options: dict[str, int], who: str) -
 
     if "top_k" not in options:
         if who == "zdd":
-            return lambda: zdd.mine(
-                zdd.read(path), min_count=min_count, max_length=options["max_length"], threads=1
-            ).size
+            return lambda: (
+                zdd.mine(
+                    zdd.read(path), min_count=min_count, max_length=options["max_length"], threads=1
+                ).size
+            )
         rows = peers.read_lists(path)
         return lambda: int(
             sum(

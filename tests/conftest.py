@@ -60,6 +60,6 @@ def cudd():
     try:
         zdd.load_add([[1]])
     except zdd.ZddError:
-        if (sys.platform, platform.machine()) == ("linux", "x86_64") and sys.version_info < (3, 14):
+        if (sys.platform, platform.machine()) == ("linux", "x86_64"):
             raise
         pytest.skip("there is no CUDD library here")

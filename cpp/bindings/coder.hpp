@@ -46,12 +46,9 @@ class Coder {
   /// The value of an int of one digit, and else more than any such.
   static std::size_t small_number(PyObject* label) {
     const auto* const number = reinterpret_cast<PyLongObject*>(label);
-    if (!PyLong_CheckExact(label)) return SIZE_MAX;
-#if PY_VERSION_HEX >= 0x030c0000
-    return PyUnstable_Long_IsCompact(number) ? PyUnstable_Long_CompactValue(number) : SIZE_MAX;
-#else
-    return Py_SIZE(label) == 1 ? number->ob_digit[0] : Py_SIZE(label) == 0 ? 0 : SIZE_MAX;
-#endif
+    return PyLong_CheckExact(label) && PyUnstable_Long_IsCompact(number)
+               ? PyUnstable_Long_CompactValue(number)
+               : SIZE_MAX;
   }
 
   static bool is_plain_text(PyObject* label) {

@@ -6,10 +6,12 @@ from collections.abc import Collection
 from numbers import Number
 from typing import Any, Self
 
+lazy import numpy as np
+
 from zdd import _core
 from zdd._basics.columns import as_list
+from zdd._basics.extras import sklearn_base, sklearn_classes, sklearn_validation, sparse
 from zdd._basics.labels import Labels, in_item_order, is_missing
-from zdd._basics.late import np, sklearn_base, sklearn_classes, sklearn_validation, sparse
 from zdd._basics.limits import current_limits, one_call
 from zdd._basics.per_row import RowFacts
 from zdd._io import tables
@@ -29,7 +31,9 @@ def _are_baskets(X: Any) -> bool:
     """Lists of one length are a table if they hold floats."""
     if isinstance(X, Dataset) or hasattr(X, "columns") or len(getattr(X, "shape", ())) == 2:
         return isinstance(X, Dataset)
-    rows = [() if row is None else row for row in X] if isinstance(X, Collection) else [None]
+    if not isinstance(X, Collection):
+        return False
+    rows = [() if row is None else row for row in X]
     if not all(isinstance(row, Collection) and not isinstance(row, str) for row in rows):
         return False
     if len(set(map(len, rows))) != 1 or isinstance(rows[0], set | frozenset):

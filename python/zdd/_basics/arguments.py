@@ -2,9 +2,7 @@
 
 import operator
 from collections.abc import Mapping
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 # No count, length or byte total can be larger, so a larger argument means the same as this.
 LARGEST = 2**63
@@ -45,7 +43,7 @@ def overlap(max_overlap: float | None) -> float:
     return 1 if max_overlap is None else real("max_overlap", max_overlap)
 
 
-def choice(name: str, value: object, options: Mapping[str, T]) -> T:
+def choice[T](name: str, value: object, options: Mapping[str, T]) -> T:
     if not isinstance(value, str) or value not in options:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}")
     return options[value]

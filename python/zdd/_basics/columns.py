@@ -1,8 +1,10 @@
 """Other libraries' columns as Python's own values, with nothing lost."""
 
 from typing import Any
+lazy import datetime
 
-from zdd._basics.late import datetime, np, pa
+lazy import numpy as np
+lazy import pyarrow as pa
 
 
 def _unambiguous(time: Any) -> Any:

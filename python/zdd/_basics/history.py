@@ -4,10 +4,7 @@ import os
 from collections.abc import Callable, Sized
 from functools import wraps
 from numbers import Number
-from typing import Any, ParamSpec, TypeVar
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from typing import Any
 
 # They change no answer.
 UNSAID = frozenset(["threads", "timeout", "max_memory", "progress", "client"])
@@ -42,7 +39,7 @@ def file_step(name: str, source: Any, options: dict[str, Any]) -> str:
     return step(name, (names + f" and {len(files) - 3:,} more" * (len(files) > 3),), options)
 
 
-def recorded(function: Callable[P, T]) -> Callable[P, T]:
+def recorded[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """For a call whose first argument is what its result comes from."""
 
     @wraps(function)

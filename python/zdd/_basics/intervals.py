@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from zdd._basics.late import np
+lazy import numpy as np
 
 
 class Interval(NamedTuple):

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
-from typing import Any, TypeVar
+from typing import Any
 
 from zdd._basics.errors import ZddError
 
-T = TypeVar("T")
 
-
-def records(kind: type[T], columns: Iterable[list[Any]]) -> Iterator[T]:
+def records[T](kind: type[T], columns: Iterable[list[Any]]) -> Iterator[T]:
     """Named tuples. No Python code makes them, so Ctrl-C cannot fall within one."""
     make: Any = tuple.__new__
     return map(make, repeat(kind), zip(*columns, strict=True))
 
 
-def joined(parts: Iterable[Iterable[T]]) -> Iterator[T]:
+def joined[T](parts: Iterable[Iterable[T]]) -> Iterator[T]:
     """The parts end to end. An interrupted generator looks finished, so this one then raises."""
     is_finished = False
 

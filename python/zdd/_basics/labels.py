@@ -189,7 +189,7 @@ class Labels:
     def decode(self, codes: Iterable[int]) -> tuple[Any, ...]:
         return tuple(map(self.items.__getitem__, codes))
 
-    def merged(self, other: "Labels") -> "Labels":
+    def merged(self, other: Labels) -> Labels:
         """Labels with the items of both. They are `self` if it has them all."""
         if other is self or other.code_of.keys() <= self.code_of.keys():
             return self

@@ -6,19 +6,17 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
 from time import monotonic
-from typing import Any, NamedTuple, ParamSpec, Self, TypeVar
+from typing import Any, NamedTuple, Self
+
+lazy import tqdm
 
 from zdd import _core
 from zdd._basics.arguments import LARGEST, integer, real
 from zdd._basics.errors import MemoryLimitError
-from zdd._basics.late import tqdm
 from zdd._basics.wording import byte_size, counted
 
 MAX_THREADS = 1024
 QUIET_SECONDS = 1.0
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 class Settings(NamedTuple):
@@ -51,7 +49,7 @@ class Settings(NamedTuple):
 
 
 # The limits in force and, within a long call, that call.
-_scope: ContextVar[tuple[Settings, "Call | None"]] = ContextVar(
+_scope: ContextVar[tuple[Settings, Call | None]] = ContextVar(
     "zdd.limits", default=(Settings(), None)
 )
 
@@ -155,7 +153,7 @@ class Call:
             self._bar.close()
 
 
-def one_call(function: Callable[P, T]) -> Callable[P, T]:
+def one_call[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """For a public call that has several steps."""
 
     @wraps(function)

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple, Self
+lazy import datetime
+
+lazy import numpy as np
 
 from zdd._basics.columns import as_list
-from zdd._basics.late import datetime, np
 from zdd._basics.wording import counted
 
 
@@ -117,7 +119,7 @@ class RowIds(NamedTuple):
             _compact(given) if is_compact else cls(own).matched("row_ids", given, n_rows), own
         )
 
-    def take(self, positions: Any) -> "RowIds":
+    def take(self, positions: Any) -> RowIds:
         """`positions` is an array."""
         if self.ids is None:
             return RowIds(positions, None, True)
@@ -156,7 +158,7 @@ class RowFacts(NamedTuple):
     fitted: tuple[int, ...] = ()
     """The positions of those whose classes helped to choose the items."""
 
-    def take(self, positions: Any) -> "RowFacts":
+    def take(self, positions: Any) -> RowFacts:
         """`positions` is an array."""
         classes = self.classes and tuple(map(self.classes.__getitem__, positions.tolist()))
         fitted = np.flatnonzero(np.isin(positions, self.fitted)).tolist() if self.fitted else ()

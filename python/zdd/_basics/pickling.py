@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-KINDS: dict[str, type["Picklable"]] = {}
+KINDS: dict[str, type[Picklable]] = {}
 
 
 def _unpickle(kind: str, state: dict[str, Any]) -> Any:

@@ -3,7 +3,8 @@
 import zlib
 from typing import Any, NamedTuple, Self
 
-from zdd._basics.late import np
+lazy import numpy as np
+
 from zdd._basics.limits import check
 
 SAMPLED = 256
@@ -55,7 +56,7 @@ class Samples(NamedTuple):
             _alike_by_chance(values[:: len(values) // SAMPLED + 1, columns]),
         )
 
-    def among(self, others: "Samples") -> tuple[int, ...]:
+    def among(self, others: Samples) -> tuple[int, ...]:
         """The positions of those `others` that are these. Coarse values also match by chance."""
         distinct, copies = np.unique(self.digests, return_counts=True)
         n = len(self.digests)

@@ -43,4 +43,6 @@ def table(header: tuple[str, ...], rows: Sequence[tuple[str, ...]], text_last: b
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
     if text_last:
         widths[-1] = 0
-    return "\n".join("  ".join(map(str.rjust, row, widths)) for row in (header, *rows))
+    return "\n".join(
+        "  ".join(map(str.rjust, row, widths, strict=False)) for row in (header, *rows)
+    )

@@ -72,7 +72,8 @@ def _read_new_samples(
         own = [classes or "class"] if open_table(source, text).find(classes or "class") else []
     if own and keeps_classes:
         return zdd.read_matrix(path, classes=own[0], **reading)
-    return zdd.read_matrix(path, **reading | {"ignore": [*reading["ignore"], *own]})
+    reading = reading | {"ignore": [*reading["ignore"], *own]}
+    return zdd.read_matrix(path, **reading)
 
 
 def run(arguments: Namespace) -> None:

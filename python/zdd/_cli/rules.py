@@ -157,7 +157,10 @@ def run(arguments: Namespace) -> None:
         _refuse(arguments, {"per": None, "max_overlap": None}, "needs --top")
     source, name = _opened(arguments)
     items = getattr(getattr(source, "data", source), "items", ())
-    bounds = {"min_confidence": arguments.min_confidence, "min_lift": arguments.min_lift} | {
+    bounds: dict[str, Any] = {
+        "min_confidence": arguments.min_confidence,
+        "min_lift": arguments.min_lift,
+    } | {
         side: results.items_named(f"--{side}", texts, items)
         for side in ("antecedent", "consequent")
         if (texts := getattr(arguments, side))

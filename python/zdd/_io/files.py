@@ -8,10 +8,10 @@ import stat
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any, cast
+lazy import mimetypes
 
 from zdd import _core
 from zdd._basics.arguments import choice
-from zdd._basics.late import mimetypes
 from zdd._basics.limits import check
 from zdd._basics.wording import number
 

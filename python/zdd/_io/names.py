@@ -5,8 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
-
-from zdd._basics.late import json
+lazy import json
 
 CSV_JOINT = ", "
 # A spreadsheet runs a cell that starts with one of these, the last four being their wide forms.

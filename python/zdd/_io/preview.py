@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
+lazy import html
 
 from zdd._basics.errors import MemoryLimitError, TimeLimitError
 from zdd._basics.labels import in_item_order
-from zdd._basics.late import html
 from zdd._basics.limits import limits
 from zdd._basics.wording import counted, itemset_text
 
@@ -55,7 +55,7 @@ def _first_rules(rules: Any) -> tuple[str, list[Any], bool]:
         with limits(timeout=SECONDS):
             first = list(islice(rules, RULES))
             return f"Rules: {counted(rules.size, 'rule')}", first, rules.size > RULES
-    except (TimeLimitError, MemoryLimitError):
+    except TimeLimitError, MemoryLimitError:
         return "Rules: not counted yet", [], False
 
 

@@ -4,12 +4,14 @@ import numbers
 import operator
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
+lazy import decimal
+lazy import fractions
+lazy import json
 
 from zdd import _core
 from zdd._basics.columns import as_list
 from zdd._basics.errors import InputError
 from zdd._basics.labels import Labels
-from zdd._basics.late import decimal, fractions, json
 from zdd._basics.limits import current_limits
 from zdd._basics.per_row import RowFacts, RowIds
 from zdd._io.files import Destination, writing
@@ -89,7 +91,7 @@ def parse(content: bytes, name: str) -> tuple[Any, Labels, RowFacts]:
             values is not None and len(values) != native.n_rows for values in (ids, classes)
         ):
             raise ValueError("too few")
-    except (ValueError, TypeError, KeyError, ArithmeticError, RecursionError):
+    except ValueError, TypeError, KeyError, ArithmeticError, RecursionError:
         raise InputError(f"{name} is damaged: its labels cannot be read") from None
     return (
         native,

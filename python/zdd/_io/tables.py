@@ -3,8 +3,12 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import IO, Any
 
+lazy import numpy as np
+lazy import pyarrow as pa
+lazy import pyarrow.parquet as parquet
+
 from zdd import _core
-from zdd._basics.late import np, pa, parquet, pd, sparse
+from zdd._basics.extras import pd, sparse
 from zdd._basics.limits import current_limits
 from zdd._io.lines import write_lines
 from zdd._io.names import tokens
@@ -48,7 +52,7 @@ def arrow_labels(items: Sequence[Hashable]) -> Any:
     try:
         is_uniform = len(set(map(type, items))) == 1 and not isinstance(items[0], tuple)
         labels = pa.array(items) if is_uniform else None
-    except (pa.ArrowException, OverflowError, UnicodeError):
+    except pa.ArrowException, OverflowError, UnicodeError:
         labels = None
     return pa.array(tokens(items, plain=".*"), pa.string()) if labels is None else labels
 

@@ -1,7 +1,5 @@
 """Salleb and Vrain's ADD of a dataset."""
 
-from __future__ import annotations
-
 import os
 from typing import Any
 

@@ -1,17 +1,16 @@
 """Sets with counts in two groups of rows."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Self, SupportsIndex, overload
+
+lazy import numpy as np
 
 from zdd import _core
 from zdd._basics.arguments import choice, integer, overlap
 from zdd._basics.history import recorded
 from zdd._basics.iteration import joined, records
 from zdd._basics.labels import Labels
-from zdd._basics.late import np
 from zdd._basics.limits import Call, current_limits, lazy_limits, one_call
 from zdd._basics.per_row import NO_FACTS, RowFacts
 from zdd._basics.wording import counted

@@ -1,28 +1,27 @@
 """Rows of items."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any, Self
+
+lazy import numpy as np
 
 from zdd import _core
 from zdd._basics.arguments import integer, real
 from zdd._basics.columns import as_list
 from zdd._basics.history import recorded
 from zdd._basics.labels import Baskets, Items, Labels, as_itemset, encode, is_missing
-from zdd._basics.late import np
 from zdd._basics.limits import check, current_limits, one_call
 from zdd._basics.per_row import RowFacts, RowIds, is_series
 from zdd._basics.wording import counted
 from zdd._io import saved
 from zdd._io.files import Destination
-from zdd._io.late import arrays, table
 from zdd._io.readers.options import Options
 from zdd._io.rows import Rows
 from zdd._nouns.description import Description, describe
 from zdd._nouns.savable import Savable
 from zdd._nouns.weighted import WeightedFamily
+lazy from zdd._io.readers import arrays, table
 
 # A class, a position and an offset in several forms.
 ROW_BYTES = 32

@@ -6,11 +6,12 @@ from collections.abc import Hashable, Iterator
 from time import monotonic
 from typing import Any, NamedTuple
 
+lazy import numpy as np
+
 from zdd import _core
 from zdd._basics import search
 from zdd._basics.errors import MemoryLimitError, TimeLimitError
 from zdd._basics.labels import Labels
-from zdd._basics.late import np
 from zdd._basics.limits import Call, check, current_limits
 from zdd._basics.search import MineOptions
 from zdd._basics.wording import counted, item_text, number, table
@@ -124,7 +125,7 @@ def _thresholds(data: _core.Dataset, highest_count: int, seconds: float) -> Iter
             with Call(timeout=left) as step:
                 options = MineOptions(search.TARGETS[target], count)
                 return _core.mine(data, options, step.limits).size(step.limits)
-        except (TimeLimitError, MemoryLimitError):
+        except TimeLimitError, MemoryLimitError:
             check()  # it may be the whole call whose time is up
             return None
 

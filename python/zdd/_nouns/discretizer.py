@@ -1,21 +1,21 @@
 """Numbers to items."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable
 from typing import Any, Self
 
+lazy import numpy as np
+
 from zdd import _core
 from zdd._basics.arguments import choice, integer
+from zdd._basics.extras import sklearn_utils
 from zdd._basics.intervals import Interval, even_cuts, intervals
 from zdd._basics.labels import Labels
-from zdd._basics.late import np, sklearn_utils
 from zdd._basics.limits import check, current_limits, one_call
 from zdd._basics.per_row import RowIds
 from zdd._basics.samples import Samples
-from zdd._io.late import arrays, table
 from zdd._io.rows import Matrix, Rows
 from zdd._nouns.dataset import Dataset
+lazy from zdd._io.readers import arrays, table
 
 METHODS = dict.fromkeys(["mdl", "quantile", "width"])
 DEFAULT_BINS, MOST_BINS = 3, 100_000

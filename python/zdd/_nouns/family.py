@@ -1,7 +1,5 @@
 """Families of sets with no counts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any, Self, SupportsIndex, overload
 

@@ -1,17 +1,17 @@
 """Mined sets, with the rows that give their counts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple, Self, SupportsIndex, overload
 
+lazy import numpy as np
+
 from zdd import _core
 from zdd._basics.arguments import LARGEST, integer
+from zdd._basics.extras import pl
 from zdd._basics.history import recorded, step
 from zdd._basics.iteration import joined
 from zdd._basics.labels import Baskets, Items
-from zdd._basics.late import np, pl
 from zdd._basics.limits import (
     Call,
     affords,

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+lazy import numpy as np
+lazy import pyarrow.parquet as parquet
+
 from zdd import _core
+from zdd._basics.extras import pd, pl
 from zdd._basics.labels import Labels
-from zdd._basics.late import np, parquet, pd, pl
 from zdd._basics.limits import current_limits, one_call, require_room
 from zdd._basics.per_row import RowIds
 from zdd._basics.wording import counted

@@ -1,18 +1,18 @@
 """Association rules."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple, Self, SupportsIndex, overload
 
+lazy import numpy as np
+
 from zdd import _core
 from zdd._basics.arguments import LARGEST, choice, integer, overlap, real
+from zdd._basics.extras import pl
 from zdd._basics.history import recorded
 from zdd._basics.iteration import joined, records
 from zdd._basics.labels import Baskets, Items, Labels
-from zdd._basics.late import np, pl
 from zdd._basics.limits import current_limits, lazy_limits, one_call, require_room
 from zdd._io import preview, reports, tables
 from zdd._io.files import Destination, format_of, writing

@@ -1,8 +1,6 @@
 """What families and patterns answer alike."""
 
-from __future__ import annotations
-
-from typing import Any, TypeVar
+from typing import Any
 
 from zdd import _core
 from zdd._basics.labels import Items, Labels
@@ -11,14 +9,12 @@ from zdd._basics.wording import counted
 from zdd._io import preview
 from zdd._nouns.members import Members
 
-Diagram = TypeVar("Diagram", _core.Family, _core.WeightedFamily)
-
 
 def cursor(sets: _core.Family | _core.WeightedFamily | _core.Patterns) -> _core.Cursor:
     return _core.Cursor(sets, lazy_limits())
 
 
-def aligned(
+def aligned[Diagram: (_core.Family, _core.WeightedFamily)](
     f: Diagram, f_labels: Labels, g: Diagram, g_labels: Labels
 ) -> tuple[Diagram, Diagram, Labels]:
     """Two diagrams in one coding of their items."""

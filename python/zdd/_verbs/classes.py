@@ -4,18 +4,19 @@ import math
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+lazy import numpy as np
+
 from zdd import _core
 from zdd._basics.arguments import choice, integer, optional_integer, real
 from zdd._basics.history import recorded
 from zdd._basics.labels import Baskets, Items, in_item_order
-from zdd._basics.late import np
 from zdd._basics.limits import Call, current_limits
 from zdd._basics.search import TARGETS
 from zdd._basics.wording import counted
-from zdd._io.late import table
 from zdd._nouns.contrasts import MEASURES, Contrasts, top_options
 from zdd._nouns.dataset import Dataset, as_dataset
 from zdd._verbs.mine import optional_threshold, threshold_of
+lazy from zdd._io.readers import table
 
 CLASSES_SHOWN = 20
 RANKINGS = {name: MEASURES[name] for name in ("wracc", "p_value")}

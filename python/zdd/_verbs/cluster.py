@@ -6,11 +6,16 @@ from functools import partial
 from itertools import pairwise
 from time import monotonic
 from typing import Any, NamedTuple
+lazy import asyncio
+lazy import logging
+lazy import queue
+lazy from concurrent import futures
+lazy from importlib import metadata
 
 from zdd import _core
 from zdd._basics import version
 from zdd._basics.errors import MemoryLimitError, ZddError
-from zdd._basics.late import asyncio, distributed, futures, logging, metadata, queue
+from zdd._basics.extras import distributed
 from zdd._basics.limits import Call, check, current_limits
 from zdd._basics.search import MineOptions
 
@@ -129,7 +134,7 @@ def _halves(pieces: list[Piece]) -> list[list[Piece]]:
 def _spread(client: Any, rows: Any, options: MineOptions, spread: _core.Spread, call: Call) -> None:
     options = options._replace(min_count=spread.min_count)
     pending: set[Any] = set()
-    finished = queue.SimpleQueue()
+    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def submit(tasks: list[list[Piece]]) -> None:
         arguments = (version.NUMBER, TASK_SECONDS, call.settings.max_memory)

@@ -5,11 +5,11 @@ from typing import IO, Any
 
 from zdd._basics.history import file_step
 from zdd._basics.limits import one_call
-from zdd._io.late import files, matrix
 from zdd._io.readers.options import Options
 from zdd._io.readers.source import Path, Source, Sources
 from zdd._io.rows import Matrix
 from zdd._nouns.dataset import Dataset
+lazy from zdd._io.readers import files, matrix
 
 
 @one_call

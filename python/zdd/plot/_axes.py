@@ -1,17 +1,14 @@
 """What all pictures share."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from zdd._basics.late import figure as figures
-from zdd._basics.late import pyplot
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
+
+from zdd._basics.extras import figure as figures
+from zdd._basics.extras import pyplot
 from zdd._io.files import writing
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 # Values whose greatest is this many times their least get a logarithmic scale.
 LOG_SCALE_RANGE = 30

@@ -1,22 +1,18 @@
 """Pictures of sizes and times."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy import csv
 
-from zdd._basics.late import csv
+lazy from matplotlib.axes import Axes
+
+from zdd._nouns.family import Family
+from zdd._nouns.patterns import Patterns
 from zdd.plot._axes import axes, scale_supports
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from zdd._nouns.family import Family
-    from zdd._nouns.patterns import Patterns
 
 MARKERS = "os^vDPX*"
 

@@ -1,13 +1,14 @@
 """Pictures that name items. Names stand in lines of their own, so that long ones cannot overlap."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy import textwrap
+
+lazy import numpy as np
+lazy from matplotlib.axes import Axes
 
 from zdd._basics.arguments import integer
 from zdd._basics.labels import Baskets, in_item_order
-from zdd._basics.late import np, textwrap
 from zdd._basics.limits import one_call
 from zdd._basics.wording import item_text
 from zdd._io.reports.report import separator
@@ -16,9 +17,6 @@ from zdd._nouns.dataset import Dataset, as_dataset
 from zdd._nouns.patterns import Patterns
 from zdd._nouns.rules import Rule, Rules
 from zdd.plot._axes import axes, is_wide, scale_supports
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MOST_NAMED, MOST_CLASSES, MOST_STRIPES = 200, 12, 600
 LINE_INCHES = 0.17

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+lazy import numpy as np
+
 from zdd import _core
 from zdd._basics.errors import InputError
-from zdd._basics.late import np
 from zdd._basics.limits import check, current_limits
 from zdd._io.readers.table import Coder, Column, Table, to_number
 
@@ -127,7 +128,7 @@ class Arff(Table):
             allowed = {None, *kind}
             for code in used.tolist():
                 try:
-                    values.append(value := _value(tokens[code]))
+                    values.append(value := _value(str(tokens[code])))
                     if (
                         (value not in allowed)
                         if isinstance(kind, list)

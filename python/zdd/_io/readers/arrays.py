@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+lazy import numpy as np
+
 from zdd._basics.columns import as_list
-from zdd._basics.late import np
 from zdd._io.readers import frames, infer, layouts
 from zdd._io.readers.options import Options
 from zdd._io.readers.table import Table

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from zdd._basics.late import np
+lazy import numpy as np
+
 from zdd._basics.limits import check
 from zdd._io.readers.delimited import ITEMS, SEPARATORS, TOTAL
 from zdd._io.readers.options import Options

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
+lazy import numpy as np
+
 from zdd import _core
 from zdd._basics.arguments import LARGEST
 from zdd._basics.errors import InputError
-from zdd._basics.late import np
 from zdd._basics.limits import current_limits
 from zdd._io.readers.options import Options
 from zdd._io.readers.table import Coder, Table, ahead
@@ -37,7 +38,7 @@ class Sample(NamedTuple):
     n_lines: int
 
     @classmethod
-    def of(cls, text: bytes, sep: str, quote: str, most: int) -> "Sample":
+    def of(cls, text: bytes, sep: str, quote: str, most: int) -> Sample:
         """The first rows with any text. Empty cells at the end of a row are kept."""
         [(texts, codes)], lines, sizes, n_bytes, n_lines, _ = _core.split_cells(
             text, (sep, quote, (), True, most)

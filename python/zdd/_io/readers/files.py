@@ -104,7 +104,7 @@ def read(sources: Sources, given: Options) -> tuple[Rows, dict[str, Any]]:
     first, *others = [file for file in files if len(files) == 1 or not is_blank(file)] or files
     each: list[Options] = []
 
-    def later_parts(options: Options) -> Generator[Any, None, None]:
+    def later_parts(options: Options) -> Generator[Any]:
         for file in others:
             with Source(file, given.encoding) as source:
                 part, own = _opened(source, given, True)

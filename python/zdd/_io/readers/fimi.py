@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+lazy import numpy as np
+
 from zdd import _core
 from zdd._basics.labels import Labels
-from zdd._basics.late import np
 from zdd._basics.limits import check, current_limits
 from zdd._io.readers.options import Options
 from zdd._io.rows import Rows

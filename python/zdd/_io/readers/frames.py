@@ -7,9 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import repeat, takewhile
 from typing import Any
+lazy import urllib.parse as url
+
+lazy import numpy as np
+lazy import pyarrow as pa
+lazy import pyarrow.parquet as parquet
 
 from zdd._basics.errors import InputError, ZddError
-from zdd._basics.late import np, pa, parquet, url
 from zdd._io.readers.source import Source
 from zdd._io.readers.table import Coder, Table, ahead
 
@@ -88,7 +92,7 @@ def of_parquet(source: Source, is_one_of_many: bool) -> tuple[Frame, Callable[[i
     def guarded(work: Callable[[], Any]) -> Any:
         try:
             return work()
-        except (ZddError, MemoryError):  # a timeout is an OSError too
+        except ZddError, MemoryError:  # a timeout is an OSError too
             raise
         except (pa.ArrowException, OSError, UnicodeError) as error:
             raise InputError(

@@ -5,12 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
+lazy import ast
+
+lazy import numpy as np
 
 from zdd import _core
 from zdd._basics.columns import as_list
 from zdd._basics.intervals import even_cuts, intervals
 from zdd._basics.labels import Labels
-from zdd._basics.late import ast, np
 from zdd._basics.limits import check, current_limits
 from zdd._io.readers import checks
 from zdd._io.readers.arff import NUMERIC
@@ -72,7 +74,7 @@ def _unquoted(text: str) -> str:
             .encode("utf-16", "surrogatepass")
             .decode("utf-16")
         )
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return text[1:-1]
 
 

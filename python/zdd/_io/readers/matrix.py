@@ -3,7 +3,8 @@
 import os
 from typing import Any
 
-from zdd._basics.late import np
+lazy import numpy as np
+
 from zdd._basics.limits import check
 from zdd._io.readers import arff, checks, files, infer
 from zdd._io.readers.delimited import Delimited, Sample
@@ -117,7 +118,7 @@ def read(table: Table, options: Options, transpose: bool) -> Matrix:
         raise table.error(
             f"column {class_name!r} has no class here. Delete a line of units or totals; "
             f"to read samples without classes, pass ignore={[class_name]!r}",
-            rows[labels.index(None)],
+            int(rows[labels.index(None)]),
         )
     named = [
         at

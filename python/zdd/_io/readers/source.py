@@ -9,10 +9,13 @@ from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain
 from typing import IO, Any
+lazy import glob
+
+lazy import chardet
+lazy import xopen
 
 from zdd import _core
 from zdd._basics.errors import InputError, ZddError
-from zdd._basics.late import chardet, glob, xopen
 from zdd._basics.limits import check
 
 Path = str | os.PathLike[str]
@@ -93,7 +96,7 @@ class Source:
         self.path = self.name if is_path and not is_packed and os.path.isfile(file) else None
         """Set where it can be read again, as it lies."""
 
-    def __enter__(self) -> "Source":
+    def __enter__(self) -> Source:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -8,17 +8,18 @@ from collections import Counter, deque
 from collections.abc import Callable, Container, Generator, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain, islice
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
+lazy from concurrent import futures
+
+lazy import numpy as np
+lazy import pyarrow as pa
 
 from zdd import _core
 from zdd._basics.columns import as_list
 from zdd._basics.errors import InputError
 from zdd._basics.labels import is_missing
-from zdd._basics.late import futures, np, pa
 from zdd._basics.limits import check, current_limits
 
-A = TypeVar("A")
-B = TypeVar("B")
 Codes = Any
 SHOWN_NAMES, CHUNK, TEXT_BYTES = 12, 1 << 16, 64
 # The name of a column that has none, and is not read.
@@ -47,13 +48,13 @@ def to_number(value: Any, decimal: str | None = ".") -> float | None:
         value = value.replace(",", ".").replace("\N{MINUS SIGN}", "-")
     try:
         return math.nan if value is None else float(value)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return math.nan if str(value).casefold() in NO_NUMBER else None
 
 
-def ahead(
+def ahead[A, B](
     work: Callable[[A], B], inputs: Iterable[A], most_threads: int = 8
-) -> Generator[tuple[A, B], None, None]:
+) -> Generator[tuple[A, B]]:
     """Each input with its outcome, in order. Other threads work on the next few meanwhile."""
     inputs, threads = iter(inputs), min(current_limits().threads(), most_threads)
     yield from ((one, work(one)) for one in islice(inputs, 1 if threads > 1 else None))
@@ -367,6 +368,8 @@ class Stack(Table):
                 ):
                     raise part.error(f"{self.source} declares {self.names[at]!r} otherwise")
             part.feed({part.position(self.names[at]): coder for at, coder in coders.items()})
-            self._lines += [(self.n_rows + row, *rest) for row, *rest in part._lines]
+            self._lines += [
+                (self.n_rows + row, source, lines) for row, source, lines in part._lines
+            ]
             self.empty_rows += [self.n_rows + row for row in part.empty_rows]
             self.n_rows += part.n_rows

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
+lazy import csv
+lazy import zipfile
 
-from zdd._basics.late import calamine, csv, zipfile
+from zdd._basics.extras import calamine
 from zdd._basics.limits import check
 from zdd._io.readers.source import Source
 

@@ -3,9 +3,12 @@
 import re
 from itertools import chain, pairwise
 from typing import Any
+lazy import html
+lazy import json
+lazy import pathlib
 
 from zdd import _core
-from zdd._basics.late import folder_of, html, json, pathlib
+from zdd._basics.extras import folder_of
 from zdd._basics.wording import counted
 from zdd._io.files import Destination, writing
 from zdd._io.lines import lines_of

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
+lazy import datetime
 
 from zdd._basics import version
-from zdd._basics.late import datetime
 from zdd._basics.wording import counted, item_text
 from zdd._io.tables import Columns
 

@@ -5,9 +5,13 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
+lazy import html
+lazy import zipfile
+
+lazy import numpy as np
 
 from zdd import _core
-from zdd._basics.late import html, np, xlsxwriter, zipfile
+from zdd._basics.extras import xlsxwriter
 from zdd._io.files import Destination, writing
 from zdd._io.lines import lines_of
 from zdd._io.reports.report import COLUMNS, Report, separator, shown
