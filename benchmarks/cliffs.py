@@ -23,6 +23,12 @@ def threshold(target: str, count: int, data: Path, is_neighbour: bool) -> Work:
     return lambda: zdd.mine(rows, target, min_count=count).size
 
 
+def weighted(data: Path, is_neighbour: bool) -> Work:
+    rows, rng = list(lung(data)), random.Random(0)
+    weights = None if is_neighbour else [rng.randint(1, 10**6) for _ in rows]
+    return lambda: zdd.mine(zdd.Dataset(rows, weights=weights), "closed", min_support=0.3).size
+
+
 def padded(data: Path, is_neighbour: bool) -> Work:
     samples = list(zdd.read(data / "microarray/allaml-all.dat"))[:40]
     rows = zdd.Dataset(samples + [frozenset()] * (24 if is_neighbour else 25))
@@ -99,6 +105,7 @@ CLIFFS: dict[str, Callable[[Path, bool], Work]] = {
     "lung-all closed at 11; at 8, filtered": partial(threshold, "closed", 11),
     "lung-all closed at 13; the same": partial(threshold, "closed", 13),
     "lung-all maximal at 10; the same": partial(threshold, "maximal", 10),
+    "lung-all closed at 30%, with weights; without": weighted,
     "40 samples padded to 65 rows; to 64": padded,
     **{
         f"row form `{what}`; {'mining at that length' if what == 'filter' else 'ten `in` tests'}": partial(

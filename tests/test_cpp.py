@@ -1,9 +1,9 @@
 """The C++ programs that `make test` builds, and a user's project outside the source tree."""
 
 import os
+import re
 import shutil
 import subprocess
-import sysconfig
 
 import pytest
 from pages import ROOT, blocks
@@ -103,9 +103,11 @@ def test_a_consumer(way, tmp_path):
     run("cmake", "--build", tmp_path / "build")
     zdd.mine([[30, 50]], min_count=1).save(tmp_path / "python.zdd")
     command = [tmp_path / "build/consumer", tmp_path / "python.zdd", tmp_path / "cpp.zdd"]
-    if way == "find_package" and bundled_cudd() and sysconfig.get_config_var("Py_ENABLE_SHARED"):
-        # The CUDD at hand is inside a Python module, which loads only beside Python's library.
-        python = os.path.join(*sysconfig.get_config_vars("LIBDIR", "INSTSONAME"))
+    if way == "find_package" and bundled_cudd():
+        # The CUDD at hand is inside a Python module, whose symbols of Python's must exist, unused.
+        names = re.findall(r"U (_?Py\w+)", run("nm", "--dynamic", bundled_cudd()))
+        (tmp_path / "python.c").write_text("".join(f"char {name};" for name in names))
+        run("cc", "-shared", "-o", python := str(tmp_path / "python.so"), tmp_path / "python.c")
         assert "\nCUDD: 3\n" in run(*command, ZDD_CUDD_LIBRARY=bundled_cudd(), LD_PRELOAD=python)
     assert run(*command, ZDD_CUDD_LIBRARY=str(tmp_path / "absent.so")).splitlines() == [
         "4 (4)",

@@ -16,6 +16,8 @@ pybind11_add_module(_core NO_EXTRAS
   saved.cpp
 )
 zdd_configure(_core)
+# Most of the time to compile each file goes to pybind11.
+set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
 target_link_libraries(_core PRIVATE zdd::zdd)
 install(TARGETS _core DESTINATION zdd COMPONENT python)
 

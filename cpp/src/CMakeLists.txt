@@ -22,6 +22,7 @@ add_library(zdd STATIC
   diagram/filter.cpp
   diagram/fold.cpp
   diagram/forest.cpp
+  diagram/item_weights.cpp
   diagram/manager.cpp
   diagram/node_store.cpp
   diagram/order.cpp
@@ -76,8 +77,11 @@ zdd_configure(zdd)
 target_include_directories(zdd PRIVATE . ${PROJECT_SOURCE_DIR}/third_party/cudd)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/third_party/cudd/cudd_table.cpp
   PROPERTIES COMPILE_DEFINITIONS ZDD_CUDD_LIBRARY="${ZDD_CUDD_LIBRARY}")
+target_precompile_headers(zdd PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory>
+  <mutex> <numeric> <optional> <ranges> <span> <string> <thread> <unordered_map> <variant> <vector>)
 # Else a division that may not be needed stays behind a branch, and its loop is not vectorised.
-set_source_files_properties(rules/measures.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+set_source_files_properties(rules/measures.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math
+  SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(zdd INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(zdd PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 

@@ -131,10 +131,15 @@ class Classes {
     return value(found, what, in_cases_.at(set), misses(set));
   }
 
+  /// P-values tie where these do.
+  static double rounded_log_odds(double log_p) {
+    return std::rint((log_p - std::log(0 - std::expm1(log_p))) * 0x1p34);
+  }
+
   std::vector<Set> ranking(const Contrasts& found, const Counts& sets, ContrastMeasure by) const {
     std::set<std::tuple<double, std::size_t, Set>> ranked;
     for (const auto& [set, count] : sets)
-      ranked.emplace(by == ContrastMeasure::p_value ? std::rint(value(found, kLogP, set) / kSlack)
+      ranked.emplace(by == ContrastMeasure::p_value ? rounded_log_odds(value(found, kLogP, set))
                                                     : -value(found, by, set),
                      set.size(), set);
     std::vector<Set> order;

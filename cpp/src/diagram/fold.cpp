@@ -58,8 +58,33 @@ std::size_t heap_bytes(const Lengths<Number>& lengths) {
   return bytes;
 }
 
+/// Numbers of sets, by ascending weight.
+struct WeightSums {
+  using Entry = std::pair<Count, Natural>;
+  std::vector<Entry> sizes = {};
+
+  WeightSums& operator+=(const WeightSums& other) {
+    std::vector<Entry> merged;
+    merged.reserve(sizes.size() + other.sizes.size());
+    auto theirs = other.sizes.begin();
+    for (Entry& own : sizes) {
+      for (; theirs != other.sizes.end() && theirs->first <= own.first; ++theirs)
+        theirs->first < own.first ? merged.push_back(*theirs) : void(own.second += theirs->second);
+      merged.push_back(std::move(own));
+    }
+    merged.insert(merged.end(), theirs, other.sizes.end());
+    return sizes = std::move(merged), *this;
+  }
+};
+
+std::size_t heap_bytes(const WeightSums& sums) {
+  std::size_t bytes = sums.sizes.capacity() * sizeof(WeightSums::Entry);
+  for (const auto& [weight, size] : sums.sizes) bytes += 2 * sizeof(void*) + heap_bytes(size);
+  return bytes;
+}
+
 /// value(kEmpty) = Value{}, value(leaf) = of_leaf(weight), and
-/// value(node) = extend(value(hi)) + value(lo).
+/// value(node) = extend(value(hi), level) + value(lo).
 /// Values can be large, so nodes go level by level, and each value is dropped after its last
 /// parent.
 template <class OfLeaf, class Extend>
@@ -85,7 +110,7 @@ auto fold(const Diagram& diagram, Budget& budget, OfLeaf of_leaf, Extend extend)
     const bool takes_hi = last_parent[node.hi] == id && node.hi != node.lo;
     if (takes_hi) bytes -= heap_bytes(values[node.hi]);
     Value value = takes_hi ? std::move(values[node.hi]) : values[node.hi];
-    node.level > 0 ? extend(value) : void(value = of_leaf(diagram.weight(id)));
+    node.level > 0 ? extend(value, node.level) : void(value = of_leaf(diagram.weight(id)));
     if (last_parent[node.lo] == id) {
       bytes -= heap_bytes(values[node.lo]);
       value += std::exchange(values[node.lo], Value{});
@@ -146,7 +171,7 @@ template <class Number>
 std::map<std::size_t, Natural> length_histogram(const Diagram& diagram, Budget& budget) {
   const auto lengths = fold(
       diagram, budget, [](Count) { return Lengths<Number>{0, {Number{1}}}; },
-      [](Lengths<Number>& value) { ++value.shortest; });
+      [](Lengths<Number>& value, Level) { ++value.shortest; });
   std::map<std::size_t, Natural> histogram;
   for (std::size_t i = 0; i < lengths.sizes.size(); ++i)
     if (lengths.sizes[i] != Number{}) histogram[lengths.shortest + i] = lengths.sizes[i];
@@ -198,7 +223,7 @@ std::vector<Natural> large_sizes(const Diagram& diagram, Charge& charge, Budget&
 
 Natural family_size(const Diagram& diagram, Budget& budget) {
   if (const auto sizes = small_sizes(diagram, budget)) return (*sizes)[diagram.root];
-  return fold(diagram, budget, [](Count) { return Scaled{1}; }, [](Scaled&) {}).value();
+  return fold(diagram, budget, [](Count) { return Scaled{1}; }, [](Scaled&, Level) {}).value();
 }
 
 LengthRange length_range(const Diagram& diagram, Budget& budget) {
@@ -230,12 +255,24 @@ std::map<Item, Natural> sizes_by_item(const Diagram& diagram, Budget& budget) {
 Natural total_weight(const Diagram& diagram, Budget& budget) {
   if (diagram.totals.empty()) return family_size(diagram, budget);
   if (diagram.totals[diagram.root] != kSaturated) return diagram.totals[diagram.root];
-  return fold(diagram, budget, [](Count weight) { return Scaled{weight}; }, [](Scaled&) {}).value();
+  return fold(
+             diagram, budget, [](Count weight) { return Scaled{weight}; }, [](Scaled&, Level) {})
+      .value();
 }
 
 Natural prefix_tree_size(const Diagram& diagram, Budget& budget) {
   return fold(
-      diagram, budget, [](Count) { return Natural(0); }, [](Natural& below) { below += 1; });
+      diagram, budget, [](Count) { return Natural(0); }, [](Natural& below, Level) { below += 1; });
+}
+
+std::map<Count, Natural> sizes_by_weight(const Diagram& diagram, std::span<const Count> weights,
+                                         Budget& budget) {
+  const WeightSums sums = fold(
+      diagram, budget, [](Count) { return WeightSums{{{0, Natural(1)}}}; },
+      [&](WeightSums& value, Level level) {
+        for (auto& [weight, size] : value.sizes) weight += weights[diagram.order->item(level)];
+      });
+  return {sums.sizes.begin(), sums.sizes.end()};
 }
 
 std::map<std::size_t, Natural> sizes_by_length(const Diagram& diagram, Budget& budget) {

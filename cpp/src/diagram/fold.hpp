@@ -40,6 +40,10 @@ Number as_number(const Natural& number) {
 /// The number of sets with each item that is in any.
 std::map<Item, Natural> sizes_by_item(const Diagram& diagram, Budget& budget);
 
+/// How many sets have each sum of their items' `weights`.
+std::map<Count, Natural> sizes_by_weight(const Diagram& diagram, std::span<const Count> weights,
+                                         Budget& budget);
+
 /// The lengths of a family's shortest and longest set.
 LengthRange length_range(const Diagram& diagram, Budget& budget);
 

@@ -75,6 +75,8 @@ SharedResult mine_all(const Dataset& data, const MineOptions& options, const Fin
   Family sets(derive(problem.order, budget, [&](Forest& forest) {
     if (problem.has_no_sets()) return kEmpty;
     NodeId found = constrain(forest, find(options, problem, forest, stats), problem.constraints);
+    if (problem.item_order && !data.weights().empty())
+      found = reaching_count(forest, found, data, options.min_count);
     if (problem.item_order && options.target == Target::maximal) found = minimal(forest, found);
     account_for(forest, stats);
     return found;

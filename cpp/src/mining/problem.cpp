@@ -13,6 +13,32 @@
 namespace zdd::detail {
 namespace {
 
+/// How many rows it takes to reach a count: of the heaviest, and of any.
+struct RowsNeeded {
+  std::size_t fewest, enough;
+
+  static RowsNeeded of(const Dataset& data, std::span<const std::size_t> rows, Count count) {
+    std::vector<Count> weights;
+    for (const std::size_t row : rows) weights.push_back(data.weight(row));
+    std::ranges::sort(weights);
+    const auto needed = [&](const auto& in_order) {
+      std::size_t taken = 0;
+      for (Count sum = 0; sum < count && taken < weights.size();) sum += in_order[taken++];
+      return taken;
+    };
+    return {needed(weights | std::views::reverse), needed(weights)};
+  }
+};
+
+/// Those with a frequent item. The others are in no set's rows, and cost nothing.
+std::vector<std::size_t> rows_in_use(const Dataset& data, Count min_count) {
+  const auto is_frequent = [&](Item item) { return data.item_counts()[item] >= min_count; };
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < data.n_rows(); ++row)
+    if (std::ranges::any_of(data.rows()[row], is_frequent)) rows.push_back(row);
+  return rows;
+}
+
 /// How many of `n` seeded random sets of `rows` are all the rows of a frequent set.
 std::size_t closed_among(const Dataset& data, std::span<const std::size_t> rows, Count min_count,
                          std::size_t n, Budget& budget) {
@@ -25,7 +51,10 @@ std::size_t closed_among(const Dataset& data, std::span<const std::size_t> rows,
   std::size_t closed = 0;
   for (Ticker ticker(budget); n > 0; --n, ticker.tick(words)) {
     const std::uint64_t all = UINT64_MAX >> (64 - rows.size()), chosen = random() & all;
-    if (std::cmp_less(std::popcount(chosen), min_count)) continue;
+    Count count = 0;
+    for (std::uint64_t left = chosen; left; left &= left - 1)
+      count += data.weight(rows[std::countr_zero(left)]);
+    if (count < min_count) continue;
     std::uint64_t covering = all ^ chosen;  // other rows that have all shared items so far
     for (std::size_t w = 0; w < words && covering; ++w) {
       std::uint64_t items = UINT64_MAX;
@@ -44,18 +73,16 @@ bool suits_row_form(const Dataset& data, const MineOptions& options, Budget& bud
   if (options.method != Method::automatic ||
       (options.target != Target::closed && options.target != Target::maximal) || options.top_k ||
       constraints.min_length != 1 || constraints.max_length || !constraints.include.empty() ||
-      !data.weights().empty() || data.n_rows() > kMostRowsInRowForm)
+      data.n_rows() > kMostRowsInRowForm)
     return false;
-  const auto is_frequent = [&](Item item) { return data.item_counts()[item] >= options.min_count; };
-  std::vector<std::size_t> rows;  // the others are in no set's rows, and cost nothing
-  for (std::size_t row = 0; row < data.n_rows(); ++row)
-    if (std::ranges::any_of(data.rows()[row], is_frequent)) rows.push_back(row);
-  const auto items = std::ranges::count_if(
-      std::views::iota(Item{0}, static_cast<Item>(data.n_items())), is_frequent);
-  return !rows.empty() &&
-         prefers_row_form(
-             rows.size(), items, options.min_count, options.target,
-             [&](std::size_t n) { return closed_among(data, rows, options.min_count, n, budget); });
+  const std::vector<std::size_t> rows = rows_in_use(data, options.min_count);
+  if (rows.empty()) return false;
+  const auto items = std::ranges::count_if(data.item_counts(),
+                                           [&](Count count) { return count >= options.min_count; });
+  return prefers_row_form(
+      rows.size(), data.total_weight() > 64 && !data.weights().empty(), items,
+      RowsNeeded::of(data, rows, options.min_count).enough, options.target,
+      [&](std::size_t n) { return closed_among(data, rows, options.min_count, n, budget); });
 }
 
 bool suits_reordering(const Dataset& data, const MineOptions& options) {
@@ -69,16 +96,18 @@ bool suits_reordering(const Dataset& data, const MineOptions& options) {
   return cells > 0 && prefers_reordering(entries / cells);
 }
 
-/// The closed sets of the transposed data are the closed sets' rows, and their length is the count.
+/// The closed sets of the transposed data are the closed sets' rows, and their weight is the count.
+/// The search knows only lengths, so with weights it finds some that are too light.
 Problem over_rows(const Dataset& data, const MineOptions& options, const SharedOrder& order) {
   std::vector<std::uint64_t> rows(data.n_rows());
   std::iota(rows.begin(), rows.end(), 0);
   const Dataset by_item(
       transposed(data, frequent_items(data, order->from_root(), options.min_count)), {}, rows);
-  const Constraints enough_rows = {.min_length = options.min_count};
+  const auto needed = RowsNeeded::of(data, rows_in_use(data, options.min_count), options.min_count);
+  const Constraints enough_rows = {.min_length = needed.fewest};
   Query query(by_item, Target::closed, 1, enough_rows);
   // The maximal sets are the closed ones whose row sets are minimal among those large enough.
-  if (options.target == Target::maximal) query.enough_length = options.min_count;
+  if (options.target == Target::maximal) query.enough_length = needed.enough;
   return {query, std::make_shared<const Order>(arrange(by_item, {})), enough_rows, order};
 }
 

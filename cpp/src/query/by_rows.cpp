@@ -1,8 +1,9 @@
 // With few rows and many items, closed and maximal sets are long and their diagram is huge, while
-// the diagram of their row sets is small. This form keeps that one: a count is a path's length, and
-// a set is the items that the path's rows share.
+// the diagram of their row sets is small. This form keeps that one: a count is the weight of a
+// path's rows, and a set is the items that the path's rows share.
 #include <bit>
 #include <mutex>
+#include <numeric>
 #include <thread>
 
 #include "data/item_index.hpp"
@@ -10,20 +11,29 @@
 #include "diagram/extremal.hpp"
 #include "diagram/filter.hpp"
 #include "diagram/fold.hpp"
+#include "diagram/item_weights.hpp"
 #include "query/parallel_listing.hpp"
 #include "query/path_lister.hpp"
 #include "query/search_again.hpp"
+#include "runtime/bisect.hpp"
 #include "runtime/growing.hpp"
 #include "search/choices.hpp"
 
 namespace zdd::detail {
 namespace {
 
+Count weight_of(std::span<const Item> rows, const Dataset& data) {
+  if (data.weights().empty()) return rows.size();
+  return std::transform_reduce(rows.begin(), rows.end(), Count{0}, std::plus(),
+                               [&](Item row) { return data.weight(row); });
+}
+
 /// Guides a Walk over row sets, and knows the items that the rows on its path share.
 class SharedItems {
  public:
   SharedItems(const Dataset& data, SharedOrder row_order)
-      : row_order_(std::move(row_order)),
+      : data_(data),
+        row_order_(std::move(row_order)),
         words_(data.n_items() / 64 + 1),
         items_of_row_(data.n_rows() * words_),
         parts_((data.n_rows() + 2) * words_),
@@ -59,7 +69,7 @@ class SharedItems {
     for (const Part part : shared()) items += count_bits(part.bits);
     return items;
   }
-  Pattern pattern(const Walk& walk) { return {items(), walk.items().size()}; }
+  Pattern pattern(const Walk& walk) { return {items(), weight_of(walk.items(), data_)}; }
 
  private:
   /// A non-zero word of an item bitmap.
@@ -72,6 +82,7 @@ class SharedItems {
     return {parts_.data() + ends_.end()[-2], parts_.data() + ends_.back()};
   }
 
+  const Dataset& data_;
   SharedOrder row_order_;
   std::size_t words_;
   std::vector<std::uint64_t> items_of_row_;
@@ -142,20 +153,23 @@ class ByRows final : public Result {
     });
   }
   std::map<Count, Natural> by_count(Budget& budget) const override {
+    if (!origin.data.weights().empty())
+      return sizes_by_weight(diagram(), origin.data.weights(), budget);
     const auto sizes = sizes_by_length(diagram(), budget);
     return {sizes.begin(), sizes.end()};
   }
 
   SharedResult filter(const Constraints& constraints, Count least, Budget& budget) const override {
-    const Constraints on_rows = {.min_length = least, .within = rows_with(constraints.include)};
+    const Constraints on_rows = {.min_length = 0, .within = rows_with(constraints.include)};
     const std::vector<bool> allowed = allowed_items(constraints, origin.data.n_items());
     std::vector<Item> barred;
     for (Item item = 0; item < allowed.size(); ++item)
       if (!allowed[item]) barred.push_back(item);
     // A closed set has an item exactly if its rows lie within the item's.
     const Family rows(derive(diagram().order, budget, [&](Forest& forest) {
-      return not_subsets(forest, constrain(forest, diagram(), on_rows),
-                         forest.build(transposed(origin.data, barred)));
+      return not_subsets(
+          forest, reaching_count(forest, constrain(forest, diagram(), on_rows), origin.data, least),
+          forest.build(transposed(origin.data, barred)));
     }));
     const bool has_lengths = constraints.min_length > 1 || constraints.max_length;
     return part(has_lengths ? of_lengths(*rows.diagram(), constraints, budget) : rows, origin,
@@ -165,29 +179,29 @@ class ByRows final : public Result {
   SharedResult only(Target target, Budget& budget) const override {
     if (target == Target::closed) return shared_from_this();
     if (target != Target::maximal) return over_items(budget).only(target, budget);
-    // A closed set with just enough rows is maximal. Any other is if no further item has enough.
-    return part(Family(derive(diagram(), budget.limits(),
-                              [&](Forest& forest, NodeId all) {
-                                const NodeId just =
-                                    constrain(forest, all, {.max_length = origin.min_count});
-                                const NodeId others =
-                                    not_supersets(forest, subtract(forest, all, just), just);
-                                return unite(
-                                    forest, just,
-                                    forest.build(inextensible(*forest.freeze(others), budget)));
-                              })),
-                origin, budget);
+    // A closed set that can spare no row is maximal. Any other is if no further item has enough.
+    const std::span weights = origin.data.weights();
+    const Count can_spare = origin.min_count + (weights.empty() ? 1 : std::ranges::min(weights));
+    const auto maximal = [&](Forest& forest, NodeId all) {
+      const NodeId ample = reaching_count(forest, all, origin.data, can_spare);
+      const NodeId just = subtract(forest, all, ample);
+      const NodeId others = not_supersets(forest, minimal(forest, ample), just);
+      return unite(forest, just, forest.build(inextensible(*forest.freeze(others), budget)));
+    };
+    return part(Family(derive(diagram(), budget.limits(), maximal)), origin, budget);
   }
 
   /// Narrows by count first, so that little is converted.
   SharedResult top(std::uint64_t k, Budget& budget) const override {
-    const std::map<Count, Natural> sizes = by_count(budget);
-    Count least = 0;
-    Natural reached;
-    for (auto at = sizes.rbegin(); at != sizes.rend() && (reached < Natural(k) || !least); ++at) {
-      least = at->first;
-      reached += at->second;
-    }
+    // Counts near the total are the cheapest to try, so it comes down from there.
+    const auto has_too_few = [&](Count least) {
+      return filter({}, least, budget)->paths.size(budget.limits()) <
+             Natural(std::max<std::uint64_t>(k, 1));
+    };
+    Count low = origin.data.total_weight(), high = low;
+    for (Count step = 1 + low / 16; low > origin.least_count && has_too_few(low);)
+      high = low - 1, low -= std::min(step, low - origin.least_count);
+    const Count least = first_passing(low + 1, high + 1, has_too_few) - 1;
     return filter({}, least, budget)->over_items(budget).top(k, budget);
   }
 
@@ -230,7 +244,7 @@ class ByRows final : public Result {
     }));
   }
 
-  /// The row sets in which each item is in all rows, or in fewer than the threshold.
+  /// The row sets in which each item is in all rows, or in too few for the threshold.
   SetList inextensible(const Diagram& row_sets, Budget& budget) const {
     const std::size_t words = origin.data.n_rows() / 64 + 1;
     std::vector<std::uint64_t> rows_of_items(origin.data.n_items() * words), rows(words);
@@ -242,12 +256,17 @@ class ByRows final : public Result {
     for (Walk walk(row_sets); walk.next(); ticker.tick(rows_of_items.size())) {
       std::ranges::fill(rows, 0);
       for (const Item row : walk.items()) rows[row / 64] |= std::uint64_t{1} << row % 64;
+      const Count own = weight_of(walk.items(), origin.data);
       bool is_extended = false;
       for (std::size_t first = 0; first < rows_of_items.size() && !is_extended; first += words) {
         Count count = 0;
-        for (std::size_t w = 0; w < words; ++w)
-          count += count_bits(rows[w] & rows_of_items[first + w]);
-        is_extended = count >= origin.min_count && count < walk.items().size();
+        for (std::size_t w = 0; w < words; ++w) {
+          std::uint64_t both = rows[w] & rows_of_items[first + w];
+          if (origin.data.weights().empty()) count += count_bits(std::exchange(both, 0));
+          for (; both; both &= both - 1)
+            count += origin.data.weight(64 * w + std::countr_zero(both));
+        }
+        is_extended = count >= origin.min_count && count < own;
       }
       if (!is_extended) append(kept, walk.items(), budget);
     }
@@ -281,6 +300,11 @@ class ByRows final : public Result {
 
 SharedResult by_rows(Family row_sets, Origin origin, SharedOrder item_order) {
   return std::make_shared<ByRows>(std::move(row_sets), std::move(origin), std::move(item_order));
+}
+
+NodeId reaching_count(Forest& forest, NodeId row_sets, const Dataset& data, Count least) {
+  return data.weights().empty() ? constrain(forest, row_sets, {.min_length = least})
+                                : weighing_at_least(forest, row_sets, data.weights(), least);
 }
 
 SetList transposed(const Dataset& data, std::span<const Item> items) {

@@ -39,6 +39,7 @@ struct Stored {
   const Batch* listing = nullptr;
 };
 
+class Forest;
 class Result;
 using SharedResult = std::shared_ptr<const Result>;
 
@@ -98,6 +99,8 @@ SharedResult ranked(Batch listing, const SharedOrder& order, Origin origin, Budg
 /// Closed sets, each given as the set of its rows.
 SharedResult by_rows(Family row_sets, Origin origin, SharedOrder item_order);
 inline constexpr std::size_t kMostRowsInRowForm = 1024;
+/// Those of some sets of rows that weigh `least` or more.
+NodeId reaching_count(Forest& forest, NodeId row_sets, const Dataset& data, Count least);
 /// Each of `items` as the set of its rows.
 SetList transposed(const Dataset& data, std::span<const Item> items);
 

@@ -9,6 +9,7 @@
 
 #include "diagram/fold.hpp"
 #include "diagram/forest.hpp"
+#include "diagram/item_weights.hpp"
 #include "query/result.hpp"
 #include "rules/rule_set.hpp"
 #include "saved/format.hpp"
@@ -223,10 +224,12 @@ class Reader {
     const Dataset& data = origin.data;
     const SharedOrder items = order(n_codes_);
     require(items->height() == n_codes_ && data.n_rows() <= kMostRowsInRowForm &&
-            data.weights().empty() && origin.min_count > 0 && origin.least_count > 0);
+            origin.min_count > 0 && origin.least_count > 0);
     const SharedDiagram rows = diagram(false, data.n_rows());
-    require(rows->order->height() == data.n_rows() &&
-            std::cmp_greater_equal(length_range(*rows, budget_).shortest, origin.least_count));
+    require(rows->order->height() == data.n_rows());
+    const std::vector<Count> ones(data.n_rows(), 1);
+    require(lightest_weight(*rows, data.weights().empty() ? ones : data.weights(), budget_) >=
+            origin.least_count);
     return by_rows(Family(rows), origin, items);
   }
 

@@ -165,10 +165,15 @@ std::string json_array(const std::vector<std::uint64_t>& numbers) {
 std::string to_bytes(const Saved& saved, const Limits& limits) {
   Budget budget(limits);
   Writer writer(budget);
+  const auto* const sets = std::get_if<Patterns>(&saved.object);
+  const bool has_weighted_row_form = sets && !sets->data().weights().empty() &&
+                                     sets->result().stored().form == Stored::Form::by_rows;
   const std::uint64_t version =
       !saved.fitted_rows.empty() || std::holds_alternative<Contrasts>(saved.object) ? 3
-      : !saved.classes.empty() || std::holds_alternative<Rules>(saved.object)       ? 2
-                                                                                    : 1;
+      : !saved.classes.empty() || std::holds_alternative<Rules>(saved.object) ||
+              has_weighted_row_form
+          ? 2
+          : 1;
   writer.number(version);
   writer.number(saved.object.index());
   std::visit(
