@@ -139,20 +139,21 @@ inline u64 at_least(Vec<T> a, Vec<T> b) {
 #endif
 
 #if ZDD_SIMD_LEVEL < 2
-/// All ones in the lanes whose bit is set in `lanes`.
-inline Vec<u32> spread(u64 lanes) {
+/// All ones in the lanes whose bit is set in `lanes`, from bit `first` on.
+inline Vec<u32> spread(u64 lanes, u32 first = 0) {
   static constexpr u32 kLaneBits[] = {1, 2, 4, 8, 16, 32, 64, 128};
-  const Vec<u32> bit = load(kLaneBits);
+  const Vec<u32> bit = load(kLaneBits) << first;
   return (Vec<u32>)((splat(static_cast<u32>(lanes)) & bit) == bit);
 }
 #endif
 
-/// `a + b` in the lanes whose bit is set in `lanes`, and `a` in the others.
-inline Vec<u32> add_where(u64 lanes, Vec<u32> a, Vec<u32> b) {
+/// `a + b` in the lanes whose bit is set in `lanes`, and `a` in the others. The lanes' bits start
+/// at `first`, and end by 32.
+inline Vec<u32> add_where(u64 lanes, Vec<u32> a, Vec<u32> b, u32 first = 0) {
 #if ZDD_SIMD_LEVEL == 2
-  return (Vec<u32>)_mm512_mask_add_epi32((__m512i)a, lanes, (__m512i)a, (__m512i)b);
+  return (Vec<u32>)_mm512_mask_add_epi32((__m512i)a, lanes >> first, (__m512i)a, (__m512i)b);
 #else
-  return a + (spread(lanes) & b);
+  return a + (spread(lanes, first) & b);
 #endif
 }
 

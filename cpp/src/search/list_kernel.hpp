@@ -117,16 +117,22 @@ class ListKernel {
 
   std::span<Entry> gather(const Database& db, std::span<const u32> occurrences) {
     constexpr size_t kAhead = 16;
-    constexpr u32 kStep = std::max<u32>(kWidth, 16);
+    constexpr u32 kStep = std::max<u32>(kWidth, kTracksPassed ? 32 : 16);  // most rows, whole
     const auto* const entries = static_cast<const Entry*>(db.lists.entries);
     const Vec<Entry> row_end = splat(static_cast<Entry>(db.size));
     const size_t room = db.lists.longest_row + kSpare;
-    size_t length = 0;
+    // In locals, since a vector store could be to any member.
+    stream_.ensure(room);
+    Entry *first = stream_.data(), *to = first;
+    const Entry* last_with_room = first + stream_.size() - room;
     for (size_t i = 0; i < occurrences.size(); ++i) {
-      stream_.ensure(length + room);
+      if (to > last_with_room) [[unlikely]] {
+        const auto length = static_cast<size_t>(to - first);
+        stream_.ensure(length + room);
+        first = stream_.data(), to = first + length, last_with_room = first + stream_.size() - room;
+      }
       const Entry* const later = entries + occurrences.data()[i + kAhead];
       __builtin_prefetch(later), __builtin_prefetch(later + kStep - 1);
-      Entry* to = stream_.data() + length;
       for (const Entry* from = entries + occurrences[i];; from += kStep, to += kStep) {
         u64 ends = 0;
         for (u32 lane = 0; lane < kStep; lane += kWidth) {
@@ -135,11 +141,11 @@ class ListKernel {
           ends |= equal<Entry>(part, row_end) << lane;
         }
         if (!ends) continue;
-        length = static_cast<size_t>(to - stream_.data()) + lowest_bit(ends) + 1;
+        to += lowest_bit(ends) + 1;
         break;
       }
     }
-    return {stream_.data(), length};
+    return {first, to};
   }
 
   /// Counts the stream and chooses the child's items. `tally` is all zeros before and after.

@@ -195,7 +195,7 @@ class MaskKernel {
     for (u32 row = 0; row < tier.rows; row += kRows)  // rows past the end weigh nothing
       for (u32 r = 0; r < kRows; ++r)
         for (u32 v = 0; v < kVectors; ++v)
-          sums[r][v] = add_where(masks[row + r] >> v * kWidth, sums[r][v], splat(weights[row + r]));
+          sums[r][v] = add_where(masks[row + r], sums[r][v], splat(weights[row + r]), v * kWidth);
     for (u32 v = 0; v < kVectors; ++v) {
       for (u32 r = 1; r < kRows; ++r) sums[0][v] += sums[r][v];
       store(counts + v * kWidth, sums[0][v]);

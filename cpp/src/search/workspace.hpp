@@ -47,7 +47,12 @@ struct Workspace {
   static constexpr bool kTracksPassed = purpose == Purpose::closure;
 
   Workspace(Count min_count, Budget& budget)
-      : min_count(min_count), budget(budget), ticker(budget), arena(budget), kept(budget) {}
+      : min_count(min_count),
+        budget(budget),
+        ticker(budget),
+        arena(budget),
+        kept(budget),
+        blocks_(budget) {}
 
   /// Branching on `item` leaves this many of the items open...
   static u32 open_under(const Database& db, u32 item) { return std::min(item, db.open); }
@@ -62,6 +67,9 @@ struct Workspace {
     kept.ensure(range + kSpare);
     u32* out = kept.data();
     const Vec<Number> least = splat(static_cast<Number>(min_count));
+    // Most blocks of a wide range have none, and are passed over with no branch.
+    blocks_.ensure(range / 64 + 1);
+    Block* last = blocks_.data();
     for (u32 base = 0; base < range; base += 64) {
       u64 frequent = 0;
       const auto test = [&](u32 first, u32 last) {
@@ -71,8 +79,11 @@ struct Workspace {
       constexpr u32 kHalf = std::max<u32>(32, kLanes<Number>);
       test(0, kHalf);
       if (range - base > kHalf) test(kHalf, 64);
-      out = list_bits(frequent & low_bits(range - base), base, out);
+      *last = {frequent &= low_bits(range - base), base};
+      last += frequent != 0;
     }
+    for (const Block block : std::span(blocks_.data(), last))
+      out = list_bits(block.frequent, block.base, out);
     return static_cast<u32>(out - kept.data());
   }
 
@@ -124,6 +135,13 @@ struct Workspace {
   /// Layouts are chosen for vectors of this many words. A layout decides which branches a loop has,
   /// so processes that share a search must agree on it whatever their instruction sets.
   u32 vector_words = kLanes<u64>;
+
+ private:
+  struct Block {
+    u64 frequent;
+    u32 base;
+  };
+  Buffer<Block> blocks_;
 };
 
 /// With one item or none, the counts say everything and the rows are never read.
