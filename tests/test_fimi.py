@@ -1,5 +1,6 @@
 import io
 import random
+from collections import Counter
 
 import pytest
 
@@ -58,3 +59,29 @@ def test_a_missing_file_or_a_folder_is_named(tmp_path):
         zdd.read(tmp_path / "nowhere.dat")
     with pytest.raises(zdd.InputError, match="directory"):
         zdd.read(tmp_path)
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_threads_share_a_file(threads, tmp_path):
+    """Each run of lines has numbers of its own, small and large, and numbers that others have."""
+    rng = random.Random(0)
+    rows = [[*rng.sample(range(50), 9), 100 + n // 5000, 10**12 - n // 7000] for n in range(70_000)]
+    lines = [" ".join(map(str, row)) + rng.choice(["\n", "\r\n"]) for row in rows]
+    (path := tmp_path / "rows.dat").write_text("\ufeff" + "".join(lines))
+    with zdd.limits(threads=threads):
+        data = zdd.read(path)
+        assert list(data) == list(map(set, rows))
+        singles = zdd.mine(data, min_count=1, max_length=1)
+        assert dict(singles.tuples()) == Counter((item,) for row in rows for item in row)
+        lines[50_000], lines[69_000] = "1 x\n", "y\n"
+        path.write_text("".join(lines))
+        with pytest.raises(zdd.InputError, match="line 50001: 'x'"):
+            zdd.read(path)
+
+
+@pytest.mark.parametrize("threads", [1, 5])
+def test_one_row_too_long_to_share(threads, tmp_path):
+    (tmp_path / "row.dat").write_text("3 1 2 " * 400_000)
+    with zdd.limits(threads=threads):
+        data = zdd.read(tmp_path / "row.dat")
+    assert (list(data), data.count([3])) == ([{1, 2, 3}], 1)

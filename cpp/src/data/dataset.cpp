@@ -7,26 +7,60 @@
 
 #include "runtime/bisect.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/team.hpp"
 #include "zdd/errors.hpp"
 
 namespace zdd {
 namespace {
 
-/// Whether every row ascends strictly: the items then fail to rise only where a row starts.
-bool rows_ascend(const SetList& rows, detail::Ticker& ticker) {
-  const std::vector<Item>& items = rows.items;
-  std::uint32_t falls = 0;
-  ticker.in_parts(items.size(), [&](std::size_t first, std::size_t last) {
-    std::uint32_t here = 0;
-    for (std::size_t i = std::max<std::size_t>(first, 1); i < last; ++i)
-      here += items[i] <= items[i - 1];
-    falls += here;
+using Offsets = std::span<const std::uint64_t>;
+
+/// Calls `visit(offsets)` on runs of rows, each on a thread of its own where that pays.
+void for_each_run(const SetList& rows, std::size_t steps, detail::Budget& budget,
+                  const auto& visit) {
+  detail::in_parallel(rows.size(), steps, budget, [&](std::size_t first, std::size_t last) {
+    visit(Offsets(rows.offsets).subspan(first, last - first + 1));
   });
-  for (std::size_t row = 0; row < rows.size(); ++row, ticker.tick()) {
-    const std::size_t start = rows.offsets[row];
-    if (start > 0 && start < rows.offsets[row + 1]) falls -= items[start] <= items[start - 1];
-  }
-  return falls == 0;
+}
+
+/// Whether every row ascends strictly: the items then fail to rise only where a row starts.
+bool rows_ascend(const SetList& rows, detail::Budget& budget) {
+  std::atomic<bool> all_ascend = true;
+  for_each_run(rows, rows.items.size() / 4, budget, [&](Offsets run) {
+    const Item* const items = rows.items.data() + run.front();
+    detail::Ticker ticker(budget);
+    std::uint32_t falls = 0;
+    ticker.in_parts(run.back() - run.front(), [&](std::size_t first, std::size_t last) {
+      std::uint32_t here = 0;
+      for (std::size_t i = std::max<std::size_t>(first, 1); i < last; ++i)
+        here += items[i] <= items[i - 1];
+      falls += here;
+    });
+    for (std::size_t row = 0; row + 1 < run.size(); ++row, ticker.tick())
+      if (const std::size_t start = run[row] - run.front(); start > 0 && run[row] < run[row + 1])
+        falls -= items[start] <= items[start - 1];
+    if (falls > 0) all_ascend = false;
+  });
+  return all_ascend;
+}
+
+/// Of unweighted rows. Threads pay only where the codes are far fewer than the entries.
+void count_items(const SetList& rows, std::vector<Count>& counts, detail::Budget& budget) {
+  std::mutex mutex;
+  const std::size_t entries = rows.items.size();
+  for_each_run(rows, entries / 2 > 16 * counts.size() ? entries / 2 : 0, budget, [&](Offsets run) {
+    const bool is_all = run.size() == rows.offsets.size();
+    detail::Buffer<Count> apart(budget, is_all ? 0 : counts.size(), 0);
+    Count* const own = is_all ? counts.data() : apart.data();
+    const Item* const items = rows.items.data() + run.front();
+    detail::Ticker(budget).in_parts(run.back() - run.front(),
+                                    [&](std::size_t first, std::size_t last) {
+#pragma GCC unroll 4
+                                      for (std::size_t i = first; i < last; ++i) ++own[items[i]];
+                                    });
+    const std::lock_guard lock(mutex);
+    for (std::size_t code = 0; code < apart.size(); ++code) counts[code] += apart[code];
+  });
 }
 
 /// One more than the highest code, or 0 if there is none.
@@ -46,17 +80,16 @@ std::size_t count_codes(const SetList& rows, bool are_sorted, detail::Ticker& ti
 
 /// Turns a block of rows into columns and back, which sorts them all with no comparison. A block
 /// has enough entries to pay for the pass over the codes, and else fits the cache.
-void sort_rows(SetList& rows, std::size_t n_codes, detail::Budget& budget) {
+void sort_rows(Item* items, Offsets rest, std::size_t n_codes, detail::Budget& budget) {
   constexpr std::size_t kBlock = detail::kStress ? 16 : 1 << 12;
   struct Entry {
     Item item;
     std::uint32_t row;
   };
   detail::Ticker ticker(budget);
-  Item* const items = rows.items.data();
   detail::Buffer<std::uint32_t> next_of_item(budget, n_codes), next_of_row(budget);
   detail::Buffer<Entry> by_item(budget);
-  for (std::span<const std::uint64_t> rest = rows.offsets; rest.size() > 1;) {
+  while (rest.size() > 1) {
     const auto end = std::lower_bound(rest.begin(), rest.end() - 1, rest[0] + kBlock + n_codes);
     const auto n_rows = static_cast<std::uint32_t>(end - rest.begin());
     by_item.ensure(*end - rest[0]), next_of_row.ensure(n_rows);
@@ -120,13 +153,14 @@ Dataset::Dataset(SetList rows, std::vector<Count> weights, std::vector<std::uint
                                 std::to_string(rows.size()) + " rows");
   detail::Budget budget(limits);
   detail::Ticker ticker(budget);
-  const bool are_sorted = rows_ascend(rows, ticker);
+  const bool are_sorted = rows_ascend(rows, budget);
   const std::size_t n_codes = count_codes(rows, are_sorted, ticker);
   if (!labels.empty() && labels.size() < n_codes)
     throw std::invalid_argument("labels must have a value for each code");
   if (!are_sorted) {
-    sort_rows(rows, n_codes, budget);
-    if (!rows_ascend(rows, ticker)) drop_repeats(rows, ticker);
+    for_each_run(rows, rows.items.size() > n_codes ? rows.items.size() : 0, budget,
+                 [&](Offsets run) { sort_rows(rows.items.data(), run, n_codes, budget); });
+    if (!rows_ascend(rows, budget)) drop_repeats(rows, ticker);
   }
 
   const detail::Holding holding =
@@ -136,10 +170,7 @@ Dataset::Dataset(SetList rows, std::vector<Count> weights, std::vector<std::uint
 
   std::vector<Count> counts(std::max(n_codes, labels.size()));
   if (weights.empty()) {
-    ticker.in_parts(rows.items.size(), [&](std::size_t first, std::size_t last) {
-#pragma GCC unroll 4
-      for (std::size_t i = first; i < last; ++i) ++counts[rows.items[i]];
-    });
+    count_items(rows, counts, budget);
   } else {
     for (std::size_t row = 0; row < rows.size(); ticker.tick(1 + rows[row++].size()))
       for (const Item item : rows[row]) counts[item] += weights[row];

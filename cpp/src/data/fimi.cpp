@@ -1,5 +1,8 @@
 // FIMI text to a Dataset. Text is taken in pieces of whole lines. A piece goes through the vector
 // scan, and through the exact scalar parser only if it has a long number or a fault.
+// Each thread parses a run of lines, and the first takes over the rows of the others.
+#include <unistd.h>
+
 #include <algorithm>
 #include <bit>
 #include <cerrno>
@@ -7,11 +10,13 @@
 #include <cstdio>
 #include <cstring>
 #include <functional>
+#include <list>
 #include <system_error>
 #include <unordered_map>
 
 #include "data/fimi_scan.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/team.hpp"
 #include "zdd/dataset.hpp"
 
 namespace zdd {
@@ -39,17 +44,26 @@ std::string printable(std::string_view token) {
   return token.size() > kShown ? text + "..." : text;
 }
 
-class Parser {
+/// A token that is no item. Its line is counted from the start of a run.
+struct Fault {
+  std::size_t line;
+  std::string cause;
+};
+
+class alignas(128) Parser {
  public:
-  Parser(std::string name, std::size_t expected_bytes, const Limits& limits)
-      : name_(std::move(name)),
+  Parser(const std::string& name, std::size_t expected_bytes, Budget& budget)
+      : name_(name),
         expected_bytes_(expected_bytes),
-        budget_(limits),
+        budget_(budget),
         charge_(budget_),
         numbers_(budget_),
         line_ends_(budget_) {}
 
-  Dataset parse(const Source& source) {
+  std::optional<Fault> fault;
+  std::size_t lines() const { return lines_; }
+
+  void parse(const Source& source, bool is_at_start) try {
     constexpr std::size_t kLead = 8;
     Buffer<char> buffer(budget_, kLead, ' ');
     std::string unfinished;  // the token that the last piece cut
@@ -59,7 +73,8 @@ class Parser {
       char* const text = buffer.data() + kLead;
       const std::size_t added = source(std::ranges::copy(unfinished, text).out, wanted);
       std::string_view piece(text, unfinished.size() + added);
-      if (bytes_read_ == 0 && piece.starts_with(kByteOrderMark)) std::memset(text, ' ', 3);
+      if (is_at_start && bytes_read_ == 0 && piece.starts_with(kByteOrderMark))
+        std::memset(text, ' ', 3);
       bytes_read_ += added;
       at_end = added == 0;
       if (!at_end) {
@@ -74,6 +89,36 @@ class Parser {
       take(piece);
     }
     end_row(rows_.items.size());
+  } catch (const Fault& found) {
+    fault = found;
+  }
+
+  /// Appends the rows of the next run of lines.
+  void take_over(Parser& next) {
+    if (!next.large_numbers_.empty()) {
+      std::vector<Item> own_form(next.large_numbers_.size());
+      for (const auto& [number, position] : next.large_numbers_)
+        own_form[position] = stored_form(number);
+      next.recode([&](Item stored) {
+        return stored < kFirstLarge ? stored : own_form[stored - kFirstLarge];
+      });
+    }
+    is_seen_.resize(std::max(is_seen_.size(), next.is_seen_.size()));
+    std::ranges::transform(next.is_seen_, is_seen_, is_seen_.begin(), std::bit_or());
+    const std::size_t before = rows_.items.size();
+    bytes_read_ += next.bytes_read_;
+    make_room_for_items(next.rows_.items.size());
+    make_room(rows_.offsets, next.rows_.size(), budget_);
+    Ticker ticker(budget_);
+    ticker.in_parts(next.rows_.items.size(), [&](std::size_t first, std::size_t last) {
+      rows_.items.insert(rows_.items.end(), &next.rows_.items[first],
+                         next.rows_.items.data() + last);
+    });
+    for (const std::uint64_t end : std::span(next.rows_.offsets).subspan(1))
+      rows_.offsets.push_back(before + end), ticker.tick();
+  }
+
+  Dataset finish() {
     std::vector<std::uint64_t> labels = assign_codes();
     charge_.set(0);  // the dataset holds it
     return Dataset(std::move(rows_), {}, std::move(labels), budget_.limits());
@@ -144,12 +189,17 @@ class Parser {
     std::uint64_t number = 0;
     const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), number);
     if (token == "-1" || token == "-2")
-      throw InputError(name_ + ", line " + std::to_string(lines_ + 1) + ": " + std::string(token) +
-                       " marks a sequence file, in which order matters; zdd mines sets");
+      throw Fault{lines_, std::string(token) +
+                              " marks a sequence file, in which order matters; zdd mines sets"};
     if (end != token.data() + token.size() || error != std::errc{} || token.size() > kPiece)
-      throw InputError(name_ + ", line " + std::to_string(lines_ + 1) + ": '" + printable(token) +
-                       "' is not an item: FIMI items are whole numbers from 0 to 2^64 - 1, " +
-                       "with spaces between them");
+      throw Fault{lines_,
+                  "'" + printable(token) +
+                      "' is not an item: FIMI items are whole numbers from 0 to 2^64 - 1, " +
+                      "with spaces between them"};
+    return stored_form(number);
+  }
+
+  Item stored_form(std::uint64_t number) {
     if (number < kFirstLarge) return static_cast<Item>(number);
     return kFirstLarge +
            large_numbers_.try_emplace(number, static_cast<Item>(large_numbers_.size()))
@@ -181,8 +231,12 @@ class Parser {
   template <class Replace>
   void recode(Replace replace) {
     Item* const items = rows_.items.data();
-    Ticker(budget_).in_parts(rows_.items.size(), [&](std::size_t first, std::size_t last) {
-      std::transform(items + first, items + last, items + first, replace);
+    const std::size_t size = rows_.items.size();
+    in_parallel(size, size / 4, budget_, [&](std::size_t start, std::size_t end) {
+      Ticker(budget_).in_parts(end - start,
+                               [&, own = items + start](std::size_t first, std::size_t last) {
+                                 std::transform(own + first, own + last, own + first, replace);
+                               });
     });
   }
 
@@ -213,9 +267,9 @@ class Parser {
     return labels;
   }
 
-  std::string name_;
+  const std::string& name_;
   std::size_t expected_bytes_, bytes_read_ = 0, lines_ = 0;
-  Budget budget_;
+  Budget& budget_;
   Charge charge_;
   Buffer<Item> numbers_;
   Buffer<std::uint64_t> line_ends_;
@@ -224,14 +278,65 @@ class Parser {
   std::unordered_map<std::uint64_t, Item> large_numbers_;
 };
 
+/// Gives the text from an offset on.
+using Opener = std::function<Source(std::size_t offset)>;
+
+/// Where each run of lines starts. There is no cut inside a very long line.
+std::vector<std::size_t> run_starts(const Opener& open, std::size_t bytes, unsigned runs) {
+  std::vector<std::size_t> starts = {0};
+  for (unsigned run = 1; run < runs; ++run) {
+    const std::size_t near = bytes / runs * run;
+    std::string ahead(kPiece, ' ');
+    open(near)(ahead.data(), ahead.size());
+    if (const std::size_t end = ahead.find('\n'); end != ahead.npos && near + end >= starts.back())
+      starts.push_back(near + end + 1);
+  }
+  return starts;
+}
+
+/// `bytes` is the text's size, or 0 if that is not known.
+Dataset parse(const Opener& open, std::size_t bytes, const std::string& name,
+              const Limits& limits) {
+  Budget budget(limits);
+  const std::vector<std::size_t> starts = run_starts(open, bytes, parts_for(bytes / 2, budget));
+  const auto runs = static_cast<unsigned>(starts.size());
+  const auto size_of = [&](unsigned run) {
+    return run + 1 < runs ? starts[run + 1] - starts[run] : SIZE_MAX;
+  };
+  std::list<Parser> parsers;
+  for (unsigned run = 0; run < runs; ++run)
+    parsers.emplace_back(
+        name, run == 0 ? bytes : std::min(size_of(run), bytes - std::min(bytes, starts[run])),
+        budget);
+  in_parallel(runs, budget, [&](unsigned run) {
+    const Source source = open(starts[run]);
+    const auto own_lines = [&, left = size_of(run)](char* buffer, std::size_t size) mutable {
+      const std::size_t got = source(buffer, std::min(size, left));
+      return left -= got, got;
+    };
+    std::next(parsers.begin(), run)->parse(own_lines, run == 0);
+  });
+  for (std::size_t line = 1; const Parser& parser : parsers) {
+    if (const auto& fault = parser.fault)
+      throw InputError(name + ", line " + std::to_string(line + fault->line) + ": " + fault->cause);
+    line += parser.lines();
+  }
+  for (auto next = std::next(parsers.begin()); next != parsers.end(); next = parsers.erase(next))
+    parsers.front().take_over(*next);
+  return parsers.front().finish();
+}
+
 }  // namespace
 
 Dataset parse_fimi(std::string_view text, const std::string& name, const Limits& limits) {
-  return Parser(name, text.size(), limits).parse([&](char* buffer, std::size_t size) {
-    const std::size_t copied = text.copy(buffer, size);
-    text.remove_prefix(copied);
-    return copied;
-  });
+  const auto open = [&](std::size_t offset) -> Source {
+    return [rest = text.substr(offset)](char* buffer, std::size_t size) mutable {
+      const std::size_t copied = rest.copy(buffer, size);
+      rest.remove_prefix(copied);
+      return copied;
+    };
+  };
+  return parse(open, text.size(), name, limits);
 }
 
 Dataset read_fimi(const std::filesystem::path& path, const Limits& limits) {
@@ -244,12 +349,16 @@ Dataset read_fimi(const std::filesystem::path& path, const Limits& limits) {
   if (!file) fail();
   std::error_code unknown;  // a pipe has no size
   const std::uintmax_t bytes = std::filesystem::file_size(path, unknown);
-  return Parser(path.string(), unknown ? 0 : bytes, limits)
-      .parse([&](char* buffer, std::size_t size) {
-        const std::size_t got = std::fread(buffer, 1, size, file.get());
-        if (std::ferror(file.get())) fail();
-        return got;
-      });
+  // The first run reads the stream, which a pipe can do too. The others leave its position alone.
+  const auto open = [&](std::size_t start) -> Source {
+    return [&, start, offset = static_cast<off_t>(start)](char* buffer, std::size_t size) mutable {
+      const ssize_t got = start == 0 ? std::fread(buffer, 1, size, file.get())
+                                     : pread(fileno(file.get()), buffer, size, offset);
+      if (start == 0 ? std::ferror(file.get()) : got < 0) fail();
+      return offset += got, static_cast<std::size_t>(got);
+    };
+  };
+  return parse(open, unknown ? 0 : bytes, path.string(), limits);
 }
 
 }  // namespace zdd

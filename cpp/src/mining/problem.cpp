@@ -98,11 +98,13 @@ bool suits_reordering(const Dataset& data, const MineOptions& options) {
 
 /// The closed sets of the transposed data are the closed sets' rows, and their weight is the count.
 /// The search knows only lengths, so with weights it finds some that are too light.
-Problem over_rows(const Dataset& data, const MineOptions& options, const SharedOrder& order) {
+Problem over_rows(const Dataset& data, const MineOptions& options, const SharedOrder& order,
+                  Budget& budget) {
   std::vector<std::uint64_t> rows(data.n_rows());
   std::iota(rows.begin(), rows.end(), 0);
   const Dataset by_item(
-      transposed(data, frequent_items(data, order->from_root(), options.min_count)), {}, rows);
+      transposed(data, frequent_items(data, order->from_root(), options.min_count)), {}, rows,
+      budget.limits());
   const auto needed = RowsNeeded::of(data, rows_in_use(data, options.min_count), options.min_count);
   const Constraints enough_rows = {.min_length = needed.fewest};
   Query query(by_item, Target::closed, 1, enough_rows);
@@ -118,7 +120,7 @@ Problem Problem::of(const Dataset& data, const MineOptions& options, Budget& bud
   if (options.method == Method::rowwise && options.target != Target::closed)
     throw std::invalid_argument("method 'rowwise' finds closed sets only");
   const auto order = std::make_shared<const Order>(arrange(data, options.order));
-  if (suits_row_form(data, options, budget)) return over_rows(data, options, order);
+  if (suits_row_form(data, options, budget)) return over_rows(data, options, order, budget);
   // Sets that have the included items are frequent, closed or maximal in their rows as in all.
   const std::vector<Item>& include = options.constraints.include;
   const bool narrows = !include.empty() && options.target != Target::generators;

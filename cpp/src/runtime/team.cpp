@@ -56,6 +56,19 @@ bool Team::spawn(std::function<void()> work) {
   return started;
 }
 
+void in_parallel(unsigned parts, Budget& budget, const std::function<void(unsigned)>& visit) {
+  if (parts == 1) return visit(0);
+  std::atomic<unsigned> next = 1;
+  const auto take_parts = [&] {
+    for (unsigned part; (part = next++) < parts;) visit(part);
+  };
+  Team team(budget, 0);
+  team.run([&] {
+    for (unsigned started = 1; started < parts && team.spawn(take_parts);) ++started;
+    visit(0), take_parts();
+  });
+}
+
 void Team::run(const std::function<void()>& lead) {
   if (free_stack() >= stack_bytes_ + kStackReserve) {
     guard(lead);

@@ -42,6 +42,25 @@ class Team {
   std::size_t running_ = 0;
 };
 
+/// How many threads are worth starting for so many steps of a few nanoseconds.
+inline unsigned parts_for(std::size_t steps, const Budget& budget) {
+  constexpr std::size_t kStepsPerThread = kStress ? 256 : 1 << 17;
+  if (steps < 2 * kStepsPerThread) return 1;
+  return static_cast<unsigned>(std::min<std::size_t>(steps / kStepsPerThread, budget.threads()));
+}
+
+/// Calls `visit(part)` for each of `parts`, on a thread each as far as the system has any.
+void in_parallel(unsigned parts, Budget& budget, const std::function<void(unsigned)>& visit);
+
+/// The same for `visit(first, last)` on the parts of `size` things, which take `steps` in all. If
+/// there are several parts, none is empty.
+void in_parallel(std::size_t size, std::size_t steps, Budget& budget, const auto& visit) {
+  const auto parts =
+      static_cast<unsigned>(std::clamp<std::size_t>(size, 1, parts_for(steps, budget)));
+  in_parallel(parts, budget,
+              [&](unsigned part) { visit(size * part / parts, size * (part + 1) / parts); });
+}
+
 /// Returns `work()`, run where `stack_bytes` of stack are free. A path can be as long as there are
 /// items, so this is what lets the recurrences be plain recursive functions.
 template <class Work>

@@ -16,6 +16,7 @@
 
 #include "diagram/order.hpp"
 #include "runtime/arena.hpp"
+#include "runtime/team.hpp"
 #include "search/choices.hpp"
 #include "search/count_goal.hpp"
 #include "zdd/dataset.hpp"
