@@ -69,14 +69,14 @@ def test_threads_share_a_file(threads, tmp_path):
     lines = [" ".join(map(str, row)) + rng.choice(["\n", "\r\n"]) for row in rows]
     (path := tmp_path / "rows.dat").write_text("\ufeff" + "".join(lines))
     with zdd.limits(threads=threads):
-        data = zdd.read(path)
+        data = zdd.read(path, layout="fimi")
         assert list(data) == list(map(set, rows))
         singles = zdd.mine(data, min_count=1, max_length=1)
         assert dict(singles.tuples()) == Counter((item,) for row in rows for item in row)
         lines[50_000], lines[69_000] = "1 x\n", "y\n"
         path.write_text("".join(lines))
         with pytest.raises(zdd.InputError, match="line 50001: 'x'"):
-            zdd.read(path)
+            zdd.read(path, layout="fimi")
 
 
 @pytest.mark.parametrize("threads", [1, 5])

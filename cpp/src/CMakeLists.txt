@@ -77,8 +77,9 @@ zdd_configure(zdd)
 target_include_directories(zdd PRIVATE . ${PROJECT_SOURCE_DIR}/third_party/cudd)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/third_party/cudd/cudd_table.cpp
   PROPERTIES COMPILE_DEFINITIONS ZDD_CUDD_LIBRARY="${ZDD_CUDD_LIBRARY}")
-target_precompile_headers(zdd PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory>
+set(standard_headers <algorithm> <chrono> <filesystem> <functional> <map> <memory>
   <mutex> <numeric> <optional> <ranges> <span> <string> <thread> <unordered_map> <variant> <vector>)
+target_precompile_headers(zdd PRIVATE ${standard_headers})
 # Else a division that may not be needed stays behind a branch, and its loop is not vectorised.
 set_source_files_properties(rules/measures.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math
   SKIP_PRECOMPILE_HEADERS ON)
@@ -91,11 +92,13 @@ set(vectorised search/search.cpp search/narrower.cpp query/closure_sieve.cpp dat
 set(levels 0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND levels 1 2)
+  set(intrinsics <immintrin.h>)
 endif()
 foreach(level IN LISTS levels)
   add_library(zdd_simd${level} OBJECT ${vectorised})
   zdd_configure(zdd_simd${level})
   target_include_directories(zdd_simd${level} PRIVATE .)
+  target_precompile_headers(zdd_simd${level} PRIVATE ${standard_headers} ${intrinsics})
   target_compile_definitions(zdd_simd${level} PRIVATE ZDD_SIMD_LEVEL=${level})
   target_sources(zdd PRIVATE $<TARGET_OBJECTS:zdd_simd${level}>)
 endforeach()
