@@ -16,9 +16,9 @@ namespace {
 using Offsets = std::span<const std::uint64_t>;
 
 /// Calls `visit(offsets)` on runs of rows, each on a thread of its own where that pays.
-void for_each_run(const SetList& rows, std::size_t steps, detail::Budget& budget,
+void for_each_run(const SetList& rows, detail::FlatPass pass, detail::Budget& budget,
                   const auto& visit) {
-  detail::in_parallel(rows.size(), steps, budget, [&](std::size_t first, std::size_t last) {
+  detail::in_parallel(rows.size(), pass, budget, [&](std::size_t first, std::size_t last) {
     visit(Offsets(rows.offsets).subspan(first, last - first + 1));
   });
 }
@@ -26,7 +26,7 @@ void for_each_run(const SetList& rows, std::size_t steps, detail::Budget& budget
 /// Whether every row ascends strictly: the items then fail to rise only where a row starts.
 bool rows_ascend(const SetList& rows, detail::Budget& budget) {
   std::atomic<bool> all_ascend = true;
-  for_each_run(rows, rows.items.size() / 4, budget, [&](Offsets run) {
+  for_each_run(rows, {rows.items.size() / 4}, budget, [&](Offsets run) {
     const Item* const items = rows.items.data() + run.front();
     detail::Ticker ticker(budget);
     std::uint32_t falls = 0;
@@ -44,11 +44,10 @@ bool rows_ascend(const SetList& rows, detail::Budget& budget) {
   return all_ascend;
 }
 
-/// Of unweighted rows. Threads pay only where the codes are far fewer than the entries.
+/// Of unweighted rows.
 void count_items(const SetList& rows, std::vector<Count>& counts, detail::Budget& budget) {
   std::mutex mutex;
-  const std::size_t entries = rows.items.size();
-  for_each_run(rows, entries / 2 > 16 * counts.size() ? entries / 2 : 0, budget, [&](Offsets run) {
+  for_each_run(rows, {rows.items.size() / 2, counts.size()}, budget, [&](Offsets run) {
     const bool is_all = run.size() == rows.offsets.size();
     detail::Buffer<Count> apart(budget, is_all ? 0 : counts.size(), 0);
     Count* const own = is_all ? counts.data() : apart.data();
@@ -158,7 +157,7 @@ Dataset::Dataset(SetList rows, std::vector<Count> weights, std::vector<std::uint
   if (!labels.empty() && labels.size() < n_codes)
     throw std::invalid_argument("labels must have a value for each code");
   if (!are_sorted) {
-    for_each_run(rows, rows.items.size() > n_codes ? rows.items.size() : 0, budget,
+    for_each_run(rows, {rows.items.size(), n_codes}, budget,
                  [&](Offsets run) { sort_rows(rows.items.data(), run, n_codes, budget); });
     if (!rows_ascend(rows, budget)) drop_repeats(rows, ticker);
   }

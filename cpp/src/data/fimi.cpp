@@ -224,7 +224,7 @@ class alignas(128) Parser {
           static_cast<std::size_t>(static_cast<double>(needed) * std::max(2.0, 1.1 * growth));
     }
     charge_.set(capacity * sizeof(Item) + rows_.offsets.capacity() * 8 +
-                large_numbers_.size() * 64);
+                large_numbers_.size() * 64 + is_seen_.capacity());
     make_room(rows_.items, capacity - rows_.items.size(), budget_);
   }
 
@@ -232,7 +232,7 @@ class alignas(128) Parser {
   void recode(Replace replace) {
     Item* const items = rows_.items.data();
     const std::size_t size = rows_.items.size();
-    in_parallel(size, size / 4, budget_, [&](std::size_t start, std::size_t end) {
+    in_parallel(size, {size / 4}, budget_, [&](std::size_t start, std::size_t end) {
       Ticker(budget_).in_parts(end - start,
                                [&, own = items + start](std::size_t first, std::size_t last) {
                                  std::transform(own + first, own + last, own + first, replace);
@@ -298,7 +298,10 @@ std::vector<std::size_t> run_starts(const Opener& open, std::size_t bytes, unsig
 Dataset parse(const Opener& open, std::size_t bytes, const std::string& name,
               const Limits& limits) {
   Budget budget(limits);
-  const std::vector<std::size_t> starts = run_starts(open, bytes, parts_for(bytes / 2, budget));
+  // The later runs' rows are there twice for a moment.
+  const unsigned wanted = parts_for({bytes / 2}, budget);
+  const std::vector<std::size_t> starts =
+      run_starts(open, bytes, wanted > 1 && budget.can_spare(2 * bytes) ? wanted : 1);
   const auto runs = static_cast<unsigned>(starts.size());
   const auto size_of = [&](unsigned run) {
     return run + 1 < runs ? starts[run + 1] - starts[run] : SIZE_MAX;
@@ -308,13 +311,16 @@ Dataset parse(const Opener& open, std::size_t bytes, const std::string& name,
     parsers.emplace_back(
         name, run == 0 ? bytes : std::min(size_of(run), bytes - std::min(bytes, starts[run])),
         budget);
+  std::vector<std::atomic<bool>> is_needless(runs);  // after a fault
   in_parallel(runs, budget, [&](unsigned run) {
     const Source source = open(starts[run]);
     const auto own_lines = [&, left = size_of(run)](char* buffer, std::size_t size) mutable {
-      const std::size_t got = source(buffer, std::min(size, left));
+      const std::size_t got = is_needless[run] ? 0 : source(buffer, std::min(size, left));
       return left -= got, got;
     };
-    std::next(parsers.begin(), run)->parse(own_lines, run == 0);
+    Parser& parser = *std::next(parsers.begin(), run);
+    parser.parse(own_lines, run == 0);
+    if (parser.fault) std::fill(is_needless.begin() + run, is_needless.end(), true);
   });
   for (std::size_t line = 1; const Parser& parser : parsers) {
     if (const auto& fault = parser.fault)

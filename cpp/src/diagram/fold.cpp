@@ -272,7 +272,11 @@ std::map<Count, Natural> sizes_by_weight(const Diagram& diagram, std::span<const
       [&](WeightSums& value, Level level) {
         for (auto& [weight, size] : value.sizes) weight += weights[diagram.order->item(level)];
       });
-  return {sums.sizes.begin(), sums.sizes.end()};
+  const Charge charge(budget, 3 * heap_bytes(sums));
+  std::map<Count, Natural> histogram;
+  for (Ticker ticker(budget); const auto& entry : sums.sizes)
+    histogram.insert(histogram.end(), entry), ticker.tick(16);
+  return histogram;
 }
 
 std::map<std::size_t, Natural> sizes_by_length(const Diagram& diagram, Budget& budget) {

@@ -200,7 +200,9 @@ Contrasts contrast(const Dataset& cases, const Dataset& controls, const Contrast
 
 PieceResult mine_pieces(const Dataset& data, const MineOptions& options,
                         std::span<const Piece> pieces, double seconds, const Limits& limits) {
-  Budget budget(limits);
+  Limits on_one_thread = limits;
+  on_one_thread.threads = 1;
+  Budget budget(on_one_thread);
   const Problem problem = Problem::of(data, options, budget);
   std::vector<Piece> rest;
   Stats stats;

@@ -39,17 +39,20 @@ std::vector<std::size_t> rows_in_use(const Dataset& data, Count min_count) {
   return rows;
 }
 
-/// How many of `n` seeded random sets of `rows` are all the rows of a frequent set.
-std::size_t closed_among(const Dataset& data, std::span<const std::size_t> rows, Count min_count,
-                         std::size_t n, Budget& budget) {
+/// Whether one in `n` seeded random sets of `rows` is all the rows of a frequent set. A sample that
+/// would take long is cut short.
+bool has_closed_among(const Dataset& data, std::span<const std::size_t> rows, Count min_count,
+                      std::size_t n, Budget& budget) {
   const std::size_t words = data.n_items() / 64 + 1;
   Buffer<std::uint64_t> bitmaps(budget, rows.size() * words, 0);
   for (std::size_t at = 0; at < rows.size(); ++at)
     for (const Item item : data.rows()[rows[at]])
       bitmaps[at * words + item / 64] |= std::uint64_t{1} << item % 64;
   std::mt19937_64 random;
+  constexpr std::size_t kWanted = 3, kLeastSample = 1 << 12, kMostWords = 20 << 20;
   std::size_t closed = 0;
-  for (Ticker ticker(budget); n > 0; --n, ticker.tick(words)) {
+  n = std::min(kWanted * n, std::max(kLeastSample, kMostWords / words));
+  for (Ticker ticker(budget); n > 0 && closed < kWanted; --n, ticker.tick(words)) {
     const std::uint64_t all = UINT64_MAX >> (64 - rows.size()), chosen = random() & all;
     Count count = 0;
     for (std::uint64_t left = chosen; left; left &= left - 1)
@@ -65,7 +68,7 @@ std::size_t closed_among(const Dataset& data, std::span<const std::size_t> rows,
     }
     closed += covering == 0;
   }
-  return closed;
+  return closed == kWanted;
 }
 
 bool suits_row_form(const Dataset& data, const MineOptions& options, Budget& budget) {
@@ -82,7 +85,7 @@ bool suits_row_form(const Dataset& data, const MineOptions& options, Budget& bud
   return prefers_row_form(
       rows.size(), data.total_weight() > 64 && !data.weights().empty(), items,
       RowsNeeded::of(data, rows, options.min_count).enough, options.target,
-      [&](std::size_t n) { return closed_among(data, rows, options.min_count, n, budget); });
+      [&](std::size_t n) { return has_closed_among(data, rows, options.min_count, n, budget); });
 }
 
 bool suits_reordering(const Dataset& data, const MineOptions& options) {
@@ -103,8 +106,8 @@ Problem over_rows(const Dataset& data, const MineOptions& options, const SharedO
   std::vector<std::uint64_t> rows(data.n_rows());
   std::iota(rows.begin(), rows.end(), 0);
   const Dataset by_item(
-      transposed(data, frequent_items(data, order->from_root(), options.min_count)), {}, rows,
-      budget.limits());
+      transposed(data, frequent_items(data, order->from_root(), options.min_count), budget), {},
+      rows, budget.limits());
   const auto needed = RowsNeeded::of(data, rows_in_use(data, options.min_count), options.min_count);
   const Constraints enough_rows = {.min_length = needed.fewest};
   Query query(by_item, Target::closed, 1, enough_rows);

@@ -15,7 +15,6 @@
 #include "query/parallel_listing.hpp"
 #include "query/path_lister.hpp"
 #include "query/search_again.hpp"
-#include "runtime/bisect.hpp"
 #include "runtime/growing.hpp"
 #include "search/choices.hpp"
 
@@ -169,7 +168,7 @@ class ByRows final : public Result {
     const Family rows(derive(diagram().order, budget, [&](Forest& forest) {
       return not_subsets(
           forest, reaching_count(forest, constrain(forest, diagram(), on_rows), origin.data, least),
-          forest.build(transposed(origin.data, barred)));
+          forest.build(transposed(origin.data, barred, budget)));
     }));
     const bool has_lengths = constraints.min_length > 1 || constraints.max_length;
     return part(has_lengths ? of_lengths(*rows.diagram(), constraints, budget) : rows, origin,
@@ -193,16 +192,23 @@ class ByRows final : public Result {
 
   /// Narrows by count first, so that little is converted.
   SharedResult top(std::uint64_t k, Budget& budget) const override {
-    // Counts near the total are the cheapest to try, so it comes down from there.
-    const auto has_too_few = [&](Count least) {
-      return filter({}, least, budget)->paths.size(budget.limits()) <
-             Natural(std::max<std::uint64_t>(k, 1));
+    // Counts near the total are the cheapest to try, so it comes down from there, and then bisects
+    // until few more than `k` are left. Fewer than that reach `high`.
+    Count low = origin.least_count, high = origin.data.total_weight() + 1;
+    SharedResult enough = shared_from_this();
+    const auto is_few = [&] {
+      return enough->paths.size(budget.limits()) <= Natural(4 * std::min(k, UINT64_MAX / 4));
     };
-    Count low = origin.data.total_weight(), high = low;
-    for (Count step = 1 + low / 16; low > origin.least_count && has_too_few(low);)
-      high = low - 1, low -= std::min(step, low - origin.least_count);
-    const Count least = first_passing(low + 1, high + 1, has_too_few) - 1;
-    return filter({}, least, budget)->over_items(budget).top(k, budget);
+    for (const Count step = 1 + high / 16; low + 1 < high && !is_few();) {
+      const Count least = high - std::min(step, (high - low) / 2);
+      const SharedResult reaching = filter({}, least, budget);
+      if (reaching->paths.size(budget.limits()) < Natural(k)) {
+        high = least;
+      } else {
+        low = least, enough = reaching;
+      }
+    }
+    return enough->over_items(budget).top(k, budget);
   }
 
  private:
@@ -307,10 +313,10 @@ NodeId reaching_count(Forest& forest, NodeId row_sets, const Dataset& data, Coun
                                 : weighing_at_least(forest, row_sets, data.weights(), least);
 }
 
-SetList transposed(const Dataset& data, std::span<const Item> items) {
+SetList transposed(const Dataset& data, std::span<const Item> items, Budget& budget) {
   SetList singles;
   for (const Item item : items) singles.push_back({&item, 1});
-  return covering_rows(data, singles);
+  return covering_rows(data, singles, budget.limits());
 }
 
 }  // namespace zdd::detail

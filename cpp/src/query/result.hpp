@@ -102,7 +102,7 @@ inline constexpr std::size_t kMostRowsInRowForm = 1024;
 /// Those of some sets of rows that weigh `least` or more.
 NodeId reaching_count(Forest& forest, NodeId row_sets, const Dataset& data, Count least);
 /// Each of `items` as the set of its rows.
-SetList transposed(const Dataset& data, std::span<const Item> items);
+SetList transposed(const Dataset& data, std::span<const Item> items, Budget& budget);
 
 /// Lists a plain or a weighted diagram, whose weights are then the counts.
 std::unique_ptr<Lister> make_lister(const Diagram& diagram, Budget& budget);

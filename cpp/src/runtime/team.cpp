@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <new>
+#include <utility>
 
 #include "zdd/errors.hpp"
 
@@ -18,6 +19,7 @@ constexpr std::size_t kStackReserve = std::size_t{256} << 10;
 void Team::guard(const std::function<void()>& work) noexcept {
   // A thread's first exception allocates, and the C library aborts if it cannot. So do that now.
   [[maybe_unused]] const volatile int primed = std::uncaught_exceptions();
+  const Team* const before = std::exchange(innermost_, this);
   try {
     work();
 #ifdef __GLIBCXX__
@@ -30,9 +32,18 @@ void Team::guard(const std::function<void()>& work) noexcept {
   } catch (...) {
     budget_.fail(std::current_exception());
   }
+  innermost_ = before;
 }
 
-bool Team::spawn(std::function<void()> work) {
+bool Team::is_sharing() {
+  const Team* team = innermost_;
+  while (team && !team->has_helpers_) team = team->outer_;
+  return team;
+}
+
+bool Team::spawn(std::function<void()> work) { return has_helpers_ = true, start(std::move(work)); }
+
+bool Team::start(std::function<void()> work) {
   const auto enter = [](void* argument) -> void* {
     Member& member = *static_cast<Member*>(argument);
     Team& team = *member.team;
@@ -72,7 +83,7 @@ void in_parallel(unsigned parts, Budget& budget, const std::function<void(unsign
 void Team::run(const std::function<void()>& lead) {
   if (free_stack() >= stack_bytes_ + kStackReserve) {
     guard(lead);
-  } else if (!spawn(lead)) {
+  } else if (!start(lead)) {
     throw MemoryLimitError("the system refused a thread with a stack of " +
                            std::to_string(stack_bytes_) + " bytes");
   }

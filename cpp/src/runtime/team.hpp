@@ -25,6 +25,8 @@ class Team {
   void run(const std::function<void()>& lead);
   /// Starts a thread. Returns false if the system has none to give.
   bool spawn(std::function<void()> work);
+  /// Whether this thread works beside others of its call, so that it must start no more.
+  static bool is_sharing();
 
  private:
   struct Member {
@@ -32,8 +34,13 @@ class Team {
     std::function<void()> work;
     pthread_t thread = {};
   };
+  bool start(std::function<void()> work);
   void guard(const std::function<void()>& work) noexcept;
 
+  static inline thread_local const Team* innermost_ = nullptr;
+
+  const Team* const outer_ = innermost_;
+  std::atomic<bool> has_helpers_ = false;
   Budget& budget_;
   std::size_t stack_bytes_;
   std::mutex mutex_;
@@ -42,21 +49,28 @@ class Team {
   std::size_t running_ = 0;
 };
 
-/// How many threads are worth starting for so many steps of a few nanoseconds.
-inline unsigned parts_for(std::size_t steps, const Budget& budget) {
+/// A pass that can be cut into parts, in steps of a few nanoseconds.
+struct FlatPass {
+  std::size_t steps;
+  std::size_t scratch = 0;  ///< the entries of any table that each part needs for itself
+};
+
+/// How many threads are worth starting for it.
+inline unsigned parts_for(FlatPass pass, const Budget& budget) {
   constexpr std::size_t kStepsPerThread = kStress ? 256 : 1 << 17;
-  if (steps < 2 * kStepsPerThread) return 1;
-  return static_cast<unsigned>(std::min<std::size_t>(steps / kStepsPerThread, budget.threads()));
+  const std::size_t parts = pass.steps / std::max(kStepsPerThread, 8 * pass.scratch);
+  if (parts < 2 || Team::is_sharing()) return 1;
+  return static_cast<unsigned>(std::min<std::size_t>(parts, budget.threads()));
 }
 
 /// Calls `visit(part)` for each of `parts`, on a thread each as far as the system has any.
 void in_parallel(unsigned parts, Budget& budget, const std::function<void(unsigned)>& visit);
 
-/// The same for `visit(first, last)` on the parts of `size` things, which take `steps` in all. If
-/// there are several parts, none is empty.
-void in_parallel(std::size_t size, std::size_t steps, Budget& budget, const auto& visit) {
+/// The same for `visit(first, last)` on the parts of `size` things. If there are several parts,
+/// none is empty.
+void in_parallel(std::size_t size, FlatPass pass, Budget& budget, const auto& visit) {
   const auto parts =
-      static_cast<unsigned>(std::clamp<std::size_t>(size, 1, parts_for(steps, budget)));
+      static_cast<unsigned>(std::clamp<std::size_t>(size, 1, parts_for(pass, budget)));
   in_parallel(parts, budget,
               [&](unsigned part) { visit(size * part / parts, size * (part + 1) / parts); });
 }

@@ -17,18 +17,18 @@ inline constexpr std::uint32_t kTableItems = 12;
 
 /// A search over rows has a far smaller diagram, but finds the sets of every count. It decides
 /// about `kRowSetsPerSet` sets of rows in the time that the other takes for one closed set. So it
-/// is taken where the threshold is low, or where `closed_among(n)` finds that share of n random
+/// is taken where the threshold is low, or where `has_closed_among(n)` finds one in n random
 /// sets of rows to be closed and frequent. Past 64 rows only maximal sets at a low count end soon
 /// enough. Data that `is_heavy` has weights that keep the other search from the kernels of one
 /// word.
 bool prefers_row_form(std::size_t rows, bool is_heavy, std::size_t frequent_items,
-                      std::size_t enough_rows, Target target, const auto& closed_among) {
+                      std::size_t enough_rows, Target target, const auto& has_closed_among) {
   constexpr std::size_t kItemsPerRow = kStress ? 1 : 16, kPercent = kStress ? 60 : 28,
                         kRowSetsPerSet = 700, kSlowerIfHeavy = 128;
   if (frequent_items < kItemsPerRow * rows) return false;
   if (rows <= 64)
     return enough_rows <= rows * kPercent / 100 ||
-           closed_among(3 * kRowSetsPerSet * (is_heavy && rows > 16 ? kSlowerIfHeavy : 1)) >= 3;
+           has_closed_among(kRowSetsPerSet * (is_heavy && rows > 16 ? kSlowerIfHeavy : 1));
   return target == Target::maximal &&
          std::pow(static_cast<double>(rows), enough_rows) <= 1e8 * std::tgamma(enough_rows + 1.0) &&
          enough_rows <= rows / 8;

@@ -104,19 +104,21 @@ class ListKernel {
                     Database& root) {
     const u32 n_words = ceil_div(rows.size(), 64);
     u64* const columns = start_columns(space_, root, n_words, nullptr);
-    in_parallel(n_words, rows.items.size() / 2, space_.budget, [&](size_t word, size_t end) {
-      Buffer<u64> word_of(space_.budget, n_items, 0);
-      u64* const words = word_of.data();
-      for (Ticker ticker(space_.budget); word < end; ++word) {
-        const size_t first = 64 * word, last = std::min(first + 64, rows.size());
-        for (size_t row = first; row < last; ++row)
+    in_parallel(n_words, {rows.items.size() / 2, n_items}, space_.budget,
+                [&](size_t word, size_t end) {
+                  Buffer<u64> word_of(space_.budget, n_items, 0);
+                  u64* const words = word_of.data();
+                  for (Ticker ticker(space_.budget); word < end; ++word) {
+                    const size_t first = 64 * word, last = std::min(first + 64, rows.size());
+                    for (size_t row = first; row < last; ++row)
 #pragma GCC unroll 4
-          for (const Item item : rows[row]) words[item] |= u64{1} << row % 64;
-        u64* const bits = columns + word * root.columns.stride;
-        for (size_t i = 0; i < items.size(); ++i) bits[i] = std::exchange(words[items[i]], 0);
-        ticker.tick(items.size() + rows.offsets[last] - rows.offsets[first]);
-      }
-    });
+                      for (const Item item : rows[row]) words[item] |= u64{1} << row % 64;
+                    u64* const bits = columns + word * root.columns.stride;
+                    for (size_t i = 0; i < items.size(); ++i)
+                      bits[i] = std::exchange(words[items[i]], 0);
+                    ticker.tick(items.size() + rows.offsets[last] - rows.offsets[first]);
+                  }
+                });
   }
 
   std::span<Entry> gather(const Database& db, std::span<const u32> occurrences) {
