@@ -98,9 +98,10 @@ inline bool seems_deep(const Database& db, Count min_count, std::uint32_t depth)
 }
 
 /// Masks cost a sort, which a deep search repays: one in which a `dive()` goes far. Where the
-/// items' counts agree, 5 steps will do in full rows, and 10 in rows a tenth full. That was fitted
-/// to times of both layouts on the same databases.
-bool prefers_masks(const Database& db, Count min_count, bool looks_ahead, const auto& dive) {
+/// items' counts say so, it is enough that it `goes_deep`: 5 steps will do in full rows, and 10 in
+/// rows a tenth full. That was fitted to times of both layouts on the same databases.
+bool prefers_masks(const Database& db, Count min_count, bool looks_ahead, const auto& dive,
+                   const auto& goes_deep) {
   constexpr std::uint32_t kManyWords = 32, kDeepDive = kStress ? 4 : 10;
   if (db.layout != Layout::columns || !may_suit_masks(db.open) || db.total > UINT32_MAX)
     return false;
@@ -111,10 +112,11 @@ bool prefers_masks(const Database& db, Count min_count, bool looks_ahead, const 
   // Where only items that go together make it deep, a search that looks ahead ends early.
   if (!seems_deep(db, min_count, is_weighted ? 3 : db.columns.words >= kManyWords ? 4 : 6))
     return !looks_ahead && db.open >= kDeepDive && dive().steps >= kDeepDive;
-  if (is_weighted || kStress) return true;
+  if (is_weighted) return true;
   const double density = std::accumulate(db.counts, db.counts + db.open, 0.0) /
                          static_cast<double>(db.total) / db.open;
-  return dive().steps + 1 >= 6 / std::sqrt(std::sqrt(density));
+  return goes_deep(
+      kStress ? 2 : static_cast<std::uint32_t>(std::ceil(6 / std::sqrt(std::sqrt(density)))) - 1);
 }
 
 /// Nor do they pay where sets have little `room` to grow. And tables know no bound on lengths,

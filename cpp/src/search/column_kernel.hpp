@@ -140,6 +140,27 @@ class ColumnKernel {
     return dive;
   }
 
+  /// Whether it takes `steps` to run out of unweighted rows, each by the item that loses the
+  /// fewest. That costs a count of all items a step, and follows items that go together as `dive`
+  /// may not.
+  bool goes_deep(const Database& db, u32 steps) {
+    const Columns& columns = db.columns;
+    pivot_.ensure(columns.words), counts_.ensure(db.open + kSpare);
+    const std::span pivot(pivot_.data(), columns.words);
+    for (u32 w = 0; w < columns.words; ++w)
+      pivot[w] = {columns.bits + size_t{w} * columns.stride, ~u64{0}, 0};
+    const Count* counts = db.counts;
+    for (Count left = db.total;; counts = counts_.data()) {
+      const Count* const best = std::ranges::max_element(
+          counts, counts + db.open, {}, [&](Count count) { return count < left ? count : 0; });
+      if (*best < space_.min_count || *best == std::exchange(left, *best)) return false;
+      if (--steps == 0) return true;
+      for (PivotWord& word : pivot) word.rows &= word.bits[best - counts];
+      count<false>(pivot, db.open);
+      space_.ticker.tick(pivot.size() * (1 + db.open / 8));
+    }
+  }
+
   enum class Whole { infrequent, maximal, extensible };
 
   /// Looks ahead to the set of all open items: is it frequent, and still so with a passed item?

@@ -73,7 +73,9 @@ class Projector {
   }
 
   bool suits_masks(const Database& db, bool looks_ahead) {
-    return prefers_masks(db, space.min_count, looks_ahead, [&] { return columns.dive(db); });
+    return prefers_masks(
+        db, space.min_count, looks_ahead, [&] { return columns.dive(db); },
+        [&](u32 steps) { return columns.goes_deep(db, steps); });
   }
   /// Turns columns into masks where that pays.
   void consider_masks(Database& db, bool looks_ahead = false) {
