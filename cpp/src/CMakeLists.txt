@@ -83,6 +83,18 @@ target_precompile_headers(zdd PRIVATE ${standard_headers})
 # Else a division that may not be needed stays behind a branch, and its loop is not vectorised.
 set_source_files_properties(rules/measures.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math
   SKIP_PRECOMPILE_HEADERS ON)
+# Without optimisation, most of the time goes to compiling the headers' code again for each file. So
+# each folder is then one file, and the private names within a folder must differ.
+if(NOT CMAKE_BUILD_TYPE MATCHES "Rel")
+  set_target_properties(zdd PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources zdd SOURCES)
+  list(REMOVE_ITEM sources classes/subgroups.cpp) # it sees the rules' Side as well as the classes'
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endif()
 target_include_directories(zdd INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(zdd PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 

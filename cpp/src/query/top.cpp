@@ -15,7 +15,7 @@
 namespace zdd::detail {
 namespace {
 
-struct Counts : RowStack {
+struct CountScores : RowStack {
   using RowStack::RowStack;
   Count score() const { return count(); }
   Count bound() const { return count(); }
@@ -91,7 +91,7 @@ std::vector<std::uint32_t> best_positions(const Batch& all, std::uint64_t k, Bud
 SharedResult ByItems::top(std::uint64_t k, Budget& budget) const {
   Count least = origin.least_count;
   const auto make_counts = [&] {
-    return Counts(origin.data, diagram(), origin.least_count, budget);
+    return CountScores(origin.data, diagram(), origin.least_count, budget);
   };
   const Family candidates = best_part(paths, k, budget, make_counts, &least);
   const Batch all = by_items(candidates, origin.reaching(least))->list_all(budget);
