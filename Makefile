@@ -7,6 +7,8 @@ CPP_FILES := $(shell find cpp third_party -name '*.cpp' -o -name '*.hpp')
 
 SANITIZE ?= address,undefined
 SEEDS ?= 300
+# The sanitizers compile no kernels that this processor cannot run.
+WIDEST ?= $(if $(shell grep -sm1 -o avx512vl /proc/cpuinfo),2,1)
 SECONDS ?= 600
 
 .PHONY: wheel test-wheel demo test sanitize fuzz lint format benchmark build clean
@@ -36,7 +38,7 @@ test-wheel: wheel
 # The differential test under a sanitizer, with tiny caches and tables. Also SANITIZE=thread.
 sanitize: .venv/group-build
 	cmake -S . -B build/$(SANITIZE) -G Ninja -DZDD_BUILD_TESTS=ON -DZDD_STRESS=ON \
-	  -DZDD_SANITIZE=$(SANITIZE) -DCMAKE_BUILD_TYPE=None
+	  -DZDD_SANITIZE=$(SANITIZE) -DZDD_WIDEST_LEVEL=$(WIDEST) -DCMAKE_BUILD_TYPE=None
 	cmake --build build/$(SANITIZE)
 	build/$(SANITIZE)/cpp/tests/differential 0 $(SEEDS)
 

@@ -93,13 +93,13 @@ def test_a_limit_on_any_control_group_above_the_process_counts(version, group, t
 def test_a_consumer(way, tmp_path):
     if way == "find_package":
         run("cmake", "--install", BUILD, "--component", "cpp", "--prefix", tmp_path / "prefix")
-        option = f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'}"
+        options = [f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'}"]
     elif os.environ.get("CI"):
-        option = f"-DZDD_SOURCE={ROOT}"
+        options = [f"-DZDD_SOURCE={ROOT}", "-DZDD_WIDEST_LEVEL=0"]
     else:
         pytest.skip("compiles the engine again: set CI=true")
     shutil.copytree(ROOT / "cpp/tests/consumer", tmp_path / "source")
-    run("cmake", "-S", tmp_path / "source", "-B", tmp_path / "build", "-G", "Ninja", option)
+    run("cmake", "-S", tmp_path / "source", "-B", tmp_path / "build", "-G", "Ninja", *options)
     run("cmake", "--build", tmp_path / "build")
     zdd.mine([[30, 50]], min_count=1).save(tmp_path / "python.zdd")
     command = [tmp_path / "build/consumer", tmp_path / "python.zdd", tmp_path / "cpp.zdd"]

@@ -16,11 +16,15 @@
   }
 
 /// The copy of such a function to call.
-#ifdef __x86_64__
+#if ZDD_WIDEST_LEVEL == 2
 #define ZDD_DISPATCH(name)                                                                   \
   (::zdd::detail::chosen_simd() == ::zdd::detail::Simd::avx512 ? ::zdd::detail::avx512::name \
    : ::zdd::detail::chosen_simd() == ::zdd::detail::Simd::avx2 ? ::zdd::detail::avx2::name   \
                                                                : ::zdd::detail::baseline::name)
+#elif ZDD_WIDEST_LEVEL == 1
+#define ZDD_DISPATCH(name)                                                               \
+  (::zdd::detail::chosen_simd() == ::zdd::detail::Simd::avx2 ? ::zdd::detail::avx2::name \
+                                                             : ::zdd::detail::baseline::name)
 #else
 #define ZDD_DISPATCH(name) ::zdd::detail::baseline::name
 #endif

@@ -42,7 +42,7 @@ Simd best_simd() {
 }  // namespace
 
 Simd chosen_simd() {
-  static const Simd best = best_simd();
+  static const Simd best = std::min(best_simd(), static_cast<Simd>(ZDD_WIDEST_LEVEL));
   const char* forced = std::getenv("ZDD_SIMD");
   if (!forced || !*forced) return best;
   const auto index = std::ranges::find(kSimdNames, forced) - kSimdNames.begin();
